@@ -1,0 +1,4 @@
+import { ensureBundle, ensureDependencies } from "./workspace.mjs";
+
+ensureDependencies();
+ensureBundle();

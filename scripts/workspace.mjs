@@ -1,0 +1,40 @@
+// What the set-up scripts share: where the checkout is, and how to bring its dependencies and bundle up to date.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** Runs a step with its output on stderr, so that stdout stays the product's, and exits if it fails. */
+export function step(command, args, options = {}) {
+  const { status, error } = spawnSync(command, args, { cwd: root, stdio: ["ignore", 2, 2], ...options });
+  if (error) console.error(`Could not run ${command}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export function npm(args, options = {}) {
+  // During `npm i -g` these would turn our own install into a global one.
+  const globalSettings = /^npm_config_(global|prefix|global_prefix|location|install_links|dry_run)$/i;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !globalSettings.test(name)));
+  const cli = process.env.npm_execpath;
+  if (cli?.endsWith("npm-cli.js")) step(process.execPath, [cli, ...args], { env, ...options });
+  else step("npm", args, { env, shell: process.platform === "win32", ...options });
+}
+
+function modifiedAt(path) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
+  return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modifiedAt(join(path, name))));
+}
+
+export function ensureDependencies() {
+  if (existsSync(join(root, "node_modules/esbuild/package.json"))) return;
+  npm(["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
+}
+
+export function ensureBundle() {
+  const inputs = ["src", "scripts/build.mjs", "package.json"].map((path) => modifiedAt(join(root, path)));
+  if (modifiedAt(join(root, "dist/cli.js")) > Math.max(...inputs)) return;
+  step(process.execPath, ["scripts/build.mjs"]);
+}

@@ -1,0 +1,45 @@
+import * as z from "zod";
+import { secondsSchema } from "./seat-common.js";
+
+export const MIN_SEATS = 2;
+export const MAX_SEATS = 4;
+
+export const DEFAULT_QUORUM = 2;
+export const DEFAULT_LIMITS = {
+  seat_timeout_s: 180,
+  total_timeout_s: 480,
+  max_output_bytes: 2_000_000,
+  max_request_chars: 40_000,
+};
+
+const limitsSchema = z.strictObject({
+  seat_timeout_s: secondsSchema.optional().describe("Seconds for one call."),
+  total_timeout_s: secondsSchema.optional().describe("Seconds for the whole consultation."),
+  grace_s: secondsSchema
+    .or(z.literal(0))
+    .optional()
+    .describe("Seconds to wait for the rest once the quorum has answered."),
+  max_output_bytes: z.int().positive().max(200_000_000).optional().describe("Bytes of stdout and stderr for one call."),
+  max_request_chars: z
+    .int()
+    .positive()
+    .max(20_000_000)
+    .optional()
+    .describe("Characters in a request, material included."),
+});
+export type Limits = typeof DEFAULT_LIMITS & { grace_s?: number | undefined };
+
+/** A seat is checked once `extends` has been applied, by the schema of its kind. */
+export const configSchema = z.strictObject({
+  $schema: z.string().optional().describe("For editors; ignored."),
+  schema_version: z.literal(1).optional().describe("The format's version; 1 when absent."),
+  seats: z
+    .array(z.unknown())
+    .describe("Two to four seats: a preset's name, an object that extends one, or a whole seat."),
+  quorum: z.int().min(MIN_SEATS).max(MAX_SEATS).optional().describe("How many answers a consultation needs."),
+  limits: limitsSchema.optional(),
+  models: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('Which backend runs a model in a thread, such as {"glm-*": "opencode"}.'),
+});

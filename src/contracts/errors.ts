@@ -1,0 +1,51 @@
+export const SEAT_ERROR_CODES = [
+  "not_installed",
+  "not_logged_in",
+  "rate_limited",
+  "network",
+  "provider_error",
+  "timeout",
+  "output_limit",
+  "prompt_too_large",
+  "empty_answer",
+  "unparseable",
+  "exit_failure",
+  "cancelled",
+] as const;
+
+export type SeatErrorCode = (typeof SEAT_ERROR_CODES)[number];
+
+export type UsageErrorCode =
+  | "bad_usage"
+  | "bad_config"
+  | "bad_request"
+  | "bad_material"
+  | "not_found"
+  | "ambiguous"
+  | "busy"
+  | "refused"
+  | "unsupported"
+  | "storage";
+
+/** The caller asked for something that cannot be done, and nothing was sent. A seat's failure is data instead. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+
+  constructor(
+    readonly code: UsageErrorCode,
+    message: string,
+    /** What to do next. */
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The code of a failed system call, such as ENOENT. */
+export function errnoOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,12 @@
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The caller's surroundings. They are passed in, so that servers can act for a caller and tests need no mocks. */
+export interface Host {
+  readonly env: Environment;
+  readonly cwd: string;
+  readonly platform: NodeJS.Platform;
+}
+
+export function currentHost(): Host {
+  return { env: process.env, cwd: process.cwd(), platform: process.platform };
+}

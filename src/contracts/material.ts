@@ -1,0 +1,30 @@
+/** One piece of material, after masking: exactly what the seats read. */
+export interface Attachment {
+  kind: "file" | "diff" | "stdin";
+  /** As shown to the seats: relative to the working folder where it can be, with forward slashes. */
+  path: string;
+  text: string;
+  /** Of the bytes as they were read. */
+  sha256: string;
+  bytes: number;
+}
+
+/** Something that a folder, glob or diff covered and that was not sent. */
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+/** Says what was masked, never the value. */
+export interface Masked {
+  /** A file's path, or a request field. */
+  where: string;
+  kind: string;
+  count: number;
+}
+
+export interface Material {
+  attachments: Attachment[];
+  skipped: Skipped[];
+  masked: Masked[];
+}

@@ -1,0 +1,34 @@
+import * as z from "zod";
+
+/** Timers overflow at about 24 days, and would then fire at once. */
+export const MAX_SECONDS = 1_000_000;
+export const secondsSchema = z.number().positive().max(MAX_SECONDS);
+
+/** Ids name files and columns, so they are kept to characters that are safe in both. */
+export const seatIdSchema = z
+  .string()
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u,
+    'use up to 64 letters, digits, ".", "_" and "-", starting with a letter or digit',
+  );
+
+/** A model name becomes an argument, so it must never be able to pass for an option. */
+export const modelNameSchema = z
+  .string()
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{N}._:/@+[\]-]{0,199}$/u,
+    "use a model name such as gpt-5.5: no spaces, and no leading dash",
+  );
+
+export const effortSchema = z.enum(["low", "medium", "high", "max"]);
+export type Effort = z.infer<typeof effortSchema>;
+
+/** The fields that every kind of seat has. */
+export const seatCommon = {
+  id: seatIdSchema.describe("Names the seat in commands and records."),
+  label: z.string().trim().min(1).max(80).describe("Names the seat for people."),
+  aliases: z.array(z.string().trim().min(1)).optional().describe("More names to redact from what peers read."),
+  model: modelNameSchema.optional().describe("The model to ask for."),
+  effort: effortSchema.optional().describe("How hard the model should reason."),
+  timeout_s: secondsSchema.optional().describe("This seat's limit for one call, in place of limits.seat_timeout_s."),
+};

@@ -1,0 +1,16 @@
+import { type ApiSeat, apiSeatSchema } from "./seat-api.js";
+import { type CliSeat, cliSeatSchema } from "./seat-cli.js";
+import { type SuperAgentsSeat, superAgentsSeatSchema, type ThreadSeat, threadSeatSchema } from "./seat-thread.js";
+
+export const seatSchemas = {
+  cli: cliSeatSchema,
+  thread: threadSeatSchema,
+  "super-agents": superAgentsSeatSchema,
+  api: apiSeatSchema,
+};
+export type SeatKind = keyof typeof seatSchemas;
+export type Seat = CliSeat | ThreadSeat | SuperAgentsSeat | ApiSeat;
+
+export function isCliSeat(seat: Seat): seat is CliSeat {
+  return seat.kind === undefined || seat.kind === "cli";
+}

@@ -1,0 +1,38 @@
+import type { Tally } from "./audit.js";
+
+export interface Vote {
+  seat: string;
+  answer: string | undefined;
+}
+
+/** Short answers that differ only in case, spacing or width are one answer. */
+export function answerKey(answer: string): string {
+  return answer.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+}
+
+function soleBest<Item>(items: Item[], score: (item: Item) => number): Item[] {
+  const best = Math.max(...items.map(score));
+  return items.filter((item) => score(item) === best);
+}
+
+/** `weights` holds each seat's recorded accuracy; it only ever decides between answers with equal counts. */
+export function tallyVotes(round: number, votes: Vote[], weights?: Readonly<Record<string, number>>): Tally {
+  const groups = new Map<string, { answer: string; seats: string[] }>();
+  for (const { seat, answer } of votes) {
+    if (answer === undefined) continue;
+    const group = groups.get(answerKey(answer)) ?? { answer, seats: [] };
+    group.seats.push(seat);
+    groups.set(answerKey(answer), group);
+  }
+  const ranked = [...groups.values()].sort((a, b) => b.seats.length - a.seats.length);
+  const tied = soleBest(ranked, (group) => group.seats.length);
+  const weightOf = (seat: string): number => (weights && Object.hasOwn(weights, seat) ? (weights[seat] ?? 0) : 0);
+  const leaders = soleBest(tied, (group) => group.seats.reduce((sum, seat) => sum + weightOf(seat), 0));
+  return {
+    round,
+    counts: Object.fromEntries(ranked.map((group) => [group.answer, group.seats.length])),
+    leader: leaders.length === 1 ? (leaders[0]?.answer ?? null) : null,
+    abstained: votes.filter((vote) => vote.answer === undefined).map((vote) => vote.seat),
+    ...(tied.length > 1 && leaders.length === 1 && { tie_broken: true }),
+  };
+}
