@@ -1,0 +1,92 @@
+// Installs the vendor programs that test/real runs. Each has a folder named for its version, so a
+// second run installs nothing and a new pin never meets an old copy.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { npm, root, step } from "./workspace.mjs";
+
+const NPM_TOOLS = {
+  claude: "@anthropic-ai/claude-code@2.1.358",
+  codex: "@openai/codex@0.177.3",
+  kimi: "@moonshot-ai/kimi-code@2.1.0",
+  qoderclicn: "@qodercn-ai/qoderclicn@1.1.52",
+  gemini: "@google/gemini-cli@0.72.0",
+  qwen: "@qwen-code/qwen-code@0.15.10",
+  opencode: "opencode-ai@1.19.5",
+};
+const PYTHON_TOOLS = [
+  // Its program is called kimi too, so it gets a folder of its own, which a test can put first on PATH.
+  { requirement: "kimi-cli==1.52.0", program: "kimi", linkIn: "python-kimi-bin" },
+  { requirement: "super-agents==0.1.18", program: "super-agents-mcp", linkIn: "bin" },
+];
+
+const tools = resolve(process.env.SUPERBRAIN_TEST_TOOLS || join(root, ".cache/real"));
+
+function succeeds(command, args) {
+  return spawnSync(command, args, { stdio: "ignore" }).status === 0;
+}
+
+/** The marker is written last, so an interrupted install is made again. */
+function installOnce(name, install) {
+  const folder = join(tools, name.replace(/^@/, "").replace(/[/@=]+/g, "-"));
+  const marker = join(folder, ".installed");
+  if (existsSync(marker)) return folder;
+  console.error(`Installing ${name} into ${folder}`);
+  rmSync(folder, { recursive: true, force: true });
+  install(folder);
+  writeFileSync(marker, "");
+  return folder;
+}
+
+function link(target, folder, name) {
+  const path = join(tools, folder, name);
+  if (existsSync(path) && readlinkSync(path) === target) return;
+  mkdirSync(join(tools, folder), { recursive: true });
+  rmSync(path, { force: true });
+  symlinkSync(target, path);
+}
+
+function fromCondaForge(spec, need) {
+  return installOnce(spec, (folder) => {
+    if (!succeeds("micromamba", ["--version"])) {
+      console.error(
+        `The real-CLI tests need ${need}. Put it first on PATH, or install micromamba, which can fetch it.`,
+      );
+      process.exit(1);
+    }
+    step("micromamba", ["create", "--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge", spec]);
+  });
+}
+
+function findNode() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 19)) return process.execPath;
+  return join(fromCondaForge("nodejs=24", "Node.js 22.19 or later (for kimi)"), "bin/node");
+}
+
+function findPython() {
+  const check = ["-c", "import sys, ensurepip; sys.exit(sys.version_info < (3, 12))"];
+  const found = ["python3", "python3.13", "python3.12"].find((name) => succeeds(name, check));
+  return found ?? join(fromCondaForge("python=3.13", "Python 3.12 or later (for kimi-cli)"), "bin/python");
+}
+
+/** Returns the folder that holds the tools; its bin/ has every program, and a Node.js that can run them. */
+export function installRealTools() {
+  link(findNode(), "bin", "node");
+  for (const [program, spec] of Object.entries(NPM_TOOLS)) {
+    const folder = installOnce(spec, (prefix) => {
+      mkdirSync(prefix, { recursive: true });
+      writeFileSync(join(prefix, "package.json"), "{}\n");
+      npm(["install", "--prefix", prefix, "--no-audit", "--no-fund", "--loglevel=error", spec]);
+    });
+    link(join(folder, "node_modules/.bin", program), "bin", program);
+  }
+  for (const { requirement, program, linkIn } of PYTHON_TOOLS) {
+    const folder = installOnce(requirement, (venv) => {
+      step(findPython(), ["-m", "venv", venv]);
+      step(join(venv, "bin/pip"), ["install", "--quiet", "--disable-pip-version-check", requirement]);
+    });
+    link(join(folder, "bin", program), linkIn, program);
+  }
+  return tools;
+}
