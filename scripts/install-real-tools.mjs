@@ -15,8 +15,9 @@ const NPM_TOOLS = {
   opencode: "opencode-ai@1.19.5",
 };
 const PYTHON_TOOLS = [
+  // The last release that works: 1.52 only prints a notice.
   // Its program is called kimi too, so it gets a folder of its own, which a test can put first on PATH.
-  { requirement: "kimi-cli==1.52.0", program: "kimi", linkIn: "python-kimi-bin" },
+  { requirement: "kimi-cli==1.51.0", program: "kimi", linkIn: "python-kimi-bin" },
   { requirement: "super-agents==0.1.18", program: "super-agents-mcp", linkIn: "bin" },
 ];
 
