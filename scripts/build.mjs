@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "./workspace.mjs";
@@ -19,7 +19,10 @@ function licencesOf(inputs) {
 rmSync(dist, { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { cli: "src/cli/main.ts", ...(existsSync(join(root, "src/index.ts")) && { index: "src/index.ts" }) },
+  entryPoints: {
+    cli: "src/cli/main.ts",
+    reaper: "src/cli/reaper-main.ts",
+  },
   outdir: dist,
   bundle: true,
   splitting: true,

@@ -1,4 +1,5 @@
 import type { SeatError, TurnEvent } from "./events.js";
+import type { Host } from "./host.js";
 
 /** One kind of seat, ready to be asked. Creating it starts nothing. */
 export interface Backend {
@@ -6,8 +7,23 @@ export interface Backend {
   readonly remembers: boolean;
   /** Why no turn can succeed, where that is known without starting anything. */
   readonly unavailable?: SeatError | undefined;
+  /** What the user should know before the run, such as that this seat can read beyond the workspace. */
+  readonly warnings?: readonly string[] | undefined;
   /** Never throws and makes no model call: whatever goes wrong is the first turn's failure. */
-  open(): Conversation;
+  open(options?: OpenOptions): Conversation;
+}
+
+export interface OpenOptions {
+  /** Hears of trouble that came after a turn's terminal event and does not undo it, such as a bad exit code. */
+  onLateWarning?(message: string): void;
+}
+
+/** What a run asks of all its seats. */
+export interface BackendOptions {
+  host: Host;
+  maxOutputBytes: number;
+  /** A folder that seats may read, and only read. */
+  workspace?: string | undefined;
 }
 
 export interface Conversation {

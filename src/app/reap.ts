@@ -1,0 +1,14 @@
+import * as z from "zod";
+import { removeTempFolder } from "../process/temp-folder.js";
+import { endTree } from "../process/tree.js";
+import { leftoverSchema } from "../process/watchdog.js";
+import { refreshAudit } from "../store/run-reader.js";
+
+/** Cleans up after a process that died, given the last line that it sent to its watchdog. */
+export async function reap(line: string): Promise<void> {
+  const leftovers = z.array(leftoverSchema).parse(JSON.parse(line));
+  const ending = leftovers.flatMap((leftover) => ("tree" in leftover ? [endTree(leftover.tree)] : []));
+  for (const leftover of leftovers) if ("run" in leftover) refreshAudit(leftover.run);
+  await Promise.allSettled(ending);
+  for (const leftover of leftovers) if ("folder" in leftover) removeTempFolder(leftover.folder);
+}

@@ -1,0 +1,35 @@
+import type { Environment, Host } from "../contracts/host.js";
+import { isTempFolder } from "./temp-folder.js";
+import { TREE_VARIABLE } from "./tree.js";
+
+const SEAT_VARIABLE = "SUPERBRAIN_SEAT";
+
+/** Set by a host agent for its own shell. Some CLIs refuse to start under them, or join the host's session. */
+const HOST_MARKERS =
+  /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_ID|CHILD_SESSION|EXECPATH|MESSAGING_\w+)|CLAUDE_(PROJECT_DIR|ENV_FILE|PID|AGENT_SDK_VERSION)|CODEX_(THREAD_ID|SESSION_ID|SANDBOX|SANDBOX_NETWORK_DISABLED|CI)|GEMINI_CLI|QWEN_CODE|OPENCODE|OPENCODE_PID|CURSOR_AGENT|AI_AGENT)$/;
+
+/** These would tell a seat where the caller works and keeps its state, or what it typed. */
+const CALLER_DETAILS = /^(OLDPWD|INIT_CWD|_|npm_lifecycle_script|npm_config_argv|SUPERBRAIN_(HOME|CONFIG))$/;
+
+function without(env: Environment, unwanted: (name: string) => boolean): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !unwanted(name)));
+}
+
+export function withoutHostMarkers(env: Environment): Environment {
+  return without(env, (name) => HOST_MARKERS.test(name));
+}
+
+/** A seat inherits everything else, because logins, proxies and gateways are set there. */
+export function seatEnvironment(env: Environment): Environment {
+  return { ...without(withoutHostMarkers(env), (name) => CALLER_DETAILS.test(name)), [SEAT_VARIABLE]: "1" };
+}
+
+/** For a process that must outlive us: with our mark it would be ended with whatever tree we are part of. */
+export function backgroundEnvironment(env: Environment): Environment {
+  return without(env, (name) => name === TREE_VARIABLE);
+}
+
+/** The folder gives a seat away even when it has cleared its environment. */
+export function isInsideSeat(host: Host): boolean {
+  return Boolean(host.env[SEAT_VARIABLE]) || isTempFolder(host.cwd);
+}

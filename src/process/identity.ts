@@ -1,0 +1,52 @@
+import { readFileSync, readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import { errnoOf } from "../contracts/errors.js";
+
+export interface ProcessStat {
+  parent: number;
+  group: number;
+  /** Tells a process from a later one with the same id. */
+  started: string;
+  /** Dead, but its parent has not collected it; in a container without init, it never will. */
+  zombie: boolean;
+}
+
+/** Undefined where there is no /proc, or no such process. */
+export function statOf(pid: number): ProcessStat | undefined {
+  try {
+    const line = readFileSync(`/proc/${pid}/stat`, "latin1");
+    // The program's name, in brackets, may itself hold spaces and brackets.
+    const fields = line.slice(line.lastIndexOf(")") + 2).split(" ");
+    return {
+      zombie: fields[0] === "Z",
+      parent: Number(fields[1]),
+      group: Number(fields[2]),
+      started: fields[19] ?? "",
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+/** A negative id asks about a process group. */
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    if (errnoOf(error) !== "EPERM") return false;
+  }
+  return pid < 0 || statOf(pid)?.zombie !== true;
+}
+
+/** Process ids mean nothing on another machine or in another sandbox, which may still share our folders. */
+export function pidScope(): string {
+  let namespace = "";
+  try {
+    namespace = readlinkSync("/proc/self/ns/pid").replace(/\D/g, "");
+  } catch {
+    // Only Linux has process namespaces.
+  }
+  return `${hostname()
+    .replace(/[^a-z\d]/gi, "")
+    .slice(0, 16)}${namespace}`;
+}

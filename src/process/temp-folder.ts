@@ -1,0 +1,60 @@
+import { rmSync } from "node:fs";
+import { lstat, readdir } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import tmp from "tmp";
+import type { Environment } from "../contracts/host.js";
+import { isAlive, pidScope } from "./identity.js";
+import { guard } from "./watchdog.js";
+
+export interface TempFolder {
+  readonly path: string;
+  remove(): void;
+}
+
+const NAME = /^superbrain-seat-(\d+)-([a-zA-Z\d]*)-[a-zA-Z\d]{6}$/;
+/** Whether a folder from another sandbox is in use can only be told from its age. */
+const FOREIGN_STALE_MS = 24 * 3600 * 1000;
+
+function rootOf(env: Environment): string {
+  return env.TMPDIR || tmpdir();
+}
+
+export function isTempFolder(path: string): boolean {
+  return NAME.test(basename(path));
+}
+
+export function removeTempFolder(path: string): void {
+  try {
+    if (isTempFolder(path)) rmSync(path, { recursive: true, force: true, maxRetries: 2 });
+  } catch {
+    // A later start sweeps it.
+  }
+}
+
+/** A new, empty, private folder. The name records its owner, for the sweep. */
+export function createTempFolder(env: Environment): TempFolder {
+  const template = `superbrain-seat-${process.pid}-${pidScope()}-XXXXXX`;
+  const { name: path } = tmp.dirSync({ tmpdir: rootOf(env), template, keep: true, mode: 0o700 });
+  const release = guard({ folder: path });
+  return {
+    path,
+    remove() {
+      removeTempFolder(path);
+      release();
+    },
+  };
+}
+
+/** Removes the folders of processes that died together with their watchdog. */
+export async function sweepTempFolders(env: Environment): Promise<void> {
+  const root = rootOf(env);
+  const ourScope = pidScope();
+  for (const name of await readdir(root).catch(() => [])) {
+    const [, pid, scope] = NAME.exec(name) ?? [];
+    if (pid === undefined || (scope === ourScope && isAlive(Number(pid)))) continue;
+    const stats = await lstat(join(root, name)).catch(() => undefined);
+    if (!stats?.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) continue;
+    if (scope === ourScope || Date.now() - stats.mtimeMs > FOREIGN_STALE_MS) removeTempFolder(join(root, name));
+  }
+}

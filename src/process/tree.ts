@@ -1,0 +1,114 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa, execaSync } from "execa";
+import { isAlive, statOf } from "./identity.js";
+
+/** Set in every child's environment, so that a descendant that left the group and lost its parent is still found. */
+export const TREE_VARIABLE = "SUPERBRAIN_PROCESS";
+
+const POLITE_WAIT_MS = 3000;
+const KILL_WAIT_MS = 1000;
+
+export interface Tree {
+  /** The first process, which leads a group of its own. Unknown if we died while starting it. */
+  pid?: number | undefined;
+  /** The value of TREE_VARIABLE. */
+  mark: string;
+}
+
+interface Row {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+function readOrEmpty(path: string): string {
+  try {
+    return readFileSync(path, "latin1");
+  } catch {
+    return "";
+  }
+}
+
+function linuxRows(lowestPid: number): Row[] {
+  const pids = readdirSync("/proc").map(Number).filter(Number.isInteger);
+  // The last id handed out; below the tree's first, the counter has wrapped round.
+  const wrapped = Number(readOrEmpty("/proc/loadavg").split(" ").at(-1)) < lowestPid;
+  return pids.flatMap((pid) => {
+    const stat = pid >= lowestPid || wrapped ? statOf(pid) : undefined;
+    return stat && !stat.zombie ? [{ pid, ...stat }] : [];
+  });
+}
+
+export function parsePsRows(output: string): Row[] {
+  return [...output.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+([^Z\s])/gm)].map(([, pid, parent, group]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  }));
+}
+
+/** The rows that are `isRoot`, and everything descended from them. */
+export function withDescendants(rows: Row[], isRoot: (row: Row) => boolean): number[] {
+  const members = new Set(rows.filter(isRoot).map((row) => row.pid));
+  for (const member of members) {
+    for (const row of rows) if (row.parent === member) members.add(row.pid);
+  }
+  return [...members];
+}
+
+function membersOf({ pid, mark }: Tree, young: boolean): number[] {
+  if (process.platform === "linux") {
+    const marked = (row: Row): boolean =>
+      readOrEmpty(`/proc/${row.pid}/environ`).includes(`${TREE_VARIABLE}=${mark}\0`);
+    return withDescendants(linuxRows(young ? (pid ?? 0) : 0), (row) => row.group === pid || marked(row));
+  }
+  if (pid === undefined || !isAlive(-pid)) return [];
+  const { stdout } = execaSync("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,stat="], { reject: false, timeout: 2000 });
+  const members = withDescendants(parsePsRows(stdout ?? ""), (row) => row.group === pid);
+  // A sandbox may forbid ps; the group can still be signalled.
+  return stdout ? members : [-pid];
+}
+
+function signal(pids: number[], name: NodeJS.Signals): void {
+  for (const pid of pids) {
+    try {
+      process.kill(pid, name);
+    } catch {
+      // It has ended by itself.
+    }
+  }
+}
+
+async function untilGone(pids: number[], limitMs: number): Promise<void> {
+  const deadline = performance.now() + limitMs;
+  for (let pause = 2; pids.some(isAlive) && performance.now() < deadline; pause = Math.min(pause * 2, 50))
+    await sleep(pause);
+}
+
+export function windowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [string, string[]] {
+  return [`${systemRoot}\\System32\\taskkill.exe`, ["/PID", String(pid), "/T", "/F"]];
+}
+
+/**
+ * SIGTERM to everything in the tree, and SIGKILL three seconds later to what is left.
+ * `young` says that the tree began moments ago, so only newer process ids need reading.
+ */
+export async function endTree(tree: Tree, { young = false } = {}): Promise<void> {
+  if (process.platform === "win32") {
+    if (tree.pid === undefined || !isAlive(tree.pid)) return;
+    await execa(...windowsKillCommand(tree.pid, process.env.SystemRoot), { reject: false, timeout: POLITE_WAIT_MS });
+    return;
+  }
+  let members = membersOf(tree, young);
+  if (members.length === 0) return;
+  signal(members, "SIGTERM");
+  await untilGone(members, POLITE_WAIT_MS);
+  // A process may fork while it is being ended, so look again until nothing is found.
+  for (let pass = 0; pass < 3; pass++) {
+    members = [...new Set([...members.filter(isAlive), ...membersOf(tree, young)])];
+    if (members.length === 0) return;
+    signal(tree.pid === undefined ? members : [-tree.pid, ...members], "SIGKILL");
+    await untilGone(members, KILL_WAIT_MS);
+  }
+}

@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { Socket } from "node:net";
+import { parse } from "node:path";
+import type { Writable } from "node:stream";
+import * as z from "zod";
+import { packagePath } from "../contracts/package.js";
+
+/** Something that must be put right if this process dies without doing so itself. */
+export const leftoverSchema = z.union([
+  z.object({ tree: z.object({ pid: z.number().int().min(2).optional(), mark: z.string().min(1) }) }),
+  z.object({ folder: z.string() }),
+  z.object({ run: z.string() }),
+]);
+export type Leftover = z.infer<typeof leftoverSchema>;
+
+// Each line replaces the one before, and an empty one means that nothing is held. A shell costs next to nothing
+// while it waits; Node starts only if the pipe closes with work to do.
+const WAIT_FOR_OUR_DEATH = 'while read -r line; do held=$line; done; [ -z "$held" ] || printf "%s\\n" "$held" | "$@"';
+
+export function watchdogCommand(platform: NodeJS.Platform): [string, string[]] {
+  const reaper = packagePath("dist", "reaper.js");
+  return platform === "win32"
+    ? [process.execPath, [reaper]]
+    : ["/bin/sh", ["-c", WAIT_FOR_OUR_DEATH, "superbrain-watchdog", process.execPath, reaper]];
+}
+
+const held = new Set<Leftover>();
+let pipe: Writable | undefined;
+
+/** No signal handler sees SIGKILL, but the kernel closes our end of this pipe however we die. */
+function startWatchdog(): Writable | undefined {
+  try {
+    const watchdog = spawn(...watchdogCommand(process.platform), {
+      cwd: parse(process.execPath).root,
+      env: { SystemRoot: process.env.SystemRoot },
+      stdio: ["pipe", "ignore", "ignore"],
+      detached: true,
+      windowsHide: true,
+    });
+    const forget = (): void => {
+      pipe = undefined;
+    };
+    watchdog.on("error", forget).on("exit", forget).unref();
+    watchdog.stdin.on("error", forget);
+    if (watchdog.stdin instanceof Socket) watchdog.stdin.unref();
+    return watchdog.stdin;
+  } catch {
+    // Out of processes or descriptors; the next change tries again.
+    return undefined;
+  }
+}
+
+function report(): void {
+  pipe ??= startWatchdog();
+  pipe?.write(held.size === 0 ? "\n" : `${JSON.stringify([...held])}\n`);
+}
+
+/** Has the watchdog clean `leftover` up if we die before calling the function that this returns. */
+export function guard(leftover: Leftover): () => void {
+  held.add(leftover);
+  report();
+  return () => {
+    if (held.delete(leftover)) report();
+  };
+}
