@@ -1,0 +1,100 @@
+import { UsageError } from "../contracts/errors.js";
+import type { Attachment, Material } from "../contracts/material.js";
+import { counted, grouped } from "../contracts/text.js";
+import type { Masker } from "../privacy/secrets.js";
+import type { Content } from "./text-file.js";
+
+export interface Budget {
+  chars: number;
+  /** Taken already by the question and the request's other fields. */
+  usedChars: number;
+}
+
+const MAX_FILES = 5000;
+const MAX_LISTED_SKIPS = 200;
+const MAX_LISTED_SIZES = 40;
+/** A character takes at most three bytes, and masking can shorten a text further. */
+const BYTES_PER_CHAR = 4;
+
+const TOO_MUCH_HINT = "Send less, or raise --max-request-chars (limits.max_request_chars in the config).";
+
+export function badMaterial(message: string, hint: string): UsageError {
+  return new UsageError("bad_material", message, hint);
+}
+
+/** What has been gathered so far. Past the budget it keeps only sizes, for the error that names them. */
+export class Collection {
+  readonly #material: Material = { attachments: [], skipped: [], masked: [] };
+  readonly #sizes: { path: string; amount: number; unit: "character" | "byte" }[] = [];
+  #chars: number;
+  #unlistedSkips = 0;
+
+  constructor(
+    private readonly budget: Budget,
+    private readonly mask: Masker,
+  ) {
+    this.#chars = budget.usedChars;
+  }
+
+  /** No text that is longer than this can fit. */
+  get maxBytes(): number {
+    return Math.max(this.budget.chars * BYTES_PER_CHAR, 1_000_000);
+  }
+
+  add(kind: Attachment["kind"], path: string, content: Extract<Content, { kind: "text" }>): void {
+    const { text, found } = this.mask(content.text);
+    this.#count(kind === "diff" ? `${path} (diff)` : path, text.length, "character");
+    if (this.#chars > this.budget.chars) return;
+    this.#material.attachments.push({ kind, path, text, sha256: content.sha256, bytes: content.bytes });
+    this.#material.masked.push(...found.map((secret) => ({ where: path, ...secret })));
+    if (content.undecodable) this.skip(path, `sent, but for ${counted(content.undecodable, "character")} not in UTF-8`);
+  }
+
+  addTooLarge(path: string, bytes: number): void {
+    this.#count(path, bytes, "byte");
+  }
+
+  skip(path: string, reason: string): void {
+    const { skipped } = this.#material;
+    if (skipped.some((entry) => entry.path === path && entry.reason === reason)) return;
+    if (skipped.length < MAX_LISTED_SKIPS) skipped.push({ path, reason });
+    else this.#unlistedSkips++;
+  }
+
+  finish(): Material {
+    if (this.#chars > this.budget.chars) throw this.#tooMuch();
+    if (this.#unlistedSkips) {
+      this.#material.skipped.push({ path: "…", reason: `${grouped(this.#unlistedSkips)} more were left out` });
+    }
+    return this.#material;
+  }
+
+  #count(path: string, amount: number, unit: "character" | "byte"): void {
+    this.#sizes.push({ path, amount, unit });
+    this.#chars += amount;
+    if (this.#sizes.length <= MAX_FILES) return;
+    throw badMaterial(
+      `The material is more than ${counted(MAX_FILES, "file")}. The largest so far:\n${this.#sizeList()}`,
+      this.#chars > this.budget.chars ? TOO_MUCH_HINT : "Name a smaller folder or a narrower glob.",
+    );
+  }
+
+  #tooMuch(): UsageError {
+    const about = this.#sizes.some(({ unit }) => unit === "byte") ? "about " : "";
+    const total = `${about}${counted(this.#chars, "character")}`;
+    return badMaterial(
+      `The request comes to ${total}, and the limit is ${grouped(this.budget.chars)}:\n${this.#sizeList()}`,
+      TOO_MUCH_HINT,
+    );
+  }
+
+  #sizeList(): string {
+    const sizes = this.#sizes.toSorted((a, b) => b.amount - a.amount);
+    const lines = sizes.slice(0, MAX_LISTED_SIZES).map(({ path, amount, unit }) => `${path}: ${counted(amount, unit)}`);
+    const rest = sizes.slice(MAX_LISTED_SIZES);
+    const restChars = rest.reduce((sum, { amount }) => sum + amount, 0);
+    if (rest.length) lines.push(`${counted(rest.length, "smaller file")}: ${counted(restChars, "character")}`);
+    lines.push(`the question and its context: ${counted(this.budget.usedChars, "character")}`);
+    return lines.map((line) => `  ${line}`).join("\n");
+  }
+}

@@ -1,0 +1,99 @@
+import { lstat, readdir, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { closest, distance } from "fastest-levenshtein";
+import { expandHome } from "../contracts/home.js";
+import { counted } from "../contracts/text.js";
+import { type Glob, parseGlob } from "./glob.js";
+import { realPathOf, shownPath } from "./paths.js";
+import { isForbidden, isOutsideRoot, LINK, objectionTo, type Scope, WITHHELD } from "./scope.js";
+import { type Content, readTextFile, whyUnreadable } from "./text-file.js";
+import { type WalkEntry, walk } from "./walk.js";
+
+/** A glob can walk a whole disk without matching anything. */
+const MAX_VISITED = 200_000;
+const MAX_QUOTED_SKIPS = 5;
+
+const PASSED_OVER: Record<Exclude<WalkEntry["kind"], "file">, string> = {
+  ignored: "is excluded by .gitignore",
+  link: LINK,
+  special: "is not a regular file",
+  unreadable: "cannot be read",
+};
+
+async function nearMiss(path: string, scope: Scope): Promise<string> {
+  const names = await readdir(dirname(path)).catch(() => []);
+  const nearest = names.length ? closest(basename(path), names) : undefined;
+  if (nearest === undefined || distance(basename(path), nearest) > 2) return "";
+  return ` (did you mean ${shownPath(join(dirname(path), nearest), scope.host)}?)`;
+}
+
+/** Adds what names stand for. Each method returns what is wrong, so that one error can name every bad entry. */
+export class FileGatherer {
+  /** By real path: a file that two entries cover is sent once. */
+  readonly #taken = new Set<string>();
+
+  constructor(private readonly scope: Scope) {}
+
+  async addName(name: string): Promise<string | undefined> {
+    const { host, base } = this.scope;
+    const expanded = expandHome(name, host);
+    const path = resolve(base, expanded);
+    const exists = await lstat(path).then(Boolean, () => false);
+    const glob = exists ? undefined : parseGlob(expanded, base);
+    // Checked first, so that an error does not tell what exists beyond the root.
+    const real = realPathOf(glob?.folder ?? path);
+    if (isOutsideRoot(this.scope, real)) return `is outside the root folder ${this.scope.root}`;
+    if (isForbidden(this.scope, real)) return WITHHELD;
+    if (glob) return this.#addFolder(glob.folder, real, glob);
+    const stats = await stat(path).catch(whyUnreadable);
+    if (typeof stats === "string") return exists ? stats : stats + (await nearMiss(path, this.scope));
+    return stats.isDirectory() ? this.#addFolder(path, real) : this.#addFile(path, real);
+  }
+
+  addContent(kind: "file" | "stdin", shown: string, content: Content): string | undefined {
+    const objection = objectionTo(content, this.scope);
+    if (objection) return objection;
+    if (content.kind === "text") this.scope.collection.add(kind, shown, content);
+    if (content.kind === "too_large") this.scope.collection.addTooLarge(shown, content.bytes);
+    return undefined;
+  }
+
+  async #addFile(path: string, real: string): Promise<string | undefined> {
+    if (this.#taken.has(real)) return undefined;
+    const content = await readTextFile(real, this.scope.collection.maxBytes);
+    const objection = this.addContent("file", shownPath(path, this.scope.host), content);
+    if (!objection) this.#taken.add(real);
+    return objection;
+  }
+
+  async #addFolder(folder: string, realFolder: string, glob?: Glob): Promise<string | undefined> {
+    const { host, collection } = this.scope;
+    const firstSkips: string[] = [];
+    const skip = (route: string, isFolder: boolean, reason: string): void => {
+      const shown = shownPath(join(folder, route), host) + (isFolder ? "/" : "");
+      collection.skip(shown, reason);
+      if (firstSkips.length < MAX_QUOTED_SKIPS) firstSkips.push(`${shown} ${reason}`);
+    };
+    let visited = 0;
+    let added = 0;
+    const enter = (route: string, real: string): boolean => {
+      if (++visited > MAX_VISITED || glob?.mayMatchBelow(route) === false) return false;
+      if (!isForbidden(this.scope, real)) return true;
+      skip(route, true, WITHHELD);
+      return false;
+    };
+    if (!(await stat(realFolder).catch(() => undefined))?.isDirectory()) return "matches no file";
+    for await (const { path, route, isFolder, kind } of walk(realFolder, { enter, top: realPathOf(host.cwd) })) {
+      if (++visited > MAX_VISITED) break;
+      if (!isFolder && glob?.matches(route) === false) continue;
+      const barred = kind !== "file" ? PASSED_OVER[kind] : isForbidden(this.scope, path) ? WITHHELD : undefined;
+      const objection = barred ?? (await this.#addFile(join(folder, route), path));
+      if (objection) skip(route, isFolder, objection);
+      else added++;
+    }
+    if (visited > MAX_VISITED) return `covers more than ${counted(MAX_VISITED, "file")}; name a smaller folder`;
+    if (added) return undefined;
+    const nothing = glob ? "matches no file" : "holds no file";
+    return firstSkips.length ? `${nothing} that can be sent (${firstSkips.join("; ")})` : nothing;
+  }
+}

@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import picomatch from "picomatch";
+import { withSlashes } from "./paths.js";
+
+export interface Glob {
+  /** Where to walk from: the pattern's leading part that is plain names. */
+  folder: string;
+  /** Both take a route from that folder, with forward slashes. */
+  matches(route: string): boolean;
+  mayMatchBelow(folderRoute: string): boolean;
+}
+
+const MAGIC = /[*?[{]/;
+
+/** Parentheses and a leading `!` are ordinary characters, as in Next.js's `app/(shop)/`. */
+function matcher(pattern: string): (route: string) => boolean {
+  const isMatch = picomatch(pattern.replace(/(?<!\\)[()|]/g, "\\$&"), { dot: true, nonegate: true, posix: true });
+  return (route) => isMatch(route);
+}
+
+/** Undefined when the name has no wildcard. A leading folder that exists, such as `[id]`, is taken literally. */
+export function parseGlob(pattern: string, base: string): Glob | undefined {
+  const parts = withSlashes(pattern).replace(/\/$/, "/**").split("/");
+  const folderOf = (count: number): string => resolve(base, count ? `${parts.slice(0, count).join("/")}/` : ".");
+  const first = parts.findIndex((part, index) => MAGIC.test(part) && !existsSync(folderOf(index + 1)));
+  if (first < 0) return undefined;
+  const wild = parts.slice(first);
+  // From a `**`, or from braces that span a slash, a part no longer stands for one level.
+  const open = wild.findIndex((part) => part.includes("**") || /\{[^}]*$/.test(part));
+  const levels = wild.slice(0, open < 0 ? -1 : open).map((part) => matcher(part || "*"));
+  return {
+    folder: folderOf(first),
+    matches: matcher(wild.join("/")),
+    mayMatchBelow: (route) => route.split("/").every((name, level) => levels[level]?.(name) ?? open >= 0),
+  };
+}

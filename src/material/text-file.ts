@@ -1,0 +1,76 @@
+import { createHash } from "node:crypto";
+import { constants } from "node:fs";
+import { type FileHandle, open, stat } from "node:fs/promises";
+import { errnoOf, messageOf } from "../contracts/errors.js";
+
+export type Content =
+  | { kind: "text"; text: string; sha256: string; bytes: number; undecodable: number }
+  | { kind: "binary" | "too_large"; bytes: number }
+  | { kind: "unreadable"; why: string };
+
+const SAMPLE_BYTES = 8192;
+/** A stray Latin-1 letter leaves a file readable; more than this share means another encoding, or no text at all. */
+const MAX_UNDECODABLE_SHARE = 0.1;
+
+const REASONS: Record<string, string> = {
+  ENOENT: "does not exist",
+  ENOTDIR: "does not exist",
+  EACCES: "cannot be read: permission denied",
+  EPERM: "cannot be read: permission denied",
+  ELOOP: "is a loop of symbolic links",
+  ENAMETOOLONG: "has too long a name",
+};
+
+export function sha256Of(data: Buffer | string): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** Completes a sentence that begins with the file's name. */
+export function whyUnreadable(error: unknown): string {
+  return REASONS[errnoOf(error) ?? ""] ?? `cannot be read: ${messageOf(error)}`;
+}
+
+function encodingOf(data: Buffer): string {
+  if (data[0] === 0xff && data[1] === 0xfe) return "utf-16le";
+  return data[0] === 0xfe && data[1] === 0xff ? "utf-16be" : "utf-8";
+}
+
+export function contentOf(data: Buffer): Content {
+  const bytes = data.length;
+  const text = new TextDecoder(encodingOf(data)).decode(data);
+  const undecodable = text.length - text.replaceAll("\ufffd", "").length;
+  if (text.includes("\0") || undecodable > Math.max(2, text.length * MAX_UNDECODABLE_SHARE)) {
+    return { kind: "binary", bytes };
+  }
+  return { kind: "text", text, sha256: sha256Of(data), bytes, undecodable };
+}
+
+/** Reads until the end or the limit, because a file may grow meanwhile, and those of /proc claim to be empty. */
+async function readUpTo(file: FileHandle, limit: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for (let total = 0; total < limit; ) {
+    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(Math.min(65_536, limit - total)) });
+    if (bytesRead === 0) break;
+    chunks.push(buffer.subarray(0, bytesRead));
+    total += bytesRead;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Never waits on a pipe or a device, never holds much more than `maxBytes`, and never rejects. */
+export async function readTextFile(path: string, maxBytes: number): Promise<Content> {
+  let file: FileHandle | undefined;
+  try {
+    const stats = await stat(path);
+    if (!stats.isFile()) return { kind: "unreadable", why: "is not a regular file" };
+    file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const data = await readUpTo(file, stats.size > maxBytes ? SAMPLE_BYTES : maxBytes + 1);
+    if (stats.size <= maxBytes && data.length <= maxBytes) return contentOf(data);
+    const bytes = Math.max(stats.size, data.length);
+    return { kind: contentOf(data).kind === "binary" ? "binary" : "too_large", bytes };
+  } catch (error) {
+    return { kind: "unreadable", why: whyUnreadable(error) };
+  } finally {
+    await file?.close();
+  }
+}
