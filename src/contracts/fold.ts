@@ -1,4 +1,5 @@
 import type { Attempt, Audit, AuditSeat, Round, Status, Tally } from "./audit.js";
+import { cautionsFor } from "./cautions.js";
 import type { Usage } from "./events.js";
 import type { JournalEntry } from "./journal.js";
 import type { RunHeader, Stop } from "./run.js";
@@ -86,6 +87,13 @@ function beginAttempt(seat: AuditSeat, attempt: Attempt): void {
   seat.rounds[seat.rounds.indexOf(previous)] = { ...attempt, attempts: [...attempts, latest] };
 }
 
+function addWarning(audit: Audit, warning: { message: string; seat?: string; round?: number }): void {
+  const seat = audit.seats.find(({ id }) => id === warning.seat);
+  const round = seat && roundOf(seat, warning.round ?? 0);
+  if (round) round.warnings = [...(round.warnings ?? []), warning.message];
+  else if (!audit.warnings.includes(warning.message)) audit.warnings.push(warning.message);
+}
+
 /** Calls still open when a run stops were cut off with it. */
 function cutOpenCalls(audit: Audit, stop: Stop, at: string): void {
   for (const round of everyRound(audit).filter((entry) => entry.running)) {
@@ -148,7 +156,7 @@ export function foldJournal(entries: readonly JournalEntry[], { ownerAlive = tru
         break;
       }
       case "warning":
-        if (!audit.warnings.includes(entry.message)) audit.warnings.push(entry.message);
+        addWarning(audit, entry);
         break;
       case "diagnosis":
         audit.diagnosis = { message: entry.message, hint: entry.hint };
@@ -174,5 +182,6 @@ export function foldJournal(entries: readonly JournalEntry[], { ownerAlive = tru
   else audit.status = statusOf(audit);
   if (audit.baseline && audit.verdict && baselineText !== undefined) audit.baseline.text = baselineText;
   audit.tally = talliesOf(audit);
+  audit.warnings.push(...cautionsFor(audit));
   return Object.assign(audit, totalsOf(audit));
 }

@@ -19,7 +19,7 @@ export const journalEntrySchema = z.discriminatedUnion("type", [
   entry("call_finished", { ...call, result: callResultSchema }),
   /** A seat that could not be asked at all. */
   entry("call_refused", { ...call, error: seatErrorSchema }),
-  entry("warning", { message: z.string() }),
+  entry("warning", { message: z.string(), seat: z.string().optional(), round: z.number().optional() }),
   /** One cause behind several failures. */
   entry("diagnosis", { message: z.string(), hint: z.string() }),
   /** The seats' recorded accuracy, taken to break a tie. */

@@ -1,0 +1,40 @@
+import * as z from "zod";
+import type { Failed } from "../../contracts/events.js";
+import type { Host } from "../../contracts/host.js";
+import type { CliSeat } from "../../contracts/seat-cli.js";
+import { failed } from "../../contracts/seat-error.js";
+import { reasonIn } from "../../parsers/failure.js";
+import type { Program } from "../../process/executable.js";
+import { probe } from "./probe.js";
+import { filled } from "./recipe.js";
+
+const listSchema = z.array(z.object({ name: z.string() }));
+
+function namesIn(stdout: string): string[] | undefined {
+  try {
+    return listSchema.parse(JSON.parse(stdout.slice(stdout.search(/^\[(?=\s*[{\]])/m)))).map(({ name }) => name);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The arguments that switch off each thing that the program lists. Without the list, the seat must not run. */
+export async function perNameArguments(
+  seat: CliSeat,
+  program: Program,
+  host: Host,
+  signal: AbortSignal,
+): Promise<string[] | Failed> {
+  if (!seat.per_name) return [];
+  const { list_args, args } = seat.per_name;
+  const { ok, stdout, stderr } = await probe(seat, program, list_args, host, signal);
+  const names = ok ? namesIn(stdout) : undefined;
+  if (names) return names.flatMap((name) => args.map((arg) => filled(arg, { name, name_json: JSON.stringify(name) })));
+  // stdout is left out of the message: Codex lists its servers with their secrets.
+  const command = [seat.executable, ...list_args].join(" ");
+  return failed(
+    "exit_failure",
+    `It was not started, because "${command}" did not list what must be switched off: ${reasonIn(stderr, "") ?? "it gave no reason"}`,
+    `Run "${command}" and mend what it reports.`,
+  );
+}

@@ -1,0 +1,62 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync, openSync, readSync } from "node:fs";
+import { errnoOf, messageOf, UsageError, type UsageErrorCode } from "../contracts/errors.js";
+import { grouped } from "../contracts/text.js";
+
+/** What a file is to the user, for errors about it. */
+export interface Source {
+  /** A path, or "stdin". */
+  name: string;
+  /** "config", "request", ... */
+  role: string;
+  code: UsageErrorCode;
+  maxBytes: number;
+}
+
+export function tooLarge({ name, role, code, maxBytes }: Source): UsageError {
+  return new UsageError(
+    code,
+    `${name}: a ${role} may have at most ${grouped(maxBytes)} bytes.`,
+    "Check that this is the right file. Large material belongs in files sent with -f.",
+  );
+}
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission denied",
+};
+
+/** Stops at the limit, so that a huge file or an endless device is refused at once. */
+export function readBytes(source: Source): Buffer {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  let file: number | undefined;
+  try {
+    file = openSync(source.name, "r");
+    while (size <= source.maxBytes) {
+      const chunk = Buffer.allocUnsafe(65_536);
+      const count = readSync(file, chunk);
+      if (count === 0) return Buffer.concat(chunks);
+      chunks.push(chunk.subarray(0, count));
+      size += count;
+    }
+  } catch (error) {
+    const reason = REASONS[errnoOf(error) ?? ""] ?? messageOf(error);
+    throw new UsageError(source.code, `Cannot read the ${source.role} ${source.name}: ${reason}.`, "Check the path.");
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+  throw tooLarge(source);
+}
+
+/** UTF-8 or UTF-16. Any other encoding is refused, because a wrong guess would garble the text in silence. */
+export function decodeText(bytes: Buffer, { name, role, code }: Source): string {
+  const [first, second] = bytes;
+  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  const text = new TextDecoder(littleEndian ? "utf-16le" : bigEndian ? "utf-16be" : "utf-8").decode(bytes);
+  if (!text.includes("\0") && (littleEndian || bigEndian || isUtf8(bytes))) return text;
+  const line = text.slice(0, text.includes("\0") ? 0 : text.indexOf("\ufffd")).split("\n").length;
+  throw new UsageError(code, `${name}:${line}: the ${role} is not UTF-8 or UTF-16 text.`, "Save it as UTF-8.");
+}

@@ -1,0 +1,28 @@
+import { createHash } from "node:crypto";
+import type { Peers } from "../contracts/call.js";
+
+function shuffled(ids: readonly string[], seed: string): string[] {
+  const keyed = ids.map((id) => ({ id, key: createHash("sha256").update(`${seed}\0${id}`).digest("hex") }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ id }) => id);
+}
+
+export function labelled(ids: readonly string[]): Peers {
+  return ids.map((seat, index) => ({ label: `Peer ${String.fromCharCode(65 + index)}`, seat }));
+}
+
+/**
+ * The answers that `reader` is shown, in order. The seats stand in a ring that the seed shuffles and each reader
+ * starts at a different place in it, so every answer takes every position equally often.
+ * A blind reader's own answer is among them, at a place that the seed decides.
+ */
+export function readingOrder(answered: readonly string[], reader: string, seed: string, blind = false): Peers {
+  const ring = shuffled(answered, seed);
+  const start = blind ? shuffled(answered, `${seed}:blind`).indexOf(reader) : ring.indexOf(reader);
+  const turned = [...ring.slice(start), ...ring.slice(0, start)];
+  return labelled(blind ? turned : turned.slice(1));
+}
+
+/** One order for a reader who is not among the authors. */
+export function neutralOrder(answered: readonly string[], seed: string): Peers {
+  return labelled(shuffled(answered, `${seed}:neutral`));
+}

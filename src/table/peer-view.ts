@@ -1,0 +1,75 @@
+import type { Audit } from "../contracts/audit.js";
+import type { Peers } from "../contracts/call.js";
+import { finalAnswerOf, roundOf } from "../contracts/fold.js";
+import type { RunHeader } from "../contracts/run.js";
+import { redactNames } from "../privacy/names.js";
+import type { Enclosed } from "./enclosure.js";
+import { neutralOrder, readingOrder } from "./order.js";
+import { subjectMatter } from "./request-text.js";
+import type { Player } from "./sitting.js";
+import { withoutStanceLines } from "./stance.js";
+
+type Named = Pick<Player, "id" | "names">;
+
+/** Shows the seats' answers to a reader: in a fair order, under labels, with names redacted and no confidence. */
+export class PeerView {
+  private readonly requestText: string;
+
+  constructor(
+    private readonly header: RunHeader,
+    private readonly seats: readonly Named[],
+    private readonly audit: Audit,
+  ) {
+    this.requestText = subjectMatter(header);
+  }
+
+  /** Round 1's answers, for one of their authors. */
+  forReviewer(reader: string): { peers: Peers; own: string | undefined; answers: Enclosed[] } {
+    const { seed = "", blind } = this.header;
+    const texts = new Map(
+      this.audit.seats.flatMap((seat) => (roundOf(seat, 1)?.ok ? [[seat.id, roundOf(seat, 1)?.text ?? ""]] : [])),
+    );
+    const peers = readingOrder([...texts.keys()], reader, seed, blind);
+    const own = blind
+      ? undefined
+      : this.redacted(texts.get(reader) ?? "", reader, [...peers, { label: "[you]", seat: reader }]);
+    return { peers, own, answers: this.shown(texts, peers) };
+  }
+
+  /** Each seat's last answer, for the chair or a follow-up. */
+  finalAnswers(): { peers: Peers; answers: Enclosed[] } {
+    const finals = this.audit.seats.flatMap((seat) => {
+      const final = finalAnswerOf(seat);
+      return final ? [{ id: seat.id, final }] : [];
+    });
+    const peers = neutralOrder(
+      finals.map(({ id }) => id),
+      this.header.seed ?? "",
+    );
+    // Each author knew its peers by labels of its own, which must become the labels used here.
+    const relabelled = finals.map(({ id, final }): [string, string] => [
+      id,
+      (final.text ?? "").replace(/\bPeer [A-D]\b/g, (label) => {
+        const seat = final.peers?.find((peer) => peer.label === label)?.seat;
+        return peers.find((peer) => peer.seat === seat)?.label ?? label;
+      }),
+    ]);
+    return { peers, answers: this.shown(new Map(relabelled), peers) };
+  }
+
+  private shown(texts: ReadonlyMap<string, string>, peers: Peers): Enclosed[] {
+    return peers.map(({ label, seat }) => ({
+      title: label,
+      text: this.redacted(withoutStanceLines(texts.get(seat) ?? "", ["CONFIDENCE", "RANKING"]), seat, peers),
+    }));
+  }
+
+  private redacted(text: string, author: string, labels: Peers): string {
+    const seats = this.seats.map(({ id, names }) => ({
+      id,
+      names,
+      label: labels.find((peer) => peer.seat === id)?.label ?? "[another seat]",
+    }));
+    return redactNames(text, { author, seats, requestText: this.requestText });
+  }
+}
