@@ -34,6 +34,10 @@ const route = {
   files: files.optional(),
 };
 
+const largePrompt = z
+  .strictObject({ ...route, replace: z.record(z.string().min(1), z.string()).optional() })
+  .optional();
+
 const login = z.strictObject({
   args,
   logged_in: pattern.describe("Matches the output when there is a login."),
@@ -56,19 +60,28 @@ export const cliSeatSchema = z.strictObject({
     .optional()
     .describe("Options added at {options} that may be dropped if the program rejects them before any model call."),
   per_name: z
-    .strictObject({ list_args: args, args })
+    .strictObject({
+      list_args: args,
+      args,
+      entry: argument
+        .optional()
+        .describe("Filled for each name and joined with commas as {entries}; args are then added only once."),
+    })
     .optional()
     .describe("Runs list_args, which prints a JSON array of objects, and adds args for each {name} in it."),
-  large_prompt: z
-    .strictObject({ ...route, replace: z.record(z.string().min(1), z.string()).optional() })
-    .optional()
-    .describe("The route for a prompt that is too large for an argument; its files may hold {prompt}."),
+  large_prompt: largePrompt.describe(
+    "The route for a prompt that is too large for an argument; its files may hold {prompt}.",
+  ),
   early_start: z
     .strictObject({ args: args.optional(), stdin: z.string().optional() })
     .optional()
     .describe("Set only if the program waits for stdin without limit: round 2's process then starts during round 1."),
   workspace: z
-    .strictObject({ ...route, confined: z.boolean() })
+    .strictObject({
+      ...route,
+      confined: z.boolean().describe("Whether the program can read nothing outside the workspace."),
+      large_prompt: largePrompt.describe("Used in place of the seat's."),
+    })
     .optional()
     .describe("The read-only route for --workspace; may hold {workspace}. Without it the seat gets no tools."),
   variants: z

@@ -80,6 +80,8 @@ export async function openSandbox(respond?: Responder) {
 
   return {
     service,
+    /** Where the CLIs are installed. */
+    tools,
     root,
     home,
     project,

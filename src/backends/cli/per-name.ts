@@ -18,6 +18,15 @@ function namesIn(stdout: string): string[] | undefined {
   }
 }
 
+function argumentsFor(names: string[], args: string[], entry: string | undefined): string[] {
+  const forName = (template: string, name: string): string =>
+    filled(template, { name, name_json: JSON.stringify(name) });
+  if (entry === undefined) return names.flatMap((name) => args.map((arg) => forName(arg, name)));
+  // Codex splits a key at every dot, so a name that has one fits only in a table, and of several tables it keeps the last.
+  const entries = names.map((name) => forName(entry, name)).join(",");
+  return names.length > 0 ? args.map((arg) => filled(arg, { entries })) : [];
+}
+
 /** The arguments that switch off each thing that the program lists. Without the list, the seat must not run. */
 export async function perNameArguments(
   seat: CliSeat,
@@ -26,10 +35,10 @@ export async function perNameArguments(
   signal: AbortSignal,
 ): Promise<string[] | Failed> {
   if (!seat.per_name) return [];
-  const { list_args, args } = seat.per_name;
+  const { list_args, args, entry } = seat.per_name;
   const { ok, stdout, stderr } = await probe(seat, program, list_args, host, signal);
   const names = ok ? namesIn(stdout) : undefined;
-  if (names) return names.flatMap((name) => args.map((arg) => filled(arg, { name, name_json: JSON.stringify(name) })));
+  if (names) return argumentsFor(names, args, entry);
   // stdout is left out of the message: Codex lists its servers with their secrets.
   const command = [seat.executable, ...list_args].join(" ");
   return failed(

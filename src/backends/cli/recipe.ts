@@ -19,7 +19,7 @@ export interface Recipe {
 
 export type Values = Partial<Record<string, string>>;
 
-const PLACEHOLDER = /\{(prompt|prompt_json|dir|model|effort|workspace|name|name_json)\}/g;
+const PLACEHOLDER = /\{(prompt|prompt_json|dir|model|effort|workspace|name|name_json|entries)\}/g;
 
 /** One pass, so that a value is never searched for placeholders of its own. */
 export function filled(template: string, values: Values): string {

@@ -22,6 +22,7 @@ export class SeatProgram {
   readonly found: Program | undefined;
   /** What the user should know about the changes made to the recipe. */
   readonly adjustments: string[] = [];
+  private readonly workspaceRoute: CliSeat["workspace"];
   private recipe: Recipe;
   private prepared = false;
   private versionAsked = false;
@@ -32,7 +33,8 @@ export class SeatProgram {
   ) {
     const { host, workspace } = options;
     this.found = findProgram(seat.executable, { ...host, env: { ...host.env, ...seat.env } });
-    this.recipe = withRoute(recipeOf(seat), workspace === undefined ? undefined : seat.workspace);
+    this.workspaceRoute = workspace === undefined ? undefined : seat.workspace;
+    this.recipe = withRoute(recipeOf(seat), this.workspaceRoute);
   }
 
   /** Must succeed once before the program is started. */
@@ -50,7 +52,7 @@ export class SeatProgram {
       argumentProblem(program, argumentsOf(recipe, this.values(text)), this.options.host.platform);
     const problem = problemWith(this.recipe, prompt);
     if (problem === undefined) return this.launch(program, this.recipe, prompt);
-    const route = this.seat.large_prompt;
+    const route = this.workspaceRoute?.large_prompt ?? this.seat.large_prompt;
     const rewritten = Object.entries(route?.replace ?? {}).reduce(
       (text, [from, to]) => text.replaceAll(from, () => to),
       prompt,
@@ -92,8 +94,12 @@ export class SeatProgram {
     this.versionAsked = true;
     const { stdout } = await probe(this.seat, this.found, ["--version"], this.options.host, signal);
     const variant = variantFor(this.seat, stdout);
-    if (variant) this.recipe = withRoute(this.recipe, variant);
-    return variant !== undefined;
+    if (!variant) return false;
+    this.recipe = withRoute(this.recipe, variant);
+    if (this.workspaceRoute && variant.args) {
+      this.adjustments.push("This version has no read-only mode, so it could not read the workspace.");
+    }
+    return true;
   }
 
   private values(prompt: string | undefined): Values {
