@@ -24,6 +24,8 @@ export interface BackendOptions {
   maxOutputBytes: number;
   /** A folder that seats may read, and only read. */
   workspace?: string | undefined;
+  /** The baseline's file and hash: neither it nor a copy may be read through the workspace. */
+  withheld?: { paths: readonly string[]; sha256?: string | undefined } | undefined;
 }
 
 export interface Conversation {

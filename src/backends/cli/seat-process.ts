@@ -44,10 +44,10 @@ export class SeatProcess {
 
   constructor(
     private readonly launch: Launch,
-    format: OutputFormat,
+    format: OutputFormat | Parser,
     private readonly maxBytes: number,
   ) {
-    this.parser = PARSERS[format]();
+    this.parser = typeof format === "string" ? PARSERS[format]() : format;
     let signalEnd = (): void => {};
     this.parsedToEnd = new Promise((resolve) => {
       signalEnd = resolve;

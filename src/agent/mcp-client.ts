@@ -1,0 +1,69 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { McpServer } from "../contracts/agent.js";
+import { messageOf } from "../contracts/errors.js";
+import type { Host } from "../contracts/host.js";
+import { seatError } from "../contracts/seat-error.js";
+import { oneLine } from "../contracts/text.js";
+import { VERSION } from "../contracts/version.js";
+import { findProgram } from "../process/executable.js";
+import { Halt } from "./halt.js";
+import { ChildTransport } from "./mcp-stdio.js";
+import type { Tool } from "./tool.js";
+import { resourceTools, serverTools } from "./tools/mcp.js";
+
+const CONNECT_TIMEOUT_MS = 30_000;
+
+export interface McpConnections {
+  tools: Tool[];
+  close(): Promise<void>;
+}
+
+function transportFor(server: McpServer, host: Host): Transport {
+  if ("url" in server) {
+    return new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } });
+  }
+  const program = findProgram(server.command, host);
+  if (!program) throw new Error(`${server.command} is not on PATH`);
+  // As other MCP clients do, pass on only the basics, such as PATH and HOME, and none of the user's keys.
+  const basics = Object.fromEntries(DEFAULT_INHERITED_ENV_VARS.map((name) => [name, host.env[name]]));
+  const args = [...program.leadingArgs, ...(server.args ?? [])];
+  return new ChildTransport({ command: program.command, args, cwd: host.cwd, env: { ...basics, ...server.env } });
+}
+
+/** Connects to every server, or to none: a task that counts on a tool should not start without it. */
+export async function connectServers(
+  servers: Record<string, McpServer>,
+  host: Host,
+  signal: AbortSignal,
+): Promise<McpConnections> {
+  const clients = new Map<string, Client>();
+  const transports: Transport[] = [];
+  const close = async (): Promise<void> => {
+    await Promise.allSettled(transports.map((transport) => transport.close()));
+  };
+  const connect = async ([name, server]: [string, McpServer]): Promise<Tool[]> => {
+    const client = new Client({ name: "superbrain", version: VERSION });
+    clients.set(name, client);
+    let transport: Transport | undefined;
+    try {
+      transport = transportFor(server, host);
+      transports.push(transport);
+      await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS });
+      return await serverTools(name, client, signal);
+    } catch (error) {
+      const said = transport instanceof ChildTransport ? oneLine(transport.stderr) : "";
+      const message = `The MCP server "${name}" did not start: ${said || messageOf(error)}`;
+      throw new Halt("error", seatError("exit_failure", message, "Check its command or address."));
+    }
+  };
+  try {
+    const tools = await Promise.all(Object.entries(servers).map(connect));
+    return { tools: [...tools.flat(), ...resourceTools(clients)], close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

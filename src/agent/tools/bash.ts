@@ -1,0 +1,51 @@
+import * as z from "zod";
+import type { Host } from "../../contracts/host.js";
+import { type Captured, capture } from "../../process/capture.js";
+import { findProgram } from "../../process/executable.js";
+import { DEFAULT_TOOL_OUTPUT_CHARS } from "../session.js";
+import { type Tool, typedTool, withoutMiddle } from "../tool.js";
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const MAX_TIMEOUT_MS = 600_000;
+const MAX_OUTPUT_BYTES = 5_000_000;
+
+function troubleWith({ ending }: Captured, timeoutMs: number): string {
+  if (ending === "timeout") return `It was ended after ${timeoutMs} ms.`;
+  if (ending === "output_limit") return `It was ended after writing ${MAX_OUTPUT_BYTES} bytes.`;
+  if (ending === "cancelled") return "It was stopped.";
+  if (ending.spawnError) return `It could not be started (${ending.spawnError}).`;
+  return ending.signal ? `It was ended by ${ending.signal}.` : `Exit code ${ending.code}`;
+}
+
+/** Commands run in `host.cwd` with `host.env`, and in no sandbox. */
+export function bashTool(host: Host, mask: (text: string) => string): Tool {
+  return typedTool({
+    name: "Bash",
+    description:
+      "Runs a command in a new shell in the workspace, with no input. Whatever it starts in the background ends with it.",
+    readOnly: false,
+    input: z.object({
+      command: z.string().min(1),
+      timeout: z.int().positive().max(MAX_TIMEOUT_MS).optional().describe("Milliseconds; two minutes by default."),
+    }),
+    async run({ command, timeout: timeoutMs = DEFAULT_TIMEOUT_MS }, { callId, signal, emit }) {
+      const shell = findProgram("bash", host) ?? findProgram("sh", host);
+      if (!shell) throw new Error("Neither bash nor sh is on PATH.");
+      const result = await capture(
+        { command: shell.command, args: [...shell.leadingArgs, "-c", command], cwd: host.cwd, env: host.env },
+        { timeoutMs, maxBytes: MAX_OUTPUT_BYTES, signal },
+      );
+      const output = mask([result.stdout.trimEnd(), result.stderr.trimEnd()].filter(Boolean).join("\n"));
+      const exit_code = typeof result.ending === "object" ? result.ending.code : null;
+      emit({
+        type: "command",
+        call_id: callId,
+        command,
+        output: withoutMiddle(output, DEFAULT_TOOL_OUTPUT_CHARS),
+        exit_code,
+      });
+      if (!result.ok) throw new Error(`${output}\n${troubleWith(result, timeoutMs)}`.trimStart());
+      return output;
+    },
+  });
+}

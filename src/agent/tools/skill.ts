@@ -1,0 +1,25 @@
+import * as z from "zod";
+import { listed, oneLine } from "../../contracts/text.js";
+import { instructionsOf, type Skill } from "../skills.js";
+import { type Tool, typedTool } from "../tool.js";
+import { Workspace } from "../workspace.js";
+
+export function skillTool(skills: readonly Skill[], mask: (text: string) => string): Tool {
+  const catalogue = skills.map(({ name, description }) => `- ${name}: ${oneLine(description)}`).join("\n");
+  return typedTool({
+    name: "Skill",
+    description: `Loads a skill's instructions, or one of its files. Load a skill before a task that it fits:\n${catalogue}`,
+    readOnly: true,
+    input: z.object({
+      skill: z.string(),
+      file: z.string().optional().describe("A file that the instructions name, relative to the skill's folder."),
+    }),
+    async run({ skill: name, file }) {
+      const skill = skills.find((candidate) => candidate.name === name);
+      if (!skill) throw new Error(`There is no skill ${name}. You have ${listed(skills.map((known) => known.name))}.`);
+      if (!file) return instructionsOf(skill);
+      const folder = new Workspace(skill.folder, { confined: true, mask });
+      return (await folder.lines(await folder.locate(file))).join("\n");
+    },
+  });
+}

@@ -1,0 +1,76 @@
+import type { Emit, Model, ModelFailure, ModelReply, ModelRequest } from "../agent/model.js";
+import type { SeatErrorCode } from "../contracts/errors.js";
+import type { Environment } from "../contracts/host.js";
+import type { ApiSeat } from "../contracts/seat-api.js";
+import { seatError } from "../contracts/seat-error.js";
+import { grouped } from "../contracts/text.js";
+import { type Endpoint, endpointOf } from "./api-endpoint.js";
+import { failureOf } from "./api-failure.js";
+import { sendToService } from "./api-fetch.js";
+import { ReplyReader } from "./api-reply.js";
+import { callOptions, providerFor } from "./api-request.js";
+
+const DEFAULT_CONTEXT_TOKENS = { anthropic: 200_000, openai: 128_000 };
+/** Bytes of framing that may arrive between two pieces of content. */
+const FRAMING_BYTES = 1_000_000;
+
+function lasting(code: SeatErrorCode, message: string, hint?: string): ModelFailure {
+  return { error: seatError(code, message, hint), transient: false };
+}
+
+/** Why a stream that came to its end is no whole reply, if it is not. */
+function flawIn({ error, finish, reply }: ReplyReader, endpoint: Endpoint): ModelFailure | undefined {
+  const unfinished =
+    finish?.raw === undefined && (error === undefined || /without a finish reason/.test(String(error)));
+  if (unfinished && reply.parts.length > 0)
+    return failureOf(new Error("terminated before the reply was complete"), endpoint);
+  if (unfinished) {
+    const hint = `Check that ${endpoint.url} is the right base_url for the seat's api.`;
+    return lasting("unparseable", "The service's reply was not a stream of the model's output.", hint);
+  }
+  if (error !== undefined) return failureOf(error, endpoint);
+  if (finish?.unified !== "content-filter" && finish?.unified !== "error") return undefined;
+  return lasting("provider_error", `The service ended the reply early: ${finish.raw}.`, "Reword the request.");
+}
+
+/** A seat's model, through the provider for its protocol. Each reply may hold `maxBytes` of content. */
+export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number): Model {
+  const endpoint = endpointOf(seat, env);
+
+  async function ask(request: ModelRequest, signal: AbortSignal, emit: Emit): Promise<ModelReply> {
+    const reader = new ReplyReader(seat.price, emit);
+    if (endpoint.problem) return { ...reader.reply, failure: { error: endpoint.problem, transient: false } };
+    const connection = new AbortController();
+    // Framing outweighs content many times over, so the limit is on content, and on bytes that never become any.
+    const bytes = { content: 0, pending: 0 };
+    const overflowed = (): boolean => bytes.content > maxBytes || bytes.pending > maxBytes + FRAMING_BYTES;
+    const send: typeof fetch = (url, init = {}) =>
+      sendToService(String(url), init, env, (count) => {
+        if (overflowed()) throw new Error("The reply is too long.");
+        bytes.pending += count;
+      });
+
+    let failure: ModelFailure | undefined;
+    try {
+      const provider = await providerFor(seat, endpoint, send);
+      const abortSignal = AbortSignal.any([signal, connection.signal]);
+      const { stream } = await provider.doStream({ ...callOptions(seat, request), abortSignal });
+      for await (const piece of stream) {
+        if ("delta" in piece) bytes.content += Buffer.byteLength(piece.delta);
+        if (overflowed()) break;
+        if (piece.type !== "error") bytes.pending = 0;
+        reader.accept(piece);
+        if (piece.type === "finish") break;
+      }
+      failure = flawIn(reader, endpoint);
+    } catch (error) {
+      failure = failureOf(error, endpoint);
+    } finally {
+      connection.abort();
+    }
+    if (overflowed()) failure = lasting("output_limit", `It wrote more than ${grouped(maxBytes)} bytes.`);
+    return { ...reader.reply, failure };
+  }
+
+  return { contextTokens: seat.context_tokens ?? DEFAULT_CONTEXT_TOKENS[seat.api], ask };
+}
