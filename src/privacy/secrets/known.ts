@@ -1,0 +1,49 @@
+import type { Environment } from "../../contracts/host.js";
+import type { Finding } from "./finding.js";
+import { isLocation, snakeCase } from "./values.js";
+
+const SECRET_VARIABLE =
+  /(?:^|_)(?:token|secret|passphrase|credentials?|api_?key|access_key|private_key)(?:_|$)|passw(?:or)?d|(?:secret|token|apikey)$|_(?:key|pass|pwd|pat|auth|cookie)$/;
+const ABOUT_A_SECRET =
+  /_(?:file|path|dir|url|uri|endpoint|name|env|var|type|mode|method|helper|command|cmd|store|provider|header|limit|ttl|ms)$|public/;
+const URL_WITH_PASSWORD = /^[\w+]{2,24}:\/\/[^:/\s]*:([^/\s]+)@/;
+const STAND_INS = new Set(["not-needed", "lm-studio", "no-key", "api-key", "sk-no-key-required"]);
+
+/** Masking a short word or number everywhere would damage far more than it protects. */
+function isTrivial(value: string): boolean {
+  if (value.length < 6 || STAND_INS.has(value)) return true;
+  return /^(?:[A-Z]?[a-z]{1,10}|[A-Z]{1,10}|[\d.]{1,9})$/.test(value);
+}
+
+function secretIn(name: string, value: string): string | undefined {
+  const variable = snakeCase(name);
+  const isSecret = SECRET_VARIABLE.test(variable) && !ABOUT_A_SECRET.test(variable) && !isLocation(value);
+  return isSecret ? value : URL_WITH_PASSWORD.exec(value)?.[1];
+}
+
+function jsonEscaped(value: string): string {
+  return JSON.stringify(value).slice(1, -1);
+}
+
+/** The secrets that we hold, in each form in which a text may carry them. */
+export function knownSecrets(env: Environment, extraSecrets: readonly string[]): string[] {
+  const values = Object.entries(env)
+    .flatMap(([name, value]) => (value && secretIn(name, value.trim())) || [])
+    .concat(extraSecrets.map((value) => value.trim()))
+    .filter((value) => !isTrivial(value));
+  const forms = values.flatMap((value) => [
+    value,
+    jsonEscaped(value),
+    jsonEscaped(jsonEscaped(value)),
+    value.replace(/[ "#$%&+,/:;<=>?@]/g, encodeURIComponent),
+  ]);
+  return [...new Set(forms)];
+}
+
+export function* findKnown(text: string, secrets: readonly string[]): Generator<Finding> {
+  for (const secret of secrets) {
+    for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
+      yield { kind: "known-secret", spans: [{ start, end: start + secret.length }] };
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import { lazyRegExp } from "../patterns.js";
+import { endingWith, type Finding } from "./finding.js";
+import { isPlaceholder, looksRandom } from "./values.js";
+
+/** Secrets that their own shape gives away. The first row that matches names the kind. */
+const SHAPES: readonly (readonly [kind: string, pattern: string])[] = [
+  ["anthropic-key", String.raw`sk-ant-[\w-]{16,}`],
+  ["openai-key", String.raw`sk-(?:proj|svcacct|admin)-[\w-]{16,}`],
+  ["openrouter-key", String.raw`sk-or-v1-\w{16,}`],
+  ["api-key", String.raw`sk-[\w-]{20,}`],
+  ["google-key", String.raw`AIza[\w-]{30,}|GOCSPX-[\w-]{20,}|ya29\.[\w-]{20,}|1//0[\w-]{40,}`],
+  ["aws-key-id", "(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16,}"],
+  ["alibaba-key-id", "LTAI[A-Za-z0-9]{12,}"],
+  ["tencent-key-id", "AKID[A-Za-z0-9]{32,}"],
+  ["github-token", String.raw`gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{22,}`],
+  ["gitlab-token", String.raw`gl(?:pat|dt|rt|ptt)-[\w-]{20,}`],
+  ["slack-token", String.raw`(?:xox[abeoprs]|xapp)-[\w-]{10,}`],
+  ["stripe-key", "(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"],
+  ["npm-token", "npm_[A-Za-z0-9]{30,}"],
+  ["pypi-token", String.raw`pypi-Ag[\w-]{40,}`],
+  ["huggingface-token", "hf_[A-Za-z0-9]{30,}"],
+  ["groq-key", "gsk_[A-Za-z0-9]{30,}"],
+  ["xai-key", "xai-[A-Za-z0-9]{30,}"],
+  ["sendgrid-key", String.raw`SG\.[\w-]{16,32}\.[\w-]{30,}`],
+  ["telegram-token", String.raw`(?:bot)?\d{8,10}:AA[\w-]{30,}`],
+  ["age-key", "AGE-SECRET-KEY-1[A-Z0-9]{50,}"],
+  ["jwt", String.raw`eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*`],
+  [
+    "api-key",
+    String.raw`(?:pplx-|nvapi-|r8_|do[opr]_v1_|shp(?:at|ss|ca)_|dckr_pat_|lin_api_|ntn_|sbp_|sb_secret_|hv[sb]\.|tvly-|glsa_|sntry[su]_|lsv2_pt_)[\w-]{24,}`,
+  ],
+  ["webhook", String.raw`hooks\.slack\.com/services/[\w/]{24,}|discord(?:app)?\.com/api/webhooks/\d{10,24}/[\w-]{30,}`],
+];
+
+/** A token starts a word, follows a diff's minus, or follows an escape such as `\n`, but is no part of an escape. */
+const TOKEN_START = String.raw`(?:(?<![A-Za-z0-9]|[\w-][_-]|\\(?=[bfnrt]))|(?<=\\[nrt]-?|%[0-9A-F]{2}|\[\d{0,3}m))`;
+const shaped = lazyRegExp(`${TOKEN_START}(?:${SHAPES.map(([, pattern]) => `(${pattern})`).join("|")})`, "g");
+/** Nearly every token holds a long run with a digit or a capital; most prose has no long run at all. */
+const LONG_RUN = /[\w-]{15}/;
+
+const URL_PASSWORD = /:\\?\/\\?\/([^\s:/?#"'`\\<>[]{0,200}):([^\s/"`\\<>]{1,300})(?=@[\w[${])/g;
+const URL_TOKEN = /:\/\/([\w-]{20,200})(?=@\w)/g;
+const AUTHORIZATION =
+  /(?:[Bb]earer|[Aa]uthorization[\\"']{0,4}[:=,] ?[\\"']{0,4}(Basic|[Tt]oken)) +([\w.~+/=-]{7,}[\w=])/g;
+const CURL_USER = /curl [^\n"]{0,200}?(?:-u|--user) ?(?:\\?"|')?[\w.@-]{1,64}:([^\s"'`\\]{4,200})/g;
+
+function isKebabCaseProse(token: string): boolean {
+  return /^(?:[a-z]{1,14}\d{0,2}[-_])+[a-z]{1,14}$/.test(token.slice(0, 200));
+}
+
+/** Vendors' keys, passwords in URLs, and the credentials of HTTP requests. */
+export function* findTokens(text: string): Generator<Finding> {
+  for (const match of LONG_RUN.test(text) ? text.matchAll(shaped()) : []) {
+    const [token, ...rows] = match;
+    const kind = SHAPES[rows.indexOf(token)]?.[0];
+    if (kind && !isKebabCaseProse(token) && !/[-_](?:x{8,}|X{8,}|HERE)$/.test(token))
+      yield endingWith(match, token, kind);
+  }
+  for (const match of text.matchAll(URL_PASSWORD)) {
+    const password = match[2] ?? "";
+    const isPort = /^\d+[?#]/.test(password);
+    if (!isPort && !isPlaceholder(password)) yield endingWith(match, password, "url-password");
+  }
+  for (const match of text.matchAll(URL_TOKEN)) {
+    if (looksRandom(match[1] ?? "")) yield endingWith(match, match[1] ?? "", "token");
+  }
+  for (const match of text.matchAll(AUTHORIZATION)) {
+    const [, scheme, value = ""] = match;
+    const isCredential =
+      scheme === "Basic" ? /^[A-Za-z\d+/]+.[A-Z\d=]/.test(value) : /\d/.test(value) || looksRandom(value);
+    if (isCredential && !isPlaceholder(value)) yield endingWith(match, value, "token");
+  }
+  for (const match of text.matchAll(CURL_USER)) {
+    if (!isPlaceholder(match[1] ?? "")) yield endingWith(match, match[1] ?? "", "password");
+  }
+}
