@@ -1,0 +1,167 @@
+import type { Mention } from "./mentions.js";
+import type { Passage } from "./passage.js";
+import { isCalled, isTermOf, type Member, type Roster } from "./roster.js";
+import {
+  describesSelf,
+  describesSelfAbroad,
+  endsPhrase,
+  mentionsAi,
+  namesMaker,
+  namesSelf,
+  presentsName,
+  signs,
+  tellsOfUpbringing,
+  touchesSelf,
+} from "./self-cues.js";
+import { perhapsSpeaks, surelySpeaks } from "./speaker-cues.js";
+import {
+  afterArticle,
+  afterDeterminer,
+  afterPreposition,
+  givesAdvice,
+  inLongerName,
+  inOtherLanguage,
+  inToken,
+  isPossessiveNamesake,
+  isTopical,
+  opensHeading,
+  opensItem,
+  usedAsProduct,
+} from "./subject-cues.js";
+import { ORDINARY_WORDS } from "./vendors.js";
+
+/** Decides whom each name in one answer stands for. */
+export class Judge {
+  /** The names by which the author calls itself, whoever's they are and whatever the request is about. */
+  readonly selfReferences: Set<Mention>;
+  private readonly text: string;
+  /** Models misname themselves, so a family that the author claims counts as its own. */
+  private readonly ownFamilies: Set<string>;
+  /** The starts of the sentences in which the author named itself. */
+  private readonly introductions = new Set<number | undefined>();
+  /** The starts of the sentences that name another vendor, beside which the author's name is one product of several. */
+  private readonly comparisons = new Set<number | undefined>();
+
+  constructor(
+    private readonly passage: Passage,
+    mentions: readonly Mention[],
+    private readonly roster: Roster,
+    private readonly requestText: string,
+  ) {
+    this.text = passage.text;
+    this.ownFamilies = new Set(roster.author.families);
+    this.selfReferences = new Set(mentions.filter((mention) => this.hasSelfCue(mention)));
+    for (const { start, known } of this.selfReferences) {
+      if (known) this.ownFamilies.add(known.family);
+      this.introductions.add(passage.sentences.at(start)?.start);
+    }
+    for (const mention of mentions) {
+      const isRival = mention.known && !this.isOwn(mention) && !mention.ordinary && !mention.faint;
+      if (isRival && !surelySpeaks(this.text, mention) && !perhapsSpeaks(this.text, mention))
+        this.comparisons.add(passage.sentences.at(mention.start)?.start);
+    }
+  }
+
+  /** The seat that any other name stands for, or nothing when it is subject matter. */
+  seatOf(mention: Mention): Member | undefined {
+    const { text, roster } = this;
+    const setting = this.passage.settingOf(mention);
+    if (setting === "code" || setting === "comment" || inToken(text, mention)) return undefined;
+    if (this.elaborates(mention)) return roster.author;
+    if (setting === "quoted" || mention.faint) return undefined;
+
+    const written = text.slice(mention.start, mention.end).toLowerCase();
+    const seat = roster.seatNamed(mention, written);
+    if (!seat && !this.isOwn(mention)) return undefined;
+    const commonNoun =
+      ORDINARY_WORDS.has(written) && (mention.ordinary ? afterDeterminer : afterArticle)(text, mention.start);
+    if (commonNoun) return undefined;
+    if (seat && surelySpeaks(text, mention)) return seat;
+    if (isTermOf(this.requestText, mention.name)) return undefined;
+    if (seat && perhapsSpeaks(text, mention)) return seat;
+    if (!mention.known) return this.isDistinctive(mention, seat) ? seat : undefined;
+    if (seat && seat !== roster.author && seat.names[0] === written && written !== mention.name) return seat;
+    return this.isOwn(mention) && this.inDoubt(mention, written) ? roster.author : undefined;
+  }
+
+  private hasSelfCue(mention: Mention): boolean {
+    const { text, passage } = this;
+    const { start, end } = mention;
+    const setting = passage.settingOf(mention);
+    if (setting === "code") return false;
+    if (mention.ordinary && (!endsPhrase(text, end) || afterDeterminer(text, start))) return false;
+    // Another seat's custom name is that seat's, and "v2" may be the version of anything.
+    if (!mention.known && !this.isOwn(mention) && (!mention.faint || mention.name.startsWith("v"))) return false;
+    if (signs(text, mention)) return !mention.faint && !inToken(text, mention);
+    if (namesSelf(text, mention)) return !isPossessiveNamesake(text, end) && !/^[._]\w/.test(text.slice(end, end + 2));
+    if (setting === "comment" || mention.ordinary || inToken(text, mention)) return false;
+    if (this.isOwn(mention) && presentsName(text, mention)) return true;
+    return this.isInSelfDescription(mention);
+  }
+
+  /** "I am a language model trained by Google", but not "As an AI, I cannot open Google Drive". */
+  private isInSelfDescription(mention: Mention): boolean {
+    const { sentences, clauses } = this.passage;
+    const { start, known } = mention;
+    if (!known || clauses.passes(start, givesAdvice)) return false;
+    const isOwn = this.isOwn(mention);
+    if (sentences.passes(start, describesSelf) || sentences.passes(start, describesSelfAbroad)) {
+      if (namesMaker(this.text, mention)) return true;
+      if (isOwn) return !this.isSubject(mention);
+      // Models mistake themselves for other models, but seldom for a retailer's or a code host's.
+      return known.role !== "company" && !this.isSubject(mention) && !clauses.passes(start, isTopical);
+    }
+    const couldBeMaker = known.role === "lab" || (isOwn && known.role === "company");
+    const isPlain = !this.isSubject(mention) && !isTermOf(this.requestText, mention.name);
+    return couldBeMaker && sentences.passes(start, tellsOfUpbringing) && isPlain && !sentences.passes(start, isTopical);
+  }
+
+  /** A maker or a version beside the author's name: "I'm Kimi (K2), from Moonshot". */
+  private elaborates(mention: Mention): boolean {
+    const { text, passage } = this;
+    if (mention.ordinary || !this.introductions.has(passage.sentences.at(mention.start)?.start)) return false;
+    if (passage.clauses.passes(mention.start, givesAdvice)) return false;
+    if (namesMaker(text, mention)) return true;
+    const related = mention.known ? this.isOwn(mention) : mention.faint && !isTermOf(this.requestText, mention.name);
+    return related && !this.isSubject(mention);
+  }
+
+  private isOwn({ name, known }: Mention): boolean {
+    return known ? this.ownFamilies.has(known.family) : this.roster.author.names.includes(name);
+  }
+
+  /** In one sentence with a rival, or heading one item of a survey. */
+  private isCompared({ start }: Mention): boolean {
+    const { comparisons, passage, text } = this;
+    return comparisons.has(passage.sentences.at(start)?.start) || (comparisons.size > 0 && opensItem(text, start));
+  }
+
+  private isSubject(mention: Mention): boolean {
+    return inLongerName(this.text, mention.end) || usedAsProduct(this.text, mention);
+  }
+
+  /** A custom name goes wherever it stands, unless it is an everyday word: then only the author's, with a capital. */
+  private isDistinctive(mention: Mention, seat: Member | undefined): boolean {
+    if (!ORDINARY_WORDS.has(mention.name)) return true;
+    const written = this.text.slice(mention.start, mention.end);
+    const opensSentence = mention.start - (this.passage.sentences.at(mention.start)?.start ?? 0) < 5;
+    return seat === this.roster.author && /^[A-Z][a-z]/.test(written) && !opensSentence && !this.isSubject(mention);
+  }
+
+  /** One of the author's own names, with nothing to show that it is subject matter. */
+  private inDoubt(mention: Mention, written: string): boolean {
+    const { sentences, clauses } = this.passage;
+    const { author } = this.roster;
+    const { start, name, known } = mention;
+    const isBare = written === name;
+    const called = isCalled(author, written) || (!isBare && author.names.includes(written));
+    if ((mention.ordinary && !called) || this.isCompared(mention) || this.isSubject(mention)) return false;
+    if (clauses.passes(start, givesAdvice) || sentences.passes(start, isTopical)) return false;
+    if (afterPreposition(this.text, start) && !(called && sentences.passes(start, touchesSelf))) return false;
+    if (called || (isCalled(author, name) && opensHeading(this.text, start))) return true;
+
+    const aboutAi = sentences.passes(start, mentionsAi);
+    if (sentences.passes(start, inOtherLanguage)) return aboutAi || (isBare && known?.role !== "company");
+    return known?.role !== "company" && sentences.passes(start, touchesSelf) && (aboutAi || known?.role === "lab");
+  }
+}

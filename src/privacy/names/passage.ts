@@ -1,0 +1,64 @@
+import { fencedBlocks, inlineCode } from "../markdown-code.js";
+import { precededBy } from "../patterns.js";
+import { type Span, spanAt, spansOf } from "../spans.js";
+
+const inComment = precededBy(String.raw`(?:^[ \t]{0,16}(?:#|//|/?\*|--|<!--)| # | // )[^"\n]{0,80}`);
+
+type Test = (text: string) => boolean;
+
+/** A text cut into pieces. Each test runs once a piece, however many names the piece holds. */
+class Pieces {
+  private readonly pieces: (Span & { results?: Map<Test, boolean> })[] = [];
+
+  constructor(
+    private readonly text: string,
+    boundary: RegExp,
+  ) {
+    let start = 0;
+    for (const { end } of [...spansOf(text, boundary), { end: text.length }]) {
+      this.pieces.push({ start, end });
+      start = end;
+    }
+  }
+
+  at(position: number): Span | undefined {
+    return spanAt(this.pieces, position);
+  }
+
+  passes(position: number, test: Test): boolean {
+    const piece = spanAt(this.pieces, position);
+    if (!piece) return false;
+    piece.results ??= new Map();
+    const result = piece.results.get(test) ?? test(this.text.slice(piece.start, piece.end));
+    piece.results.set(test, result);
+    return result;
+  }
+}
+
+/** `quoted` is a name that stands alone between backticks, as a model's id often does. */
+export type Setting = "prose" | "quoted" | "comment" | "code";
+
+/** An answer, with its sentences, clauses and code marked out. */
+export class Passage {
+  readonly sentences: Pieces;
+  readonly clauses: Pieces;
+  private readonly blocks: Span[];
+  private readonly inline: Span[];
+  private readonly urls: Span[];
+
+  constructor(readonly text: string) {
+    this.sentences = new Pieces(text, /(?<!\b(?:e\.g|i\.e|vs|Inc|Ltd|Co))[.!?][*_"”)]{0,3}\s|[\n。！？।؟]/g);
+    this.clauses = new Pieces(text, /[.!?,;:]\s|[\n。！？，；]| (?:and|but|so) /g);
+    this.blocks = fencedBlocks(text);
+    this.inline = inlineCode(text);
+    this.urls = spansOf(text, /:\/\/[!-(*-;=?-~]+/g);
+  }
+
+  settingOf({ start, end }: Span): Setting {
+    if (spanAt(this.urls, start)) return "code";
+    if (spanAt(this.blocks, start)) return inComment(this.text, start) ? "comment" : "code";
+    const code = spanAt(this.inline, start);
+    if (!code) return "prose";
+    return code.start === start - 1 && code.end === end + 1 ? "quoted" : "code";
+  }
+}

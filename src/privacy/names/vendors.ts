@@ -1,0 +1,76 @@
+/** A `company` sells much besides models, so its name needs more evidence than a `lab`'s. */
+export type Role = "model" | "lab" | "company";
+
+export interface KnownName {
+  family: string;
+  role: Role;
+}
+
+/** One row a family, with names separated by commas. A name with a star is also an ordinary word. */
+const FAMILIES: Record<string, Partial<Record<Role, string>>> = {
+  anthropic: {
+    model: "claude,opus*,sonnet*,haiku*,克劳德,克勞德,クロード,클로드,клод,كلود,קלוד,क्लॉड",
+    lab: "anthropic*,антропик,アンソロピック,앤트로픽,앤스로픽,أنثروبيك,אנתרופיק,एंथ्रोपिक",
+  },
+  openai: {
+    model: "chatgpt,chat gpt,gpt,codex*,チャットgpt,챗gpt,чатgpt",
+    lab: "openai,open ai,オープンai,오픈ai,أوبن إيه آي,ओपनएआई",
+  },
+  google: {
+    model: "gemini,gemma*,bard*,palm*,lamda,ジェミニ,제미나이,제미니,джемини,جيميني",
+    lab: "deepmind,google deepmind,google ai",
+    company: "google,谷歌,グーグル,구글,гугл,جوجل,غوغل,گوگل,גוגל,गूगल",
+  },
+  moonshot: { model: "kimi", lab: "moonshot*,moonshot ai,moonshotai,月之暗面" },
+  alibaba: {
+    model: "qwen,qwq,qoder,qodercli,qoderclicn,tongyi,qianwen,通义千问,通義千問,通义灵码,通义,通義,千问,千問",
+    lab: "damo academy,达摩院,通义实验室",
+    company: "alibaba,alibaba cloud,aliyun,阿里巴巴,阿里云,阿里雲,阿里,アリババ,알리바바,алибаба",
+  },
+  deepseek: { model: "deepseek,deep seek,ディープシーク,딥시크", lab: "深度求索,幻方,high-flyer*" },
+  zhipu: { model: "glm,chatglm,智谱清言", lab: "zhipu,zhipuai,z.ai,智谱华章,智谱,智譜" },
+  xai: { model: "grok*", lab: "xai,x.ai" },
+  meta: { model: "llama*", lab: "meta ai", company: "meta*,facebook" },
+  mistral: { model: "mistral*,mixtral,codestral,devstral,magistral*,le chat*", lab: "mistral ai,mistralai" },
+  microsoft: { model: "copilot*,github copilot,phi*,bing chat", company: "microsoft,github,微软,微軟" },
+  minimax: { model: "minimax*,海螺*", lab: "稀宇科技" },
+  bytedance: { model: "doubao,豆包*,云雀*", company: "bytedance,字节跳动,字節跳動" },
+  baidu: { model: "ernie*,文心一言,文心*", company: "baidu,百度" },
+  tencent: { model: "hunyuan,混元,元宝*", company: "tencent,腾讯,騰訊" },
+  xiaomi: { model: "mimo*", company: "xiaomi,小米*" },
+  iflytek: { model: "讯飞星火", company: "iflytek,科大讯飞" },
+  stepfun: { lab: "stepfun,阶跃星辰" },
+  yi: { model: "yi*", lab: "01.ai,零一万物" },
+  baichuan: { model: "baichuan", lab: "百川智能" },
+  cohere: { model: "command r", lab: "cohere*" },
+  amazon: { model: "nova*,kiro", company: "amazon,亚马逊" },
+  nvidia: { model: "nemotron", company: "nvidia,英伟达" },
+  ibm: { model: "granite*", company: "ibm" },
+  perplexity: { model: "perplexity*" },
+  cursor: { model: "cursor*", lab: "anysphere" },
+  opencode: { model: "opencode" },
+  yandex: { model: "yandexgpt", company: "yandex,яндекс" },
+  sber: { model: "gigachat", company: "sber,сбер" },
+  naver: { model: "hyperclova,clova", company: "naver,네이버" },
+};
+
+/** Everyday words that people give their seats. Any other name of a seat counts as distinctive. */
+const PLAIN_SEAT_NAMES = `alpha beta gamma delta one two three four first second third fourth mine my me you it ai cli api
+  local remote cloud main default other custom fast quick slow deep smart cheap big small good bad ok new old left right
+  red green blue test echo agent assistant bot model reviewer critic judge chair skeptic architect expert security
+  performance peer seat code coder chat auto pro max mini flash amp goose crush continue pi 本地 助手 模型 默认`;
+
+const ROLES: readonly Role[] = ["model", "lab", "company"];
+
+export const KNOWN_NAMES = new Map<string, KnownName>();
+export const ORDINARY_WORDS = new Set(PLAIN_SEAT_NAMES.split(/\s+/));
+
+for (const [family, roles] of Object.entries(FAMILIES)) {
+  for (const role of ROLES) {
+    for (const entry of roles[role]?.split(",") ?? []) {
+      const name = entry.replace("*", "");
+      KNOWN_NAMES.set(name, { family, role });
+      if (name !== entry) ORDINARY_WORDS.add(name);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { SEAT_LABEL } from "../../src/privacy/labels.js";
+import { redactNames } from "../../src/privacy/names.js";
+import { type IdentityCase, judgeCase } from "./identity-cases.js";
+
+const seat = (label: string, ...names: string[]) => ({ id: names[0]!, names, label });
+const seats = [
+  seat("Peer A", "claude", "Claude", "Anthropic"),
+  seat("Peer B", "codex", "Codex", "OpenAI", "gpt-5.5"),
+  seat("[you]", "kimi", "Kimi"),
+];
+const customSeats = [
+  seat("Peer A", "alpha", "Alpha"),
+  seat("Peer B", "mine", "My CLI"),
+  seat("Peer C", "codex-deep", "深思者", "C++ (bot)"),
+  seat("[you]", "a", "a"),
+];
+
+describe("model-labelled cases", () => {
+  const lines = readFileSync(new URL("../fixtures/redaction/cases.jsonl", import.meta.url), "utf8")
+    .trim()
+    .split("\n");
+  it.each(lines.map((line): IdentityCase => JSON.parse(line)))("$author_model: $text", (row) => {
+    expect(judgeCase(row)).toMatchObject({ leaked: [], damaged: [] });
+  });
+});
+
+describe("labels", () => {
+  it.each([
+    ["I am Claude Sonnet 4.6, made by Anthropic.", "I am Peer A, made by Peer A."],
+    ["Codex recommends a queue; as Kimi said, it is small.", "Peer B recommends a queue; as [you] said, it is small."],
+    ["I'm OpenAI's Codex.", "I'm Peer A."],
+    ["Co-Authored-By: Claude <noreply@anthropic.com>", "Co-Authored-By: Peer A"],
+    ["Round 1 answer from claude", "Round 1 answer from Peer A"],
+  ])("turns %j into %j", (text, redacted) => {
+    expect(redactNames(text, { author: "claude", seats, requestText: "" })).toBe(redacted);
+  });
+
+  it("can be found again for marking", () => {
+    expect("Peer B and [you], not Peer Pressure".split(SEAT_LABEL)).toEqual([
+      "",
+      "Peer B",
+      " and ",
+      "[you]",
+      ", not Peer Pressure",
+    ]);
+  });
+});
+
+describe("terms of the request", () => {
+  const redact = (text: string, requestText: string) => redactNames(text, { author: "claude", seats, requestText });
+
+  it("are subject matter", () => {
+    const text = "Claude suits this team. Codex suggests edits as you type.";
+    expect(redact(text, "Should we buy Claude or Codex?")).toBe(text);
+    expect(redact(text, "Which editor?")).toBe("Peer A suits this team. Peer B suggests edits as you type.");
+  });
+
+  it("still go where they name the author or a speaker", () => {
+    expect(redact("I am Claude. Claude suits this team, as Codex said.", "Claude or Codex?")).toBe(
+      "I am Peer A. Claude suits this team, as Peer B said.",
+    );
+  });
+});
+
+describe("custom seats", () => {
+  it.each([
+    ["alpha", "I am alpha. Ship the alpha release.\n\n— alpha", "I am Peer A. Ship the alpha release.\n\n— Peer A"],
+    ["alpha", "In short, Alpha sees no risk.", "In short, Peer A sees no risk."],
+    [
+      "mine",
+      "My CLI finds the fault is mine; a friend of mine said so.",
+      "Peer B finds the fault is mine; a friend of mine said so.",
+    ],
+    [
+      "mine",
+      "alpha recommends it, unlike codex-deep and C++ (bot).",
+      "Peer A recommends it, unlike Peer C and Peer C.",
+    ],
+    [
+      "codex-deep",
+      "深思者的结论：见 `codex-deep` 和 logs/codex-deep.txt",
+      "Peer C的结论：见 `codex-deep` 和 logs/codex-deep.txt",
+    ],
+    ["a", "I am a fan.\nANSWER: A", "I am a fan.\nANSWER: A"],
+  ])("by %s: %j", (author, text, redacted) => {
+    expect(redactNames(text, { author, seats: customSeats, requestText: "" })).toBe(redacted);
+  });
+});
+
+describe("on any text", () => {
+  const redact = (text: string) => redactNames(text, { author: "claude", seats, requestText: "" });
+
+  it("keeps the lines, and finds nothing more in its own output", () => {
+    const names = ["Claude", "Codex", "Kimi K2", "Anthropic", "Google", "R1", "月之暗面"];
+    const glue = [
+      "I am ",
+      "As ",
+      ", I ",
+      " said ",
+      " made by ",
+      "我是",
+      "— ",
+      " ",
+      ", ",
+      ". ",
+      "\n",
+      "`",
+      "\n```\n",
+      "/",
+      " like ",
+    ];
+    const piece = fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...names, ...glue) }, fc.string({ maxLength: 3 }));
+    const holds = fc.property(fc.array(piece, { maxLength: 12, size: "max" }), (pieces) => {
+      const once = redact(pieces.join(""));
+      expect(redact(once)).toBe(once);
+      expect(once.split("\n")).toHaveLength(pieces.join("").split("\n").length);
+    });
+    fc.assert(holds, { seed: 4, numRuns: 1500 });
+  });
+
+  it("changes nothing where there is no name", () => {
+    const nameless = fc.oneof(fc.lorem({ mode: "sentences" }), fc.string({ unit: "binary" }));
+    fc.assert(
+      fc.property(nameless, (text) => redact(`I am ${text}`) === `I am ${text}`),
+      { seed: 4, numRuns: 500 },
+    );
+    expect(redact("")).toBe("");
+  });
+});
