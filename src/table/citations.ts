@@ -1,15 +1,99 @@
 import type { CitationFlag } from "../contracts/call.js";
 import type { Attachment } from "../contracts/material.js";
+import { comparable, findQuotations, quotedParts } from "./citations/quotations.js";
+import { type SentFile, SentFiles, type Sources } from "./citations/sent-files.js";
+import { oneLine } from "./stance/tidy.js";
 
+/** Each check may read all the material, so their number is bounded. */
+const MAX_CHECKS = 200;
+const MAX_FLAGS = 20;
+
+const LINE_NUMBERS = /(?<=[^\s\d:]|\.[a-z]\w{0,3}\d)(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?(?!\w|\.\d)/g;
+const PATH_CHARACTER = /[\w./\\@~+-]/;
+/** A name that was not sent is taken for a file only with one of these endings; `db.internal:5432` is a host. */
+const SOURCE_FILE =
+  /\w\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|[ch](?:pp|xx)?|cc|cs|php|lua|dart|exs?|erl|hs|zig|sh|ps1|sql|html?|s?css|vue|svelte|json|ya?ml|toml|ini|conf|xml|proto|tf|md|rst|txt|csv)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
+const PRODUCT = /^(?:node|next|vue|nuxt|react|express)\.js$/i;
+const WEB_PORTS = new Set([443, 3000, 5432, 8000, 8080, 8443]);
+
+interface Citation {
+  written: string;
+  path: string;
+  first: number;
+  last: number;
+}
+
+/**
+ * Flags the `path:line` citations and the quoted code that do not match what a seat could read. `sources` looks a path
+ * up in the workspace. `requestText` is the rest of what was sent, such as a stack trace in the question.
+ */
 export function checkCitations(
   text: string,
-  sources: (path: string) => string | undefined,
+  sources: Sources,
   attachments: readonly Attachment[],
+  requestText = "",
 ): CitationFlag[] {
-  return [...text.matchAll(/(?<![\w./-])([\w./-]{1,200}\.[a-z]{1,4}):(\d+)/g)].flatMap(
-    ([citation, path = "", line]) => {
-      const lines = (attachments.find((file) => file.path === path)?.text ?? sources(path))?.split("\n").length;
-      return lines !== undefined && Number(line) > lines ? [{ citation, problem: `${path} has ${lines} lines` }] : [];
-    },
-  );
+  const sent = new SentFiles(attachments, sources);
+  const cited = findCitations(text, sent).map((citation) => ({ citation, files: sent.matching(citation.path) }));
+  const flags = cited.flatMap(({ citation, files }) => {
+    const problem = files.length > 0 ? problemWithLines(citation, files) : problemWithPath(citation, sent);
+    const repeatsMaterial = (): boolean =>
+      [requestText, ...sent.texts].some((sentText) => sentText.includes(citation.written));
+    return problem && !repeatsMaterial() ? [{ citation: citation.written, problem }] : [];
+  });
+  return [...flags, ...misquotations(text, sent, requestText)].slice(0, MAX_FLAGS);
+}
+
+function findCitations(text: string, sent: SentFiles): Citation[] {
+  const citations = new Map<string, Citation>();
+  const seen = new Set<string>();
+  for (const { 0: numbers, 1: first, 2: last = first, index } of text.matchAll(LINE_NUMBERS)) {
+    let start = index;
+    while (index - start < 260 && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
+    const token = text.slice(start, index);
+    if (token.startsWith("//") || seen.has(token + numbers)) continue;
+    if (seen.add(token + numbers).size > MAX_CHECKS) break;
+    const sentPath = sent.pathEnding(text.slice(Math.max(0, index - 260), index)) ?? "";
+    const path = sentPath.length > token.length ? sentPath : token.replace(/^[-+]|^_(?=.*[^_]\.)(?=.*\/)/, "");
+    if (path !== sentPath && !/[./]\w|^(?:Makefile|Dockerfile)$/.test(path)) continue;
+    citations.set(path + numbers, { written: path + numbers, path, first: Number(first), last: Number(last) });
+  }
+  return [...citations.values()];
+}
+
+function problemWithPath({ path, first }: Citation, sent: SentFiles): string | undefined {
+  if (!SOURCE_FILE.test(path) || PRODUCT.test(path) || path.includes("...")) return undefined;
+  // A bare name may be a host, or lie in any of a workspace's folders.
+  if (!/[/\\]/.test(path) && (WEB_PORTS.has(first) || sent.hasWorkspace)) return undefined;
+  return sent.hasWorkspace ? "no such file in the material or the workspace" : "this file was not sent";
+}
+
+function problemWithLines({ first, last }: Citation, files: SentFile[]): string | undefined {
+  const holds = (file: SentFile): boolean =>
+    "lines" in file
+      ? first >= 1 && Math.max(first, last) <= file.lines
+      : file.hunks.some(([from, to]) => first <= to && Math.max(first, last) >= from) &&
+        file.hunks.some(([, to]) => last <= to);
+  if (files.some(holds)) return undefined;
+  const whole = files.find((file) => "lines" in file);
+  if (!whole) return `the diff of ${files[0]?.path} does not show ${first === last ? "this line" : "these lines"}`;
+  return `${whole.path} has ${whole.lines} ${whole.lines === 1 ? "line" : "lines"}`;
+}
+
+function misquotations(text: string, sent: SentFiles, requestText: string): CitationFlag[] {
+  const quotedLines: string[][] = [];
+  for (const { lines, path } of findQuotations(text)) {
+    const isKnownFile = path !== undefined && sent.matching(path).length > 0;
+    // In a workspace, a quotation from an unnamed file could come from anywhere.
+    quotedLines.push(isKnownFile || !sent.hasWorkspace ? lines : []);
+    if (quotedLines.length === MAX_FLAGS) break;
+  }
+  if (quotedLines.length === 0) return [];
+  const material = comparable([requestText, ...sent.texts].join("\n"));
+  let checks = 0;
+  const isMissing = (part: string): boolean => checks++ < MAX_CHECKS && !material.includes(part);
+  return quotedLines.flatMap((lines) => {
+    const line = lines.find((quoted) => quotedParts(quoted).some(isMissing));
+    return line ? [{ citation: oneLine(line, 120), problem: "this quoted code is not in the material" }] : [];
+  });
 }

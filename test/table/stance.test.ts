@@ -1,0 +1,158 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { matchChoice, readStance, withoutStanceLines } from "../../src/table/stance.js";
+
+const choices = ["SQLite", "Postgres", "Postgres with Redis"];
+const peers = [
+  { label: "Peer A", seat: "kimi" },
+  { label: "Peer B", seat: "codex" },
+];
+
+describe("readStance", () => {
+  it.each([
+    "Why.\n\nPOSITION: Start small.\nANSWER: A\nCONFIDENCE: high\nCHANGED: yes, because of locks\nRANKING: Peer B > Peer A",
+    "**POSITION:** Start small.\r\n**ANSWER**: **A. SQLite**\r\n**Confidence: High**\r\n- **Changed:** Yes — of locks\r\n- Ranking: B > Peer Z > A",
+    "立场：Start small.\n答案：（Ａ）\n置信度：高\n是否改变：是，因为of locks\n排名：Peer B＞Peer A",
+    "## Position\nStart small.\n\n## Answer\n\nsqlite\n## Confidence\nHigh (90%)\nCHANGED: yes: of locks\nRANKING:\n1. Peer B\n2. Peer A",
+    "Done. POSITION: Start small. ANSWER: A | CONFIDENCE: high | CHANGED: yes, of locks | RANKING: Peer B (beats Peer A), Peer A",
+  ])("reads every field of %j", (text) => {
+    expect(readStance(text, { choices, peers })).toEqual({
+      position: "Start small.",
+      answer: "SQLite",
+      confidence: "high",
+      changed: true,
+      change_reason: "of locks",
+      ranking: ["codex", "kimi"],
+    });
+  });
+
+  it.each([
+    "The answer is (B).",
+    "So the best option is **Postgres**, since it scales.",
+    "Hence \\(\\boxed{\\text{B}}\\)",
+    "所以答案是B。",
+    "B",
+    "At first the answer is (A).\nANSWER: B",
+    "Answer: it takes some explaining.\nThe answer is B.",
+    "ANSWER: B\nANSWER: Postgres",
+    "ANSWER: A\nOn reflection:\nFINAL ANSWER: B",
+    "```\nANSWER: A\n```\nANSWER: B",
+    "> ANSWER: A\n\nANSWER: B",
+    "Peer A wrote:\nPOSITION: Small.\nANSWER: A\n\nANSWER: B",
+    "Peer A's answer is (A). My answer is (B).",
+    "Peer A: too vague.\nANSWER: B",
+    "Having read Peer A and Peer B:\nPOSITION: Big.\nANSWER: B\nCHANGED: no",
+    "```\nnever closed\nANSWER: B",
+    "`ANSWER: B`",
+  ])("finds the choice in %j", (text) => {
+    expect(readStance(text, { choices }).answer).toBe("Postgres");
+  });
+
+  it.each([
+    "Both have merits.",
+    "ANSWER: A\nANSWER: B",
+    "The answer is (A). The answer is (B).",
+    "The answer is (A) and (B).",
+    "ANSWER: A or B",
+    "ANSWER: A. Postgres",
+    "ANSWER: F",
+    "ANSWER: not SQLite",
+    "The answer is (A).\nANSWER: none of these",
+    "The answer is a matter of taste.",
+    "```\nANSWER: A\n```",
+  ])("abstains on %j", (text) => {
+    expect(readStance(text, { choices })).toEqual({});
+  });
+
+  it.each([
+    ["ANSWER: **42**.", "42"],
+    ["**ANSWER: 42**", "42"],
+    ["ANSWER: $\\boxed{\\dfrac{1}{2}}$", "\\frac{1}{2}"],
+    ["ANSWER: `[1, 'a']`", "[1, 'a']"],
+    ["ANSWER: 2**10 + 3**2", "2**10 + 3**2"],
+    ["ANSWER: __init__", "__init__"],
+    ["ANSWER: $5", "$5"],
+    ["答案：北京。", "北京"],
+    ["So the answer is 3.14. Done.", "3.14"],
+    ["The answer is hard to give without more facts.", undefined],
+    ["ANSWER: 41\nANSWER: 42", undefined],
+    ["ANSWER: N/A", undefined],
+  ])("reads the short answer of %j", (text, answer) => {
+    expect(readStance(text, { shortAnswer: true }).answer).toBe(answer);
+  });
+
+  it("reads no answer to an open question, and bounds the position", () => {
+    const stance = readStance(`POSITION: ${"long ".repeat(999)}\nANSWER: B\nCONFIDENCE: 85 %\nCHANGED: No, as before`);
+    expect(stance).toEqual({
+      position: expect.stringMatching(/^long .{300,395}…$/),
+      confidence: "85%",
+      changed: false,
+    });
+  });
+});
+
+describe("matchChoice", () => {
+  it.each([
+    ["postgres with redis.", choices, "Postgres with Redis"],
+    ["Postgres, not SQLite", choices, "Postgres"],
+    ["I'd go with Postgres with Redis", choices, "Postgres with Redis"],
+    ["SQLite or Postgres", choices, undefined],
+    ["option c", choices, "Postgres with Redis"],
+    ["C", ["C", "C++", "Rust"], "C"],
+    ["C++", ["C", "C++", "Rust"], "C++"],
+    ["C. Rust", ["C", "C++", "Rust"], "Rust"],
+    ["A. B", ["B", "A"], "B"],
+    ["1", ["10", "1", "1.5"], "1"],
+    ["1.55", ["10", "1", "1.5"], undefined],
+    ["C (1.5)", ["10", "1", "1.5"], "1.5"],
+    ["A queue", ["A cron job", "A queue"], "A queue"],
+    ["A thread", ["A cron job", "A queue"], undefined],
+    ["No, it is unsafe", ["Yes", "No"], "No"],
+    ["No idea", ["Yes", "No"], undefined],
+    ["migrate", ["Do not migrate", "Wait"], undefined],
+    ["不可以", ["可以", "不可以"], "不可以"],
+    ["方案B", ["方案B", "方案A"], "方案B"],
+  ])("reads %j among %j", (answer, options, choice) => {
+    expect(matchChoice(answer, options)).toBe(choice);
+  });
+});
+
+describe("withoutStanceLines", () => {
+  it.each([
+    ["a\nCONFIDENCE: high\nANSWER: B\n", "a\nANSWER: B\n"],
+    ["a\r\n- **置信度**：高\r\nb", "a\r\nb"],
+    ["## Confidence\nHigh\n\nMore.", "\nMore."],
+    ["ANSWER: B CONFIDENCE: low\nb", "ANSWER: B \nb"],
+    ["RANKING:\n1. Peer A\n2. Peer B\nb", "b"],
+    ["```\nPOSITION: p\nCONFIDENCE: low\n```", "```\nPOSITION: p\n```"],
+  ])("strips %j", (text, rest) => {
+    expect(withoutStanceLines(text, ["CONFIDENCE", "RANKING"])).toBe(rest);
+  });
+
+  it("leaves code and prose verbatim", () => {
+    const text = "My confidence in locks is low.\n```yaml\nconfidence: 0.9\nposition: 3\n```\n";
+    expect(withoutStanceLines(text, ["CONFIDENCE", "POSITION"])).toBe(text);
+  });
+});
+
+it("on any text gives a listed choice or none, and hides every confidence that it can read", () => {
+  const parts = [
+    "ANSWER:",
+    "CONFIDENCE:",
+    "CONFIDENCE: high",
+    "Confidence",
+    "RANKING: ",
+    "the answer is ",
+    "(B)",
+    "A",
+    "low",
+  ];
+  const syntax = ["\n", "\n", "\n\n", " ", ". ", "**", "```", "> ", "Peer A:", "\\boxed{"];
+  const piece = fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...parts, ...syntax) }, fc.string({ maxLength: 3 }));
+  const holds = fc.property(fc.array(piece, { maxLength: 16, size: "max" }), (pieces) => {
+    const text = pieces.join("");
+    expect([...choices, undefined]).toContain(readStance(text, { choices, peers }).answer);
+    expect(readStance(withoutStanceLines(text, ["CONFIDENCE"]), { shortAnswer: true }).confidence).toBeUndefined();
+  });
+  fc.assert(holds, { seed: 4, numRuns: 1500 });
+});
