@@ -5,7 +5,7 @@ import { seatError } from "../../contracts/seat-error.js";
 import { CliConversation } from "./conversation.js";
 import { SeatProgram } from "./seat-program.js";
 
-function notInstalled({ executable, install_hint }: CliSeat): SeatError {
+export function notInstalled({ executable, install_hint }: CliSeat): SeatError {
   const message = /[\\/]/.test(executable)
     ? `${executable} is missing or not executable.`
     : `${executable} is not on PATH.`;

@@ -33,10 +33,11 @@ export async function perNameArguments(
   program: Program,
   host: Host,
   signal: AbortSignal,
+  cwd?: string,
 ): Promise<string[] | Failed> {
   if (!seat.per_name) return [];
   const { list_args, args, entry } = seat.per_name;
-  const { ok, stdout, stderr } = await probe(seat, program, list_args, host, signal);
+  const { ok, stdout, stderr } = await probe(seat, program, list_args, host, signal, cwd);
   const names = ok ? namesIn(stdout) : undefined;
   if (names) return argumentsFor(names, args, entry);
   // stdout is left out of the message: Codex lists its servers with their secrets.

@@ -15,11 +15,12 @@ export async function probe(
   args: readonly string[],
   host: Host,
   signal?: AbortSignal,
+  cwd?: string,
 ): Promise<Captured> {
   const folder = createTempFolder(host.env);
   try {
     const env = environmentOf(recipeOf(seat), { dir: folder.path, model: seat.model }, host.env);
-    const launch = { command: program.command, args: [...program.leadingArgs, ...args], cwd: folder.path, env };
+    const launch = { command: program.command, args: [...program.leadingArgs, ...args], cwd: cwd ?? folder.path, env };
     return await capture(launch, { timeoutMs: PROBE_LIMIT_MS, signal });
   } finally {
     folder.remove();
