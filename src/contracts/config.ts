@@ -12,22 +12,17 @@ export const DEFAULT_LIMITS = {
   max_request_chars: 40_000,
 };
 
-const limitsSchema = z.strictObject({
-  seat_timeout_s: secondsSchema.optional().describe("Seconds for one call."),
-  total_timeout_s: secondsSchema.optional().describe("Seconds for the whole consultation."),
+export const limitsSchema = z.strictObject({
+  seat_timeout_s: secondsSchema.describe("Seconds for one call."),
+  total_timeout_s: secondsSchema.describe("Seconds for the whole consultation."),
   grace_s: secondsSchema
     .or(z.literal(0))
     .optional()
     .describe("Seconds to wait for the rest once the quorum has answered."),
-  max_output_bytes: z.int().positive().max(200_000_000).optional().describe("Bytes of stdout and stderr for one call."),
-  max_request_chars: z
-    .int()
-    .positive()
-    .max(20_000_000)
-    .optional()
-    .describe("Characters in a request, material included."),
+  max_output_bytes: z.int().positive().max(200_000_000).describe("Bytes of stdout and stderr for one call."),
+  max_request_chars: z.int().positive().max(20_000_000).describe("Characters in a request, material included."),
 });
-export type Limits = typeof DEFAULT_LIMITS & { grace_s?: number | undefined };
+export type Limits = z.infer<typeof limitsSchema>;
 
 /** A seat is checked once `extends` has been applied, by the schema of its kind. */
 export const configSchema = z.strictObject({
@@ -37,7 +32,7 @@ export const configSchema = z.strictObject({
     .array(z.unknown())
     .describe("Two to four seats: a preset's name, an object that extends one, or a whole seat."),
   quorum: z.int().min(MIN_SEATS).max(MAX_SEATS).optional().describe("How many answers a consultation needs."),
-  limits: limitsSchema.optional(),
+  limits: limitsSchema.partial().optional(),
   models: z
     .record(z.string(), z.string())
     .optional()

@@ -15,17 +15,20 @@ export const SEAT_ERROR_CODES = [
 
 export type SeatErrorCode = (typeof SEAT_ERROR_CODES)[number];
 
-export type UsageErrorCode =
-  | "bad_usage"
-  | "bad_config"
-  | "bad_request"
-  | "bad_material"
-  | "not_found"
-  | "ambiguous"
-  | "busy"
-  | "refused"
-  | "unsupported"
-  | "storage";
+export const USAGE_ERROR_CODES = [
+  "bad_usage",
+  "bad_config",
+  "bad_request",
+  "bad_material",
+  "not_found",
+  "ambiguous",
+  "busy",
+  "refused",
+  "unsupported",
+  "storage",
+] as const;
+
+export type UsageErrorCode = (typeof USAGE_ERROR_CODES)[number];
 
 /** The caller asked for something that cannot be done, and nothing was sent. A seat's failure is data instead. */
 export class UsageError extends Error {

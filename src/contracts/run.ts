@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { limitsSchema } from "./config.js";
 import { requestSchema } from "./request.js";
 
 export const runSeatSchema = z.object({
@@ -11,13 +12,10 @@ export const runSeatSchema = z.object({
 export type RunSeat = z.infer<typeof runSeatSchema>;
 
 /** What the caller set for this run, over the config. */
-export const overridesSchema = z.object({
-  timeout_s: z.number().optional(),
-  total_timeout_s: z.number().optional(),
-  grace_s: z.number().optional(),
-  max_output_bytes: z.number().optional(),
-  max_request_chars: z.number().optional(),
-});
+export const overridesSchema = limitsSchema
+  .omit({ seat_timeout_s: true })
+  .extend({ timeout_s: limitsSchema.shape.seat_timeout_s })
+  .partial();
 export type Overrides = z.infer<typeof overridesSchema>;
 
 const attachment = { kind: z.enum(["file", "diff", "stdin"]), path: z.string(), sha256: z.string(), bytes: z.number() };
@@ -42,7 +40,7 @@ export const runFacts = {
   follows: z.string().optional().describe("The run that this one follows up."),
   scripted: z.boolean().optional().describe("The answers came from the demo's script, not from models."),
   config_path: z.string().optional(),
-  limits: overridesSchema.optional().describe("The limits in force when the run began."),
+  limits: limitsSchema.optional().describe("The limits in force when the run began."),
   metadata: z.record(z.string(), z.unknown()).optional().describe("The caller's own notes; no seat sees them."),
 };
 

@@ -98,6 +98,7 @@ export class RunWriter {
     this.lock?.release();
     this.releaseGuard();
     if (this.storageFault) {
+      audit.unsaved = true;
       audit.warnings.push(
         `This run could not be fully saved (${this.storageFault}), so keep this output. Free some space, or set SUPERBRAIN_HOME to a writable folder.`,
       );

@@ -81,10 +81,10 @@ export class CliConversation implements Conversation {
 
   private explained(failure: Failed): Failed {
     const { code, message } = failure.error;
-    const { login_hint, executable } = this.program.seat;
+    const { executable } = this.program.seat;
     const option = code === "exit_failure" ? rejectedOption(message) : undefined;
     const unsafeToDrop = `This version of ${executable} rejects ${option}, and without it the seat might get tools or write files. Upgrade SuperBrain or ${executable}, or change the seat's args.`;
-    const hint = option ? unsafeToDrop : code === "not_logged_in" ? login_hint : undefined;
+    const hint = option ? unsafeToDrop : code === "not_logged_in" ? this.program.loginHint() : undefined;
     return hint ? { ...failure, error: { code, message, hint } } : failure;
   }
 

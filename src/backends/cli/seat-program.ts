@@ -102,6 +102,13 @@ export class SeatProgram {
     return true;
   }
 
+  loginHint(): string | undefined {
+    const { key_env = [], login_hint, env } = this.seat;
+    const key = key_env.find((name) => env?.[name] ?? this.options.host.env[name]);
+    if (key) return `${key} is set, and is used in place of your login: replace that key or unset it.`;
+    return login_hint && `Log in: ${login_hint}`;
+  }
+
   private values(prompt: string | undefined): Values {
     return { prompt, model: this.seat.model, effort: this.seat.effort, workspace: this.options.workspace };
   }

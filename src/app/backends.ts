@@ -1,0 +1,15 @@
+import { createCliBackend } from "../backends/cli/backend.js";
+import type { Backend, BackendOptions } from "../contracts/backend.js";
+import { UsageError } from "../contracts/errors.js";
+import type { Seat } from "../contracts/seat.js";
+
+/** Every kind but the CLI's is loaded only when a seat needs it. */
+export async function createBackend(seat: Seat, options: BackendOptions): Promise<Backend> {
+  switch (seat.kind) {
+    case undefined:
+    case "cli":
+      return createCliBackend(seat, options);
+    default:
+      throw new UsageError("unsupported", `Seats of kind ${seat.kind} cannot be asked.`, "Use a CLI seat.");
+  }
+}

@@ -1,0 +1,75 @@
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import pLimit from "p-limit";
+import { chooseSeats, loadConfig } from "../../config/config.js";
+import { type Limits, MAX_SEATS } from "../../contracts/config.js";
+import { messageOf } from "../../contracts/errors.js";
+import type { Host } from "../../contracts/host.js";
+import type { Seat } from "../../contracts/seat.js";
+import { maskedCopy } from "../../privacy/journal-masking.js";
+import { stateFolder } from "../../store/paths.js";
+import { sandboxWithoutNetwork } from "../diagnosis.js";
+import { maskerFor, refuseInsideSeat } from "../seating.js";
+import type { Check, DoctorReport, SeatReport } from "./check.js";
+import { checkCliSeat } from "./cli-seat.js";
+import { liveCheck } from "./live.js";
+
+export interface DoctorOptions {
+  config?: string | undefined;
+  seats?: string[] | undefined;
+  live?: boolean | undefined;
+}
+
+/** The checks that cost no quota. */
+async function freeChecks(seat: Seat, host: Host): Promise<Check[]> {
+  switch (seat.kind) {
+    case undefined:
+    case "cli":
+      return checkCliSeat(seat, host);
+    default:
+      return [{ name: "setup", status: "not_checked", message: `seats of kind ${seat.kind} have no free check` }];
+  }
+}
+
+async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host): Promise<SeatReport> {
+  let checks = await freeChecks(seat, host).catch((error: unknown): Check[] => [
+    { name: "setup", status: "problem", message: messageOf(error), hint: "Check that the temporary folder (TMPDIR) is writable." },
+  ]);
+  const isProblem = (check: Check): boolean => check.status === "problem";
+  // A login check can be wrong about a gateway or a key, and a real answer overrules it.
+  if (live && checks.every((check) => !isProblem(check) || check.name === "login")) {
+    const call = await liveCheck(seat, limits, host);
+    checks = [...checks.filter((check) => isProblem(call) || check.name !== "login" || ["ok", "warning"].includes(check.status)), call];
+  }
+  return { id: seat.id, label: seat.label, kind: seat.kind ?? "cli", usable: !checks.some(isProblem), checks };
+}
+
+function stateCheck(host: Host): Check {
+  const folder = stateFolder(host);
+  let nearest = folder;
+  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
+  try {
+    accessSync(nearest, constants.W_OK);
+    if (statSync(nearest).isDirectory()) return { name: "state", status: "ok", message: folder };
+  } catch {
+    // Reported below.
+  }
+  return { name: "state", status: "warning", message: `${folder} is not writable, so runs cannot be saved`, hint: "Set SUPERBRAIN_HOME to a writable folder." };
+}
+
+/** A bad config is a UsageError; whatever else is wrong is in the report. */
+export async function examine(options: DoctorOptions, host: Host): Promise<DoctorReport> {
+  const live = options.live ?? false;
+  if (live) refuseInsideSeat(host);
+  const config = loadConfig(options.config, host);
+  const chosen = chooseSeats(config, options.seats);
+  const seats = await pLimit(MAX_SEATS).map(chosen, (seat) => examineSeat(seat, config.limits, live, host));
+  const sandbox = sandboxWithoutNetwork(host);
+  const checks: Check[] = [{ name: "config", status: "ok", message: config.path ?? "the built-in table" }, stateCheck(host)];
+  if (sandbox) checks.push({ name: "sandbox", status: "warning", ...sandbox });
+  if (!live) checks.push({ name: "live call", status: "not_checked", message: "keys, quota and network; doctor --live tries them" });
+
+  const usable = seats.filter((seat) => seat.usable).length;
+  const quorum = Math.min(config.quorum, seats.length);
+  return maskedCopy({ ok: usable >= quorum, quorum, usable, config_path: config.path ?? null, checks, seats }, maskerFor(chosen, host));
+}

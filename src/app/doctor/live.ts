@@ -1,0 +1,29 @@
+import type { Limits } from "../../contracts/config.js";
+import { isTerminal } from "../../contracts/events.js";
+import type { Host } from "../../contracts/host.js";
+import type { Seat } from "../../contracts/seat.js";
+import { duration } from "../../contracts/text.js";
+import { createBackend } from "../backends.js";
+import type { Check } from "./check.js";
+
+const PROMPT = "This is a connection test. Reply with the single word: OK";
+
+/** One tiny real call, the way a consultation would make it. */
+export async function liveCheck(seat: Seat, limits: Limits, host: Host): Promise<Check> {
+  const seconds = seat.timeout_s ?? limits.seat_timeout_s;
+  const conversation = (await createBackend(seat, { host, maxOutputBytes: limits.max_output_bytes })).open();
+  const startedAt = performance.now();
+  try {
+    for await (const event of conversation.turn(PROMPT, AbortSignal.timeout(Math.ceil(seconds * 1000)))) {
+      if (!isTerminal(event)) continue;
+      if (event.type === "completed") {
+        return { name: "live call", status: "ok", message: `${event.model ?? "it"} answered in ${duration(performance.now() - startedAt)}` };
+      }
+      const { code, message, hint } = event.error;
+      if (code !== "cancelled") return { name: "live call", status: "problem", message: `${code}: ${message}`, hint };
+    }
+    return { name: "live call", status: "problem", message: `timeout: no answer within ${seconds} s`, hint: "Check the network, or raise limits.seat_timeout_s." };
+  } finally {
+    await conversation.close();
+  }
+}

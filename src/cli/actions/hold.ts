@@ -1,0 +1,25 @@
+import type { Plan } from "../../app/plan.js";
+import { runConsultation } from "../../app/run.js";
+import type { Host } from "../../contracts/host.js";
+import type { ResultFlags } from "../commands/options.js";
+import { print, printJson, tell } from "../print.js";
+import { createProgress } from "../progress/progress.js";
+import { stopOnSignals } from "../signals.js";
+import { printResult } from "./result.js";
+
+async function detach(plan: Plan, { json }: ResultFlags, host: Host): Promise<void> {
+  const id = await (await import("../../app/detach.js")).detachConsultation(plan, host);
+  if (json) printJson({ id, status: "running" });
+  else print(`${id}\n`);
+  tell(`It runs in the background. Get the result with: superbrain wait ${id}`);
+}
+
+/** Runs a plan in the foreground with its progress and result, or hands it to the background. */
+export async function hold(plan: Plan, flags: ResultFlags & { detach?: boolean }, host: Host): Promise<void> {
+  if (flags.detach) return detach(plan, flags, host);
+  const interruption = stopOnSignals();
+  const progress = await createProgress();
+  const audit = await runConsultation(plan, host, { signal: interruption.signal, onEntry: progress.accept }).finally(progress.end);
+  await printResult(audit, flags);
+  process.exitCode = interruption.exitCode() ?? process.exitCode;
+}

@@ -1,0 +1,22 @@
+import { digestOf, promptsOf, renderPrompts, transcriptOf } from "../../app/report.js";
+import { findRun } from "../../app/stored-run.js";
+import { seatNamed } from "../../app/verdict.js";
+import { currentHost } from "../../contracts/host.js";
+import type { ShowFlags } from "../commands/runs.js";
+import { print, printJson } from "../print.js";
+import { printMarkdown } from "./result.js";
+
+export async function show(id: string, flags: ShowFlags): Promise<void> {
+  const { audit, entries } = findRun(id, currentHost());
+  const seat = flags.seat === undefined || flags.seat === audit.chair?.id ? flags.seat : seatNamed(audit, flags.seat);
+  const selection = { seat, round: flags.round };
+  if (flags.prompts) {
+    const prompts = promptsOf(entries, selection);
+    return flags.json ? printJson({ id: audit.id, prompts }) : print(renderPrompts(prompts));
+  }
+  if (flags.json) {
+    const seats = audit.seats.filter((entry) => entry.id === (seat ?? entry.id));
+    return printJson({ ...audit, seats: seats.map((entry) => ({ ...entry, rounds: entry.rounds.filter(({ round }) => round === (flags.round ?? round)) })) });
+  }
+  await printMarkdown(flags.full || seat || flags.round ? transcriptOf(audit, selection) : digestOf(audit));
+}

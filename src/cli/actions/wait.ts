@@ -1,0 +1,31 @@
+import { cancelRun, waitForRun } from "../../app/stored-run.js";
+import { currentHost } from "../../contracts/host.js";
+import { counted } from "../../contracts/text.js";
+import type { ResultFlags } from "../commands/options.js";
+import type { WaitFlags } from "../commands/runs.js";
+import { EXIT } from "../exit-codes.js";
+import { print, printJson, tell } from "../print.js";
+import { createProgress } from "../progress/progress.js";
+import { stopOnSignals } from "../signals.js";
+import { printResult } from "./result.js";
+
+export async function wait(id: string, flags: WaitFlags): Promise<void> {
+  const interruption = stopOnSignals();
+  const progress = await createProgress();
+  const options = { timeoutS: flags.timeout, signal: interruption.signal, onEntry: progress.accept };
+  await printResult(await waitForRun(id, currentHost(), options).finally(progress.end), flags);
+  process.exitCode = interruption.exitCode() ?? process.exitCode;
+}
+
+export async function cancel(reference: string, { json }: ResultFlags): Promise<void> {
+  const { audit, wasRunning } = await cancelRun(reference, currentHost());
+  const { id, status } = audit;
+  const kept = counted(audit.seats.flatMap(({ rounds }) => rounds).filter((round) => round.ok).length, "answer");
+  if (json) printJson(audit);
+  if (status === "running") {
+    tell(`Run ${id} was asked to stop and has not yet. Its process may be suspended; check again with: superbrain wait ${id}`);
+    process.exitCode = EXIT.stillRunning;
+  } else if (!json) {
+    print(wasRunning && audit.stopped ? `Cancelled ${id}, keeping ${kept}.\nFinish it with: superbrain resume ${id}\n` : `Run ${id} had ended already: ${status}.\n`);
+  }
+}

@@ -1,0 +1,17 @@
+// The process behind --detach. It reads its plan from stdin and prints one line once the run is on record.
+import { text } from "node:stream/consumers";
+import { readPlan, replyLine } from "../app/detach.js";
+import { runConsultation } from "../app/run.js";
+import { UsageError } from "../contracts/errors.js";
+import { currentHost } from "../contracts/host.js";
+import { exit, print } from "./print.js";
+import { stopOnSignals } from "./signals.js";
+
+try {
+  const plan = readPlan(await text(process.stdin));
+  await runConsultation(plan, currentHost(), { signal: stopOnSignals().signal, mustBeStored: true, onOpened: () => print(replyLine()) });
+} catch (error) {
+  if (!(error instanceof UsageError)) throw error;
+  print(replyLine(error));
+}
+await exit(0);

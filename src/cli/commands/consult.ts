@@ -1,0 +1,61 @@
+import type { Command } from "commander";
+import { examples, ID_HELP, type LimitFlags, type ResultFlags, repeatable, type TableFlags, withLimitOptions, withResultOptions, withTableOptions } from "./options.js";
+
+export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
+  request?: string;
+  file?: string[];
+  diff?: string | true;
+  choice?: string[];
+  shortAnswer?: boolean;
+  language?: string;
+  baseline?: string;
+  dryRun?: boolean;
+  detach?: boolean;
+}
+
+export const DETACH_HELP = "print the run's id at once, and go on in the background";
+
+function withConsultOptions(command: Command): Command {
+  command
+    .argument("[question]", 'the question, or "-" to read it from stdin')
+    .optionsGroup("Request:")
+    .option("--request <file>", 'read a JSON request from a file or "-"')
+    .option("-f, --file <path>", 'send a file, a folder, a glob or "-" (repeatable)', repeatable)
+    .option("--diff [rev]", "send the working changes, against HEAD or rev")
+    .option("--choice <text>", "an option to pick from; picks are tallied (repeatable)", repeatable)
+    .option("--short-answer", "ask for a short final answer, and tally it")
+    .option("--language <name>", "answer in this language, not the question's")
+    .option("--baseline <file>", "seal your own view first; no seat sees it");
+  return withResultOptions(withLimitOptions(withTableOptions(command)))
+    .option("--dry-run", "show what each seat would get, and send nothing")
+    .option("--detach", DETACH_HELP);
+}
+
+export function declareConsult(program: Command): void {
+  withConsultOptions(program.command("consult").description("put a question to the table"))
+    .addHelpText(
+      "after",
+      examples(
+        'consult "Is this change safe to ship?" --diff',
+        'consult "Which store?" --choice SQLite --choice Postgres -f docs/',
+        'consult "Why is this slow?" --seat claude:opus --seat claude:sonnet',
+        "consult --request request.json --baseline ~/my-view.md --detach",
+      ),
+    )
+    .action(async (question: string | undefined, flags: ConsultFlags) => (await import("../actions/consult.js")).consult(question, flags));
+}
+
+export function declareFollowUp(program: Command): void {
+  withConsultOptions(program.command("follow-up").description("ask the same table more, with the earlier exchange as context").argument("<id>", ID_HELP))
+    .addHelpText("after", examples('follow-up last "And with ten times the traffic?"'))
+    .action(async (id: string, question: string | undefined, flags: ConsultFlags) => (await import("../actions/consult.js")).consult(question, flags, id));
+}
+
+export function declareDemo(program: Command): void {
+  program
+    .command("demo")
+    .description("hold a scripted consultation, with no account and no network")
+    .option("--json", "print the audit record")
+    .addHelpText("after", examples("demo", "demo --json"))
+    .action(async (flags: ResultFlags) => (await import("../actions/demo.js")).demo(flags));
+}

@@ -1,0 +1,88 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+export const ID_HELP = 'a run\'s id, a unique prefix of it, or "last"';
+export const JSON_HELP = "print one JSON document";
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  superbrain ${line}`).join("\n")}`;
+}
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function secondsOrZero(text: string): number {
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text) || Number(text) > 1_000_000) throw new InvalidArgumentError("Give a number of seconds, such as 90 or 0.5.");
+  return Number(text);
+}
+
+export function seconds(text: string): number {
+  if (secondsOrZero(text) === 0) throw new InvalidArgumentError("Give more than 0 seconds.");
+  return Number(text);
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+function roundCount(text: string): 1 | 2 {
+  if (text !== "1" && text !== "2") throw new InvalidArgumentError("Give 1 or 2.");
+  return text === "1" ? 1 : 2;
+}
+
+export interface SeatFlags {
+  config?: string;
+  seat?: string[];
+}
+
+export function withSeatOptions(command: Command): Command {
+  return command
+    .option("--config <file>", "use this config file")
+    .option("--seat <name[:model]>", "seat a preset or a configured seat (repeatable)", repeatable);
+}
+
+export interface TableFlags extends SeatFlags {
+  chair?: string;
+  rounds?: 1 | 2;
+  blind?: boolean;
+  seed?: string;
+  workspace?: string;
+}
+
+export function withTableOptions(command: Command): Command {
+  return withSeatOptions(command.optionsGroup("Table:"))
+    .option("--chair <seat>", "have this seat add a synthesis")
+    .option("--rounds <1|2>", "1 stops after the independent answers", roundCount)
+    .option("--blind", "hide which answer is the reviewer's own")
+    .option("--seed <text>", "fix the order in which peers are shown")
+    .option("--workspace <dir>", "let seats read, and only read, this folder");
+}
+
+export interface LimitFlags {
+  timeout?: number;
+  totalTimeout?: number;
+  grace?: number;
+  maxOutputBytes?: number;
+  maxRequestChars?: number;
+}
+
+/** `request: false` is for a command that takes no new request. */
+export function withLimitOptions(command: Command, { request = true } = {}): Command {
+  command
+    .optionsGroup("Limits:")
+    .option("--timeout <s>", "seconds for one call (default: 180)", seconds)
+    .option("--total-timeout <s>", "seconds in all (default: 480)", seconds)
+    .option("--grace <s>", "once the quorum has answered, wait at most this long for the rest", secondsOrZero)
+    .option("--max-output-bytes <n>", "output of one call (default: 2000000)", wholeNumber);
+  return request ? command.option("--max-request-chars <n>", "request and material (default: 40000)", wholeNumber) : command;
+}
+
+export interface ResultFlags {
+  strict?: boolean;
+  json?: boolean;
+}
+
+export function withResultOptions(command: Command): Command {
+  return command.optionsGroup("Options:").option("--strict", "exit with 3 when the result is partial").option("--json", "print the audit record");
+}

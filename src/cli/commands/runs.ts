@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import { DETACH_HELP } from "./consult.js";
+import { examples, ID_HELP, JSON_HELP, type LimitFlags, type ResultFlags, repeatable, secondsOrZero, wholeNumber, withLimitOptions, withResultOptions } from "./options.js";
+
+export interface WaitFlags extends ResultFlags {
+  timeout?: number;
+}
+
+export interface ResumeFlags extends LimitFlags, ResultFlags {
+  detach?: boolean;
+}
+
+export interface ShowFlags {
+  full?: boolean;
+  seat?: string;
+  round?: number;
+  prompts?: boolean;
+  json?: boolean;
+}
+
+export interface VerdictFlags {
+  answer?: string;
+  sidedWith?: string[];
+  json?: boolean;
+}
+
+function onRun(program: Command, name: string, description: string): Command {
+  return program.command(name).description(description).argument("<id>", ID_HELP);
+}
+
+export function declareWait(program: Command): void {
+  withResultOptions(onRun(program, "wait", "show a run's progress, and then its result"))
+    .option("--timeout <s>", "stop waiting after this long, with exit code 4; the run goes on", secondsOrZero)
+    .addHelpText("after", examples("wait last", "wait last --timeout 100 --json"))
+    .action(async (id: string, flags: WaitFlags) => (await import("../actions/wait.js")).wait(id, flags));
+}
+
+export function declareCancel(program: Command): void {
+  onRun(program, "cancel", "stop a run, keeping the answers that it has")
+    .option("--json", "print the audit record")
+    .addHelpText("after", examples("cancel last"))
+    .action(async (id: string, flags: ResultFlags) => (await import("../actions/wait.js")).cancel(id, flags));
+}
+
+export function declareResume(program: Command): void {
+  withResultOptions(withLimitOptions(onRun(program, "resume", "finish a run by making only the calls that it lacks"), { request: false }))
+    .option("--detach", DETACH_HELP)
+    .addHelpText("after", examples("resume last", "resume last --timeout 400"))
+    .action(async (id: string, flags: ResumeFlags) => (await import("../actions/resume.js")).resume(id, flags));
+}
+
+export function declareShow(program: Command): void {
+  onRun(program, "show", "show a run's digest, answers or prompts")
+    .option("--full", "every answer of every round, whole")
+    .option("--seat <id>", "only this seat's answers or prompts")
+    .option("--round <n>", "only this round's", wholeNumber)
+    .option("--prompts", "the prompts as they were sent")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", examples("show last", "show last --seat codex", "show last --prompts --round 2"))
+    .action(async (id: string, flags: ShowFlags) => (await import("../actions/show.js")).show(id, flags));
+}
+
+export function declareVerdict(program: Command): void {
+  onRun(program, "verdict", "record what you decided, beside your sealed baseline")
+    .argument("[decision]", 'your decision, or "-" to read it from stdin')
+    .option("--answer <text>", "the right answer, if you know it")
+    .option("--sided-with <seat>", "a seat that you agreed with (repeatable)", repeatable)
+    .option("--json", "print the audit record")
+    .addHelpText("after", examples('verdict last "Ship it after fixing the lock." --sided-with codex', "verdict last --answer SQLite"))
+    .action(async (id: string, text: string | undefined, flags: VerdictFlags) => (await import("../actions/verdict.js")).verdict(id, text, flags));
+}

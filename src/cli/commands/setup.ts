@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { examples, JSON_HELP, type SeatFlags, withSeatOptions } from "./options.js";
+
+export interface DoctorFlags extends SeatFlags {
+  live?: boolean;
+  json?: boolean;
+}
+
+export interface InitFlags {
+  force?: boolean;
+  json?: boolean;
+}
+
+export function declareDoctor(program: Command): void {
+  withSeatOptions(program.command("doctor").description("check the config and each seat, with a fix for each problem"))
+    .option("--live", "also make one tiny real call to each seat")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", examples("doctor", "doctor --live --seat gemini"))
+    .action(async (flags: DoctorFlags) => (await import("../actions/doctor.js")).doctor(flags));
+}
+
+export function declareSeats(program: Command): void {
+  program
+    .command("seats")
+    .description("list the presets, and which are installed")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", examples("seats"))
+    .action(async (flags: { json?: boolean }) => (await import("../actions/presets.js")).seats(flags));
+}
+
+export function declareInit(program: Command): void {
+  program
+    .command("init")
+    .description("write your config file from the CLIs that are installed")
+    .option("--force", "replace an existing config file")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", examples("init"))
+    .action(async (flags: InitFlags) => (await import("../actions/presets.js")).init(flags));
+}

@@ -1,0 +1,8 @@
+// A seat of the demo: a child process that reads its prompt and answers from the script.
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { scriptedReply } from "../app/demo/seat.js";
+
+const { output, delayMs } = scriptedReply(process.argv[2], await text(process.stdin));
+await sleep(delayMs);
+process.stdout.write(output);

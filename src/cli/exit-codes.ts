@@ -1,0 +1,8 @@
+import type { Status } from "../contracts/audit.js";
+
+export const EXIT = { ok: 0, failed: 1, usage: 2, partialUnderStrict: 3, stillRunning: 4 } as const;
+
+export function exitCodeFor(status: Status, { strict = false } = {}): number {
+  if (status === "partial") return strict ? EXIT.partialUnderStrict : EXIT.ok;
+  return { complete: EXIT.ok, failed: EXIT.failed, running: EXIT.stillRunning }[status];
+}

@@ -1,0 +1,34 @@
+import { Command } from "commander";
+import { VERSION } from "../contracts/version.js";
+import { declareConsult, declareDemo, declareFollowUp } from "./commands/consult.js";
+import { examples } from "./commands/options.js";
+import { declareCancel, declareResume, declareShow, declareVerdict, declareWait } from "./commands/runs.js";
+import { declareDoctor, declareInit, declareSeats } from "./commands/setup.js";
+import { print } from "./print.js";
+
+/** Declarations only: each command loads its code when it runs. */
+const GROUPS: Record<string, ((program: Command) => void)[]> = {
+  "Ask the table:": [declareConsult, declareFollowUp, declareDemo],
+  "Follow a run:": [declareWait, declareCancel, declareResume],
+  "Read the record:": [declareShow, declareVerdict],
+  "Set up:": [declareDoctor, declareSeats, declareInit],
+  "Work with agents:": [],
+};
+
+export function buildProgram(): Command {
+  const program = new Command("superbrain")
+    .description("Ask your AI CLIs one question, let them review each other, and see where they agree and where they don't.")
+    .version(VERSION, "-V, --version", "print the version")
+    .helpOption("-h, --help", "show help")
+    .helpCommand(false)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureOutput({ writeOut: print, outputError: () => {} })
+    .enablePositionalOptions()
+    .exitOverride()
+    .addHelpText("after", examples("demo", "doctor", 'consult "Is this change safe to ship?" --diff', "consult --help"));
+  for (const [heading, declarations] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const declare of declarations) declare(program);
+  }
+  return program;
+}

@@ -1,0 +1,94 @@
+import { createLogUpdate } from "log-update";
+import stringWidth from "string-width";
+import type { JournalEntry } from "../../contracts/journal.js";
+import { duration, oneLine, printable } from "../../contracts/text.js";
+import { tell, tolerant } from "../print.js";
+import { painter } from "../style.js";
+import type { Progress } from "./progress.js";
+
+interface Row {
+  label: string;
+  round: string;
+  state: string;
+  phase: "idle" | "busy" | "done" | "failed";
+  since: number;
+  tookMs: number;
+}
+
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const FRAME_MS = 100;
+const ACTIVITY: Partial<Record<string, string>> = { started: "thinking", reasoning: "thinking", text: "writing", tool_call: "reading", request: "waiting" };
+
+/** By columns, of which a Chinese character takes two. */
+function fitted(text: string, columns: number): string {
+  const characters = [...printable(oneLine(text))].slice(0, columns);
+  while (stringWidth(characters.join("")) > columns) characters.pop();
+  return characters.join("") + " ".repeat(columns - stringWidth(characters.join("")));
+}
+
+function changeFor(entry: JournalEntry): Partial<Row> {
+  switch (entry.type) {
+    case "call_started":
+      return { round: entry.chair ? "chair" : `round ${entry.round}`, state: "asked", phase: "busy", since: Date.parse(entry.at) };
+    case "call_refused":
+      return { round: `round ${entry.round}`, state: entry.error.code.replaceAll("_", " "), phase: "failed" };
+    case "call_progress": {
+      const state = entry.event.type === "notice" ? entry.event.message : ACTIVITY[entry.event.type];
+      return state ? { state } : {};
+    }
+    case "call_finished": {
+      const { error, duration_ms: tookMs } = entry.result;
+      return error ? { state: error.code.replaceAll("_", " "), phase: "failed", tookMs } : { state: "answered", phase: "done", tookMs };
+    }
+    default:
+      return {};
+  }
+}
+
+/** One line a seat, redrawn in place. */
+export function createLiveProgress(): Progress {
+  const stream = tolerant(process.stderr);
+  // A hidden cursor would stay hidden after a SIGKILL.
+  const update = createLogUpdate(stream, { showCursor: true });
+  const paint = painter(stream);
+  const rows = new Map<string, Row>();
+
+  const draw = (): void => {
+    if (rows.size === 0) return;
+    const labelColumns = Math.min(28, Math.max(...[...rows.values()].map(({ label }) => stringWidth(label))));
+    const spinner = SPINNER.charAt(Math.floor(Date.now() / FRAME_MS) % SPINNER.length);
+    const marks = { idle: " ", busy: paint("cyan", spinner), done: paint("green", "✓"), failed: paint("red", "✗") };
+    const lines = [...rows.values()].map(({ label, round, state, phase, since, tookMs }) => {
+      const time = phase === "idle" ? "" : duration(phase === "busy" ? Math.max(0, Date.now() - since) : tookMs);
+      const rest = fitted(state, Math.max(0, (stream.columns || 80) - labelColumns - 27)).trimEnd();
+      return `${marks[phase]} ${fitted(label, labelColumns)}  ${round.padEnd(7)}  ${paint("dim", time.padStart(10))}  ${rest}`;
+    });
+    update(lines.join("\n"));
+  };
+  const timer = setInterval(draw, FRAME_MS).unref();
+  const addRow = (key: string, label: string): void => {
+    rows.set(key, { label, round: "", state: "", phase: "idle", since: 0, tookMs: 0 });
+  };
+
+  return {
+    accept(entry) {
+      if (entry.type === "run_started") {
+        tell(`Run ${entry.run.id}`);
+        for (const { id, label } of entry.run.seats) addRow(id, label);
+        if (entry.run.chair) addRow("", entry.run.chair.label);
+      } else if (entry.type === "warning") {
+        if (entry.seat) return;
+        update.clear();
+        tell(`warning: ${entry.message}`);
+      } else if ("seat" in entry) {
+        Object.assign(rows.get(entry.chair ? "" : entry.seat) ?? {}, changeFor(entry));
+      }
+    },
+    end() {
+      clearInterval(timer);
+      draw();
+      update.done();
+      if (rows.size > 0) tell("");
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import { constants } from "node:os";
+import type { Stop } from "../contracts/run.js";
+
+export interface Interruption {
+  /** Aborts, with a `Stop` as its reason, at the first signal. */
+  signal: AbortSignal;
+  /** 128 + N once signal N has arrived. */
+  exitCode(): number | undefined;
+}
+
+/** npm and terminals often deliver one Ctrl-C twice. */
+const ECHO_MS = 1000;
+
+/** Turns SIGINT, SIGTERM and SIGHUP into an orderly stop. A second signal exits at once and leaves the rest to the watchdog. */
+export function stopOnSignals(): Interruption {
+  const stopper = new AbortController();
+  let first: { code: number; at: number } | undefined;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(name, () => {
+      if (first && performance.now() - first.at > ECHO_MS) process.exit(first.code);
+      first ??= { code: 128 + constants.signals[name], at: performance.now() };
+      stopper.abort({ reason: "signal", message: `It was interrupted by ${name}.` } satisfies Stop);
+    });
+  }
+  return { signal: stopper.signal, exitCode: () => first?.code };
+}
