@@ -22,6 +22,8 @@ const { metafile } = await build({
   entryPoints: {
     cli: "src/cli/main.ts",
     reaper: "src/cli/reaper-main.ts",
+    "background-run": "src/cli/background-run-main.ts",
+    "demo-seat": "src/cli/demo-seat-main.ts",
   },
   outdir: dist,
   bundle: true,

@@ -21,13 +21,24 @@ export interface PresetStatus {
 }
 
 const words = z.string().optional();
-const presetSchema = z.object({ label: z.string(), kind: z.string().default("cli"), executable: words, api_key_env: words, install_hint: words });
+const presetSchema = z.object({
+  label: z.string(),
+  kind: z.string().default("cli"),
+  executable: words,
+  api_key_env: words,
+  install_hint: words,
+});
 
 export function listPresets(host: Host): PresetStatus[] {
   const presets = presetNames().map((id): PresetStatus => {
     const { label, kind, executable, api_key_env: key, install_hint } = presetSchema.parse(presetFields(id));
     const common = { id, label, kind, default: DEFAULT_SEATS.includes(id) };
-    if (executable === undefined) return { ...common, installed: key ? Boolean(host.env[key]) : null, hint: key && !host.env[key] ? `set ${key}` : undefined };
+    if (executable === undefined)
+      return {
+        ...common,
+        installed: key ? Boolean(host.env[key]) : null,
+        hint: key && !host.env[key] ? `set ${key}` : undefined,
+      };
     const path = findProgram(executable, host)?.path;
     return { ...common, installed: path !== undefined, path, hint: path ? undefined : install_hint };
   });
@@ -47,13 +58,24 @@ function seatsFrom(found: string[]): string[] {
 /** Writes the user's config from the CLIs that are installed. */
 export function initConfig(force: boolean, host: Host): { path: string; seats: string[] } {
   const path = userConfigPath(host);
-  if (!force && existsSync(path)) throw new UsageError("refused", `${path} exists already.`, "Edit it, or replace it with: superbrain init --force");
-  const seats = seatsFrom(listPresets(host).flatMap(({ id, kind, installed }) => (kind === "cli" && installed ? [id] : [])));
+  if (!force && existsSync(path))
+    throw new UsageError("refused", `${path} exists already.`, "Edit it, or replace it with: superbrain init --force");
+  const seats = seatsFrom(
+    listPresets(host).flatMap(({ id, kind, installed }) => (kind === "cli" && installed ? [id] : [])),
+  );
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(path, `${JSON.stringify({ schema_version: 1, seats, quorum: DEFAULT_QUORUM, limits: DEFAULT_LIMITS }, null, 2)}\n`, { mode: 0o600 });
+    writeFileSync(
+      path,
+      `${JSON.stringify({ schema_version: 1, seats, quorum: DEFAULT_QUORUM, limits: DEFAULT_LIMITS }, null, 2)}\n`,
+      { mode: 0o600 },
+    );
   } catch (error) {
-    throw new UsageError("storage", `Cannot write ${path}: ${messageOf(error)}`, "Make its folder writable, or set XDG_CONFIG_HOME to one that is.");
+    throw new UsageError(
+      "storage",
+      `Cannot write ${path}: ${messageOf(error)}`,
+      "Make its folder writable, or set XDG_CONFIG_HOME to one that is.",
+    );
   }
   return { path, seats };
 }

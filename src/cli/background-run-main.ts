@@ -9,7 +9,11 @@ import { stopOnSignals } from "./signals.js";
 
 try {
   const plan = readPlan(await text(process.stdin));
-  await runConsultation(plan, currentHost(), { signal: stopOnSignals().signal, mustBeStored: true, onOpened: () => print(replyLine()) });
+  await runConsultation(plan, currentHost(), {
+    signal: stopOnSignals().signal,
+    mustBeStored: true,
+    onOpened: () => print(replyLine()),
+  });
 } catch (error) {
   if (!(error instanceof UsageError)) throw error;
   print(replyLine(error));

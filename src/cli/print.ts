@@ -50,7 +50,9 @@ export async function exit(code: number): Promise<never> {
   await Promise.all(writes);
   const readerLeft = ["EPIPE", "EIO", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(errnoOf(stdoutFault) ?? "");
   if (stdoutFault === undefined || readerLeft) process.exit(code);
-  tell(`error: the result could not be written (${messageOf(stdoutFault)}).\nA run is still on record: superbrain show last`);
+  tell(
+    `error: the result could not be written (${messageOf(stdoutFault)}).\nA run is still on record: superbrain show last`,
+  );
   await Promise.all(writes);
   process.exit(code || EXIT.failed);
 }

@@ -17,7 +17,9 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
 
 export function buildProgram(): Command {
   const program = new Command("superbrain")
-    .description("Ask your AI CLIs one question, let them review each other, and see where they agree and where they don't.")
+    .description(
+      "Ask your AI CLIs one question, let them review each other, and see where they agree and where they don't.",
+    )
     .version(VERSION, "-V, --version", "print the version")
     .helpOption("-h, --help", "show help")
     .helpCommand(false)
@@ -25,7 +27,10 @@ export function buildProgram(): Command {
     .configureOutput({ writeOut: print, outputError: () => {} })
     .enablePositionalOptions()
     .exitOverride()
-    .addHelpText("after", examples("demo", "doctor", 'consult "Is this change safe to ship?" --diff', "consult --help"));
+    .addHelpText(
+      "after",
+      examples("demo", "doctor", 'consult "Is this change safe to ship?" --diff', "consult --help"),
+    );
   for (const [heading, declarations] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
     for (const declare of declarations) declare(program);

@@ -13,11 +13,19 @@ interface Complaint {
 function complaintAbout(error: unknown, command: string): Complaint {
   if (error instanceof UsageError) return { code: error.code, message: error.message, hint: error.hint };
   if (error instanceof CommanderError) {
-    const message = error.code === "commander.help" ? "A command is missing." : error.message.replace(/^error: /, "").replace("\n", " ");
-    const quoting = error.code === "commander.excessArguments" ? "Put a question or any text with spaces in quotes. " : "";
+    const message =
+      error.code === "commander.help"
+        ? "A command is missing."
+        : error.message.replace(/^error: /, "").replace("\n", " ");
+    const quoting =
+      error.code === "commander.excessArguments" ? "Put a question or any text with spaces in quotes. " : "";
     return { code: "bad_usage", message, hint: `${quoting}See: superbrain ${command}--help` };
   }
-  return { code: "internal", message: messageOf(error), hint: "This is a bug in SuperBrain; SUPERBRAIN_DEBUG=1 shows where. Answers received so far: superbrain show last" };
+  return {
+    code: "internal",
+    message: messageOf(error),
+    hint: "This is a bug in SuperBrain; SUPERBRAIN_DEBUG=1 shows where. Answers received so far: superbrain show last",
+  };
 }
 
 /** Runs one command line and exits. An action that does not succeed sets `process.exitCode`, or throws. */
@@ -27,7 +35,8 @@ export async function runCommand(args: string[]): Promise<never> {
     if (error instanceof CommanderError && error.exitCode === 0) return exit(EXIT.ok);
     const isCommand = program.commands.some((command) => command.name() === args[0]);
     const complaint = complaintAbout(error, isCommand ? `${args[0]} ` : "");
-    if (args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json")) printJson({ error: complaint }, { oneLine: true });
+    if (args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json"))
+      printJson({ error: complaint }, { oneLine: true });
     tell(`error: ${complaint.message}\n${complaint.hint}`);
     if (process.env.SUPERBRAIN_DEBUG && error instanceof Error) tell(error.stack ?? "");
     return exit(complaint.code === "internal" ? EXIT.failed : EXIT.usage);

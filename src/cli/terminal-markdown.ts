@@ -15,7 +15,9 @@ export function forTerminal(markdown: string, stream: NodeJS.WriteStream): strin
   const styled = (line: string): string => {
     const colour = Object.entries(STATUS_COLOURS).find(([status]) => line.startsWith(`# ${status}`))?.[1];
     if (line.startsWith("#")) return paint("bold", colour ? paint(colour, line) : line);
-    return usesColour(stream) ? line.replace(/^(- )?\*\*(.+?)\*\*/, (_, bullet = "", text: string) => bullet + paint("bold", text)) : line;
+    return usesColour(stream)
+      ? line.replace(/^(- )?\*\*(.+?)\*\*/, (_, bullet = "", text: string) => bullet + paint("bold", text))
+      : line;
   };
 
   const lines = markdown.split("\n").map((line) => {

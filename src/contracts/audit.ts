@@ -49,7 +49,10 @@ export const auditSchema = z.object({
   usage: usageSchema.optional().describe("Summed over every attempt that reported it."),
   cost_usd: z.number().optional().describe("Summed over every attempt that reported it."),
   warnings: z.array(z.string()),
-  unsaved: z.literal(true).optional().describe("The state folder lacks some of this run, so this output is its only whole copy."),
+  unsaved: z
+    .literal(true)
+    .optional()
+    .describe("The state folder lacks some of this run, so this output is its only whole copy."),
   diagnosis: z.object({ message: z.string(), hint: z.string() }).optional(),
   resumes: z
     .array(z.object({ at: z.string(), kept: z.array(z.object({ seat: z.string(), round: z.number() })) }))

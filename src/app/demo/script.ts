@@ -40,7 +40,9 @@ export const PARTS: Part[] = [
 POSITION: Send the order id as an idempotency key, so that a retry cannot charge again.
 ANSWER: A
 CONFIDENCE: high`,
-    second: (peer) => `${peer("birch")}'s lock is released by the very crash that causes the retry. ${peer("cedar")} trades double charges for lost ones. ${peer("dogwood")} is right that keys expire, so retries must end before they do.
+    second: (
+      peer,
+    ) => `${peer("birch")}'s lock is released by the very crash that causes the retry. ${peer("cedar")} trades double charges for lost ones. ${peer("dogwood")} is right that keys expire, so retries must end before they do.
 
 POSITION: Use the order id as an idempotency key, and end retries before it expires.
 ANSWER: A
@@ -59,7 +61,9 @@ RANKING: ${peer("dogwood")} > ${peer("birch")} > ${peer("cedar")}`,
 POSITION: Lock the order's row, so that two workers cannot both see it unpaid.
 ANSWER: B
 CONFIDENCE: high`,
-    second: (peer) => `${peer("alder")} found a case that I missed: one worker, a crash after charge.js:5, and no race at all. A key covers that and my overlap too. ${peer("cedar")} and ${peer("dogwood")} both leave a paid order marked unpaid for longer than they need to.
+    second: (
+      peer,
+    ) => `${peer("alder")} found a case that I missed: one worker, a crash after charge.js:5, and no race at all. A key covers that and my overlap too. ${peer("cedar")} and ${peer("dogwood")} both leave a paid order marked unpaid for longer than they need to.
 
 POSITION: Use an idempotency key; a lock stops only the overlapping case.
 ANSWER: A
@@ -78,7 +82,9 @@ RANKING: ${peer("alder")} > ${peer("dogwood")} > ${peer("cedar")}`,
 POSITION: Turn retries off today; a missed charge is easier to mend than a double one.
 ANSWER: C
 CONFIDENCE: medium`,
-    second: (peer) => `${peer("alder")} and ${peer("dogwood")} both assume that the gateway honours keys, which nobody has checked; the call at charge.js:12 suggests that it may not. ${peer("birch")} holds a lock across a network call.
+    second: (
+      peer,
+    ) => `${peer("alder")} and ${peer("dogwood")} both assume that the gateway honours keys, which nobody has checked; the call at charge.js:12 suggests that it may not. ${peer("birch")} holds a lock across a network call.
 
 POSITION: Turn retries off until someone confirms that the gateway honours keys.
 ANSWER: C
@@ -97,7 +103,9 @@ RANKING: ${peer("alder")} > ${peer("dogwood")} > ${peer("birch")}`,
 POSITION: Use an idempotency key, because a timed-out charge may have succeeded.
 ANSWER: A
 CONFIDENCE: medium`,
-    second: (peer) => `${peer("alder")} overlooks expiry, and ${peer("birch")} cannot help when the reply is lost. ${peer("cedar")}'s doubt about the gateway is fair, and takes one test charge to settle.
+    second: (
+      peer,
+    ) => `${peer("alder")} overlooks expiry, and ${peer("birch")} cannot help when the reply is lost. ${peer("cedar")}'s doubt about the gateway is fair, and takes one test charge to settle.
 
 POSITION: Use an idempotency key, after one test that the gateway honours it.
 ANSWER: A

@@ -8,7 +8,8 @@ function jsonLines(...values: unknown[]): string {
 const WRITERS: Record<OutputFormat, (text: string) => string> = {
   text: (text) => `${text}\n`,
   "claude-json": (text) => jsonLines({ type: "result", subtype: "success", is_error: false, result: text }),
-  "codex-jsonl": (text) => jsonLines({ type: "item.completed", item: { type: "agent_message", text } }, { type: "turn.completed" }),
+  "codex-jsonl": (text) =>
+    jsonLines({ type: "item.completed", item: { type: "agent_message", text } }, { type: "turn.completed" }),
   "kimi-jsonl": (text) => jsonLines({ role: "assistant", content: text }),
 };
 
@@ -21,5 +22,8 @@ export function scriptedReply(id: string | undefined, prompt: string): { output:
     const motto = PARTS.find((candidate) => candidate.id === peer)?.motto ?? "";
     return blocks.find(([, , text]) => text?.includes(motto))?.[1] ?? "A peer";
   };
-  return { output: WRITERS[part.format](blocks.length > 0 ? part.second(labelOf) : part.first), delayMs: part.thinkingMs };
+  return {
+    output: WRITERS[part.format](blocks.length > 0 ? part.second(labelOf) : part.first),
+    delayMs: part.thinkingMs,
+  };
 }

@@ -11,7 +11,14 @@ import { findProgram, type Program } from "../../process/executable.js";
 import type { Check } from "./check.js";
 
 /** Where installers put programs without always putting the folder on PATH. */
-const USUAL_FOLDERS = ["~/.local/bin", "~/.npm-global/bin", "~/.bun/bin", "~/.volta/bin", "~/.local/share/pnpm", "~/AppData/Roaming/npm"];
+const USUAL_FOLDERS = [
+  "~/.local/bin",
+  "~/.npm-global/bin",
+  "~/.bun/bin",
+  "~/.volta/bin",
+  "~/.local/share/pnpm",
+  "~/AppData/Roaming/npm",
+];
 
 function nvmFolders(host: Host): string[] {
   const versions = expandHome("~/.nvm/versions/node", host);
@@ -26,10 +33,22 @@ function missing(seat: CliSeat, host: Host): Check {
   const folders = [...(seat.search_paths ?? []), ...USUAL_FOLDERS].map((folder) => expandHome(folder, host));
   const elsewhere = findProgram(seat.executable, host, [...folders, ...nvmFolders(host)]);
   if (elsewhere) {
-    return { name: "path", status: "problem", message: `${elsewhere.path} is not on PATH`, hint: "Add its folder to PATH, or set the seat's executable to that path." };
+    return {
+      name: "path",
+      status: "problem",
+      message: `${elsewhere.path} is not on PATH`,
+      hint: "Add its folder to PATH, or set the seat's executable to that path.",
+    };
   }
-  const message = /[\\/]/.test(seat.executable) ? `${seat.executable} is missing or not executable` : `${seat.executable} is not installed`;
-  return { name: "path", status: "problem", message, hint: seat.install_hint ? `Install it: ${seat.install_hint}` : "Install it, or correct the seat's executable." };
+  const message = /[\\/]/.test(seat.executable)
+    ? `${seat.executable} is missing or not executable`
+    : `${seat.executable} is not installed`;
+  return {
+    name: "path",
+    status: "problem",
+    message,
+    hint: seat.install_hint ? `Install it: ${seat.install_hint}` : "Install it, or correct the seat's executable.",
+  };
 }
 
 /** The program that a script's first line names. */
@@ -50,7 +69,12 @@ async function interpreterProblem(seat: CliSeat, program: Program, host: Host): 
   if (name === undefined) return undefined;
   const interpreter = findProgram(name, host);
   if (!interpreter) {
-    return { name: "interpreter", status: "problem", message: `it needs ${name}, which was not found`, hint: `Install ${basename(name)} and put it on PATH, or reinstall ${seat.label}.` };
+    return {
+      name: "interpreter",
+      status: "problem",
+      message: `it needs ${name}, which was not found`,
+      hint: `Install ${basename(name)} and put it on PATH, or reinstall ${seat.label}.`,
+    };
   }
   if (!seat.min_node || basename(name) !== "node") return undefined;
   const version = /^v(\d+\.\d+\S*)/.exec((await probe(seat, interpreter, ["--version"], host)).stdout)?.[1];
@@ -60,11 +84,27 @@ async function interpreterProblem(seat: CliSeat, program: Program, host: Host): 
 }
 
 function versionCheck(seat: CliSeat, { ok, stdout, stderr, ending }: Captured): Check {
-  if (ok) return { name: "version", status: "ok", message: clip(withoutColours(stdout || stderr).trim().split("\n")[0] || "none printed", 100) };
-  const reason = ending === "timeout" ? "it did not finish" : clip(reasonIn(stderr, stdout) ?? "it gave no reason", 200);
+  if (ok)
+    return {
+      name: "version",
+      status: "ok",
+      message: clip(
+        withoutColours(stdout || stderr)
+          .trim()
+          .split("\n")[0] || "none printed",
+        100,
+      ),
+    };
+  const reason =
+    ending === "timeout" ? "it did not finish" : clip(reasonIn(stderr, stdout) ?? "it gave no reason", 200);
   // A preset's program is known to have --version; a user's own may not.
   if (!seat.install_hint) return { name: "version", status: "not_checked", message: `--version failed: ${reason}` };
-  return { name: "version", status: "problem", message: `--version failed: ${reason}`, hint: `Reinstall it: ${seat.install_hint}` };
+  return {
+    name: "version",
+    status: "problem",
+    message: `--version failed: ${reason}`,
+    hint: `Reinstall it: ${seat.install_hint}`,
+  };
 }
 
 /** The output is matched and never shown: it may hold an email address or part of a key. */
@@ -76,7 +116,12 @@ async function loginCheck(seat: CliSeat, login: CliSeat["login"], program: Progr
   if (typeof ending === "string" || (login.logged_out !== undefined && !says(login.logged_out))) {
     return { name: "login", status: "not_checked", message: "its own check cannot tell" };
   }
-  return { name: "login", status: "problem", message: "not logged in", hint: seat.login_hint ? `Log in: ${seat.login_hint}` : `Log in to ${seat.label}.` };
+  return {
+    name: "login",
+    status: "problem",
+    message: "not logged in",
+    hint: seat.login_hint ? `Log in: ${seat.login_hint}` : `Log in to ${seat.label}.`,
+  };
 }
 
 export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]> {
@@ -91,7 +136,8 @@ export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]
   const version = versionCheck(seat, printed);
   if (version.status === "problem") return [path, version];
   const key = seat.key_env?.find((name) => host.env[name]);
-  if (key === undefined) return [path, version, await loginCheck(seat, (variantFor(seat, printed.stdout) ?? seat).login, program, caller)];
+  if (key === undefined)
+    return [path, version, await loginCheck(seat, (variantFor(seat, printed.stdout) ?? seat).login, program, caller)];
   const message = `${key} is set and wins over any subscription login, so calls are billed to that key`;
   return [path, version, { name: "login", status: "warning", message, hint: `Unset ${key} to use your subscription.` }];
 }

@@ -33,13 +33,23 @@ async function freeChecks(seat: Seat, host: Host): Promise<Check[]> {
 
 async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host): Promise<SeatReport> {
   let checks = await freeChecks(seat, host).catch((error: unknown): Check[] => [
-    { name: "setup", status: "problem", message: messageOf(error), hint: "Check that the temporary folder (TMPDIR) is writable." },
+    {
+      name: "setup",
+      status: "problem",
+      message: messageOf(error),
+      hint: "Check that the temporary folder (TMPDIR) is writable.",
+    },
   ]);
   const isProblem = (check: Check): boolean => check.status === "problem";
   // A login check can be wrong about a gateway or a key, and a real answer overrules it.
   if (live && checks.every((check) => !isProblem(check) || check.name === "login")) {
     const call = await liveCheck(seat, limits, host);
-    checks = [...checks.filter((check) => isProblem(call) || check.name !== "login" || ["ok", "warning"].includes(check.status)), call];
+    checks = [
+      ...checks.filter(
+        (check) => isProblem(call) || check.name !== "login" || ["ok", "warning"].includes(check.status),
+      ),
+      call,
+    ];
   }
   return { id: seat.id, label: seat.label, kind: seat.kind ?? "cli", usable: !checks.some(isProblem), checks };
 }
@@ -54,7 +64,12 @@ function stateCheck(host: Host): Check {
   } catch {
     // Reported below.
   }
-  return { name: "state", status: "warning", message: `${folder} is not writable, so runs cannot be saved`, hint: "Set SUPERBRAIN_HOME to a writable folder." };
+  return {
+    name: "state",
+    status: "warning",
+    message: `${folder} is not writable, so runs cannot be saved`,
+    hint: "Set SUPERBRAIN_HOME to a writable folder.",
+  };
 }
 
 /** A bad config is a UsageError; whatever else is wrong is in the report. */
@@ -65,11 +80,22 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
   const chosen = chooseSeats(config, options.seats);
   const seats = await pLimit(MAX_SEATS).map(chosen, (seat) => examineSeat(seat, config.limits, live, host));
   const sandbox = sandboxWithoutNetwork(host);
-  const checks: Check[] = [{ name: "config", status: "ok", message: config.path ?? "the built-in table" }, stateCheck(host)];
+  const checks: Check[] = [
+    { name: "config", status: "ok", message: config.path ?? "the built-in table" },
+    stateCheck(host),
+  ];
   if (sandbox) checks.push({ name: "sandbox", status: "warning", ...sandbox });
-  if (!live) checks.push({ name: "live call", status: "not_checked", message: "keys, quota and network; doctor --live tries them" });
+  if (!live)
+    checks.push({
+      name: "live call",
+      status: "not_checked",
+      message: "keys, quota and network; doctor --live tries them",
+    });
 
   const usable = seats.filter((seat) => seat.usable).length;
   const quorum = Math.min(config.quorum, seats.length);
-  return maskedCopy({ ok: usable >= quorum, quorum, usable, config_path: config.path ?? null, checks, seats }, maskerFor(chosen, host));
+  return maskedCopy(
+    { ok: usable >= quorum, quorum, usable, config_path: config.path ?? null, checks, seats },
+    maskerFor(chosen, host),
+  );
 }

@@ -17,12 +17,21 @@ export async function liveCheck(seat: Seat, limits: Limits, host: Host): Promise
     for await (const event of conversation.turn(PROMPT, AbortSignal.timeout(Math.ceil(seconds * 1000)))) {
       if (!isTerminal(event)) continue;
       if (event.type === "completed") {
-        return { name: "live call", status: "ok", message: `${event.model ?? "it"} answered in ${duration(performance.now() - startedAt)}` };
+        return {
+          name: "live call",
+          status: "ok",
+          message: `${event.model ?? "it"} answered in ${duration(performance.now() - startedAt)}`,
+        };
       }
       const { code, message, hint } = event.error;
       if (code !== "cancelled") return { name: "live call", status: "problem", message: `${code}: ${message}`, hint };
     }
-    return { name: "live call", status: "problem", message: `timeout: no answer within ${seconds} s`, hint: "Check the network, or raise limits.seat_timeout_s." };
+    return {
+      name: "live call",
+      status: "problem",
+      message: `timeout: no answer within ${seconds} s`,
+      hint: "Check the network, or raise limits.seat_timeout_s.",
+    };
   } finally {
     await conversation.close();
   }

@@ -13,10 +13,19 @@ function lines(checks: Check[], indent: string): string[] {
 export function renderDoctorReport({ ok, usable, quorum, checks, seats }: DoctorReport): string {
   const parts = [
     ...lines(checks, ""),
-    ...seats.flatMap((seat) => ["", `${seat.label} (${seat.id}): ${seat.usable ? "usable" : "not usable"}`, ...lines(seat.checks, "  ")]),
+    ...seats.flatMap((seat) => [
+      "",
+      `${seat.label} (${seat.id}): ${seat.usable ? "usable" : "not usable"}`,
+      ...lines(seat.checks, "  "),
+    ]),
     "",
     `${usable} of ${counted(seats.length, "seat")} usable; the quorum is ${quorum}.`,
-    ...(ok ? [] : ["One CLI can fill two seats: --seat claude:opus --seat claude:sonnet", "To see a consultation with no account: superbrain demo"]),
+    ...(ok
+      ? []
+      : [
+          "One CLI can fill two seats: --seat claude:opus --seat claude:sonnet",
+          "To see a consultation with no account: superbrain demo",
+        ]),
   ];
   return `${printable(parts.join("\n"))}\n`;
 }

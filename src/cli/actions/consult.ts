@@ -12,10 +12,17 @@ import { hold } from "./hold.js";
 export async function consult(question: string | undefined, flags: ConsultFlags, earlier?: string): Promise<void> {
   const host = currentHost();
   refuseInsideSeat(host);
-  const asked = await requestFromFlags({ ...flags, question, files: flags.file, choices: flags.choice }, () => process.stdin, host);
+  const asked = await requestFromFlags(
+    { ...flags, question, files: flags.file, choices: flags.choice },
+    () => process.stdin,
+    host,
+  );
   const baseline = flags.baseline === undefined ? undefined : { path: flags.baseline };
   const options = { ...asked, ...tableOptionsOf(flags), diff: flags.diff, baseline };
-  const plan = earlier === undefined ? await planConsultation(options, host) : await (await import("../../app/follow-up.js")).planFollowUp(earlier, options, host);
+  const plan =
+    earlier === undefined
+      ? await planConsultation(options, host)
+      : await (await import("../../app/follow-up.js")).planFollowUp(earlier, options, host);
 
   if (flags.dryRun) {
     const { dryRun, renderDryRun } = await import("../../app/dry-run.js");

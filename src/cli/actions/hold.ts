@@ -19,7 +19,9 @@ export async function hold(plan: Plan, flags: ResultFlags & { detach?: boolean }
   if (flags.detach) return detach(plan, flags, host);
   const interruption = stopOnSignals();
   const progress = await createProgress();
-  const audit = await runConsultation(plan, host, { signal: interruption.signal, onEntry: progress.accept }).finally(progress.end);
+  const audit = await runConsultation(plan, host, { signal: interruption.signal, onEntry: progress.accept }).finally(
+    progress.end,
+  );
   await printResult(audit, flags);
   process.exitCode = interruption.exitCode() ?? process.exitCode;
 }

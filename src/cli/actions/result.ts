@@ -5,7 +5,9 @@ import { exitCodeFor } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 
 export async function printMarkdown(markdown: string): Promise<void> {
-  print(process.stdout.isTTY ? (await import("../terminal-markdown.js")).forTerminal(markdown, process.stdout) : markdown);
+  print(
+    process.stdout.isTTY ? (await import("../terminal-markdown.js")).forTerminal(markdown, process.stdout) : markdown,
+  );
 }
 
 /** Prints a run's record or digest, and sets the exit code by its status. */

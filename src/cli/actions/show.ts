@@ -16,7 +16,13 @@ export async function show(id: string, flags: ShowFlags): Promise<void> {
   }
   if (flags.json) {
     const seats = audit.seats.filter((entry) => entry.id === (seat ?? entry.id));
-    return printJson({ ...audit, seats: seats.map((entry) => ({ ...entry, rounds: entry.rounds.filter(({ round }) => round === (flags.round ?? round)) })) });
+    return printJson({
+      ...audit,
+      seats: seats.map((entry) => ({
+        ...entry,
+        rounds: entry.rounds.filter(({ round }) => round === (flags.round ?? round)),
+      })),
+    });
   }
   await printMarkdown(flags.full || seat || flags.round ? transcriptOf(audit, selection) : digestOf(audit));
 }

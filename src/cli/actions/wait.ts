@@ -23,9 +23,15 @@ export async function cancel(reference: string, { json }: ResultFlags): Promise<
   const kept = counted(audit.seats.flatMap(({ rounds }) => rounds).filter((round) => round.ok).length, "answer");
   if (json) printJson(audit);
   if (status === "running") {
-    tell(`Run ${id} was asked to stop and has not yet. Its process may be suspended; check again with: superbrain wait ${id}`);
+    tell(
+      `Run ${id} was asked to stop and has not yet. Its process may be suspended; check again with: superbrain wait ${id}`,
+    );
     process.exitCode = EXIT.stillRunning;
   } else if (!json) {
-    print(wasRunning && audit.stopped ? `Cancelled ${id}, keeping ${kept}.\nFinish it with: superbrain resume ${id}\n` : `Run ${id} had ended already: ${status}.\n`);
+    print(
+      wasRunning && audit.stopped
+        ? `Cancelled ${id}, keeping ${kept}.\nFinish it with: superbrain resume ${id}\n`
+        : `Run ${id} had ended already: ${status}.\n`,
+    );
   }
 }

@@ -1,5 +1,15 @@
 import type { Command } from "commander";
-import { examples, ID_HELP, type LimitFlags, type ResultFlags, repeatable, type TableFlags, withLimitOptions, withResultOptions, withTableOptions } from "./options.js";
+import {
+  examples,
+  ID_HELP,
+  type LimitFlags,
+  type ResultFlags,
+  repeatable,
+  type TableFlags,
+  withLimitOptions,
+  withResultOptions,
+  withTableOptions,
+} from "./options.js";
 
 export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   request?: string;
@@ -42,13 +52,22 @@ export function declareConsult(program: Command): void {
         "consult --request request.json --baseline ~/my-view.md --detach",
       ),
     )
-    .action(async (question: string | undefined, flags: ConsultFlags) => (await import("../actions/consult.js")).consult(question, flags));
+    .action(async (question: string | undefined, flags: ConsultFlags) =>
+      (await import("../actions/consult.js")).consult(question, flags),
+    );
 }
 
 export function declareFollowUp(program: Command): void {
-  withConsultOptions(program.command("follow-up").description("ask the same table more, with the earlier exchange as context").argument("<id>", ID_HELP))
+  withConsultOptions(
+    program
+      .command("follow-up")
+      .description("ask the same table more, with the earlier exchange as context")
+      .argument("<id>", ID_HELP),
+  )
     .addHelpText("after", examples('follow-up last "And with ten times the traffic?"'))
-    .action(async (id: string, question: string | undefined, flags: ConsultFlags) => (await import("../actions/consult.js")).consult(question, flags, id));
+    .action(async (id: string, question: string | undefined, flags: ConsultFlags) =>
+      (await import("../actions/consult.js")).consult(question, flags, id),
+    );
 }
 
 export function declareDemo(program: Command): void {

@@ -12,7 +12,8 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
 }
 
 export function secondsOrZero(text: string): number {
-  if (!/^(\d+\.?\d*|\.\d+)$/.test(text) || Number(text) > 1_000_000) throw new InvalidArgumentError("Give a number of seconds, such as 90 or 0.5.");
+  if (!/^(\d+\.?\d*|\.\d+)$/.test(text) || Number(text) > 1_000_000)
+    throw new InvalidArgumentError("Give a number of seconds, such as 90 or 0.5.");
   return Number(text);
 }
 
@@ -75,7 +76,9 @@ export function withLimitOptions(command: Command, { request = true } = {}): Com
     .option("--total-timeout <s>", "seconds in all (default: 480)", seconds)
     .option("--grace <s>", "once the quorum has answered, wait at most this long for the rest", secondsOrZero)
     .option("--max-output-bytes <n>", "output of one call (default: 2000000)", wholeNumber);
-  return request ? command.option("--max-request-chars <n>", "request and material (default: 40000)", wholeNumber) : command;
+  return request
+    ? command.option("--max-request-chars <n>", "request and material (default: 40000)", wholeNumber)
+    : command;
 }
 
 export interface ResultFlags {
@@ -84,5 +87,8 @@ export interface ResultFlags {
 }
 
 export function withResultOptions(command: Command): Command {
-  return command.optionsGroup("Options:").option("--strict", "exit with 3 when the result is partial").option("--json", "print the audit record");
+  return command
+    .optionsGroup("Options:")
+    .option("--strict", "exit with 3 when the result is partial")
+    .option("--json", "print the audit record");
 }

@@ -1,6 +1,17 @@
 import type { Command } from "commander";
 import { DETACH_HELP } from "./consult.js";
-import { examples, ID_HELP, JSON_HELP, type LimitFlags, type ResultFlags, repeatable, secondsOrZero, wholeNumber, withLimitOptions, withResultOptions } from "./options.js";
+import {
+  examples,
+  ID_HELP,
+  JSON_HELP,
+  type LimitFlags,
+  type ResultFlags,
+  repeatable,
+  secondsOrZero,
+  wholeNumber,
+  withLimitOptions,
+  withResultOptions,
+} from "./options.js";
 
 export interface WaitFlags extends ResultFlags {
   timeout?: number;
@@ -43,7 +54,11 @@ export function declareCancel(program: Command): void {
 }
 
 export function declareResume(program: Command): void {
-  withResultOptions(withLimitOptions(onRun(program, "resume", "finish a run by making only the calls that it lacks"), { request: false }))
+  withResultOptions(
+    withLimitOptions(onRun(program, "resume", "finish a run by making only the calls that it lacks"), {
+      request: false,
+    }),
+  )
     .option("--detach", DETACH_HELP)
     .addHelpText("after", examples("resume last", "resume last --timeout 400"))
     .action(async (id: string, flags: ResumeFlags) => (await import("../actions/resume.js")).resume(id, flags));
@@ -66,6 +81,11 @@ export function declareVerdict(program: Command): void {
     .option("--answer <text>", "the right answer, if you know it")
     .option("--sided-with <seat>", "a seat that you agreed with (repeatable)", repeatable)
     .option("--json", "print the audit record")
-    .addHelpText("after", examples('verdict last "Ship it after fixing the lock." --sided-with codex', "verdict last --answer SQLite"))
-    .action(async (id: string, text: string | undefined, flags: VerdictFlags) => (await import("../actions/verdict.js")).verdict(id, text, flags));
+    .addHelpText(
+      "after",
+      examples('verdict last "Ship it after fixing the lock." --sided-with codex', "verdict last --answer SQLite"),
+    )
+    .action(async (id: string, text: string | undefined, flags: VerdictFlags) =>
+      (await import("../actions/verdict.js")).verdict(id, text, flags),
+    );
 }

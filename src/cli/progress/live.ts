@@ -17,7 +17,13 @@ interface Row {
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
-const ACTIVITY: Partial<Record<string, string>> = { started: "thinking", reasoning: "thinking", text: "writing", tool_call: "reading", request: "waiting" };
+const ACTIVITY: Partial<Record<string, string>> = {
+  started: "thinking",
+  reasoning: "thinking",
+  text: "writing",
+  tool_call: "reading",
+  request: "waiting",
+};
 
 /** By columns, of which a Chinese character takes two. */
 function fitted(text: string, columns: number): string {
@@ -29,7 +35,12 @@ function fitted(text: string, columns: number): string {
 function changeFor(entry: JournalEntry): Partial<Row> {
   switch (entry.type) {
     case "call_started":
-      return { round: entry.chair ? "chair" : `round ${entry.round}`, state: "asked", phase: "busy", since: Date.parse(entry.at) };
+      return {
+        round: entry.chair ? "chair" : `round ${entry.round}`,
+        state: "asked",
+        phase: "busy",
+        since: Date.parse(entry.at),
+      };
     case "call_refused":
       return { round: `round ${entry.round}`, state: entry.error.code.replaceAll("_", " "), phase: "failed" };
     case "call_progress": {
@@ -38,7 +49,9 @@ function changeFor(entry: JournalEntry): Partial<Row> {
     }
     case "call_finished": {
       const { error, duration_ms: tookMs } = entry.result;
-      return error ? { state: error.code.replaceAll("_", " "), phase: "failed", tookMs } : { state: "answered", phase: "done", tookMs };
+      return error
+        ? { state: error.code.replaceAll("_", " "), phase: "failed", tookMs }
+        : { state: "answered", phase: "done", tookMs };
     }
     default:
       return {};

@@ -10,7 +10,8 @@ export function createPlainProgress(): Progress {
       if (entry.type === "run_resumed") tell("Resumed");
       if (entry.type === "warning") tell(`warning: ${entry.seat ? `${entry.seat}: ` : ""}${oneLine(entry.message)}`);
       if (entry.type === "warning" || !("seat" in entry)) return;
-      const say = (text: string): void => tell(`${entry.chair ? "chair" : `round ${entry.round}`} ${entry.seat}: ${clip(oneLine(text), 300)}`);
+      const say = (text: string): void =>
+        tell(`${entry.chair ? "chair" : `round ${entry.round}`} ${entry.seat}: ${clip(oneLine(text), 300)}`);
       if (entry.type === "call_started") say("asked");
       if (entry.type === "call_refused") say(`${entry.error.code}: ${entry.error.hint}`);
       if (entry.type === "call_progress" && entry.event.type === "notice") say(entry.event.message);
