@@ -1,17 +1,12 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { UsageError } from "../contracts/errors.js";
 import { expandHome } from "../contracts/home.js";
 import type { Host } from "../contracts/host.js";
 import { isCliSeat, type Seat } from "../contracts/seat.js";
-import { realPathOf } from "../material/paths.js";
+import { isWithin, realPathOf } from "../material/paths.js";
 
 const MAX_CITED_FILE_BYTES = 10_000_000;
-
-function contains(folder: string, path: string): boolean {
-  const inner = relative(folder, path);
-  return inner !== ".." && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
-}
 
 /** The workspace's real path. `forbidden` is what no seat may read: only our own tools can be made to skip it. */
 export function checkWorkspace(
@@ -28,7 +23,7 @@ export function checkWorkspace(
       "Give --workspace the repository's folder, such as .",
     );
   }
-  const exposed = forbidden.find((path) => contains(workspace, realPathOf(path)));
+  const exposed = forbidden.find((path) => isWithin(workspace, realPathOf(path)));
   const reader = seats.find((seat) => seat.kind !== "api" && (!isCliSeat(seat) || seat.workspace));
   if (exposed === undefined || !reader) return workspace;
   throw new UsageError(
@@ -43,7 +38,7 @@ export function citedFile(workspace: string, path: string): string | undefined {
   try {
     const real = realpathSync(resolve(workspace, path));
     const stats = statSync(real);
-    return contains(workspace, real) && stats.isFile() && stats.size <= MAX_CITED_FILE_BYTES
+    return isWithin(workspace, real) && stats.isFile() && stats.size <= MAX_CITED_FILE_BYTES
       ? readFileSync(real, "utf8")
       : undefined;
   } catch {

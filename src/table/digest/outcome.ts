@@ -76,7 +76,7 @@ export function warnings(audit: Audit): string[] {
   const ofSeats = audit.seats.flatMap((seat) => {
     const final = finalAnswerOf(seat);
     const flags = (final?.citation_flags ?? []).map(
-      ({ citation, problem }) => `citation ${inline(citation, 80)} ${problem}`,
+      ({ citation, problem }) => `its citation "${inline(citation, 80)}" does not match: ${problem}`,
     );
     const mismatch = final?.output_errors
       ? [`its answer does not match output_schema: ${final.output_errors.join("; ")}`]

@@ -1,0 +1,91 @@
+// A seat's program for tests. It logs how it was called, then does what its script file says for that round.
+import { spawn } from "node:child_process";
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const [scriptPath, ...args] = process.argv.slice(2);
+const script = JSON.parse(readFileSync(scriptPath, "utf8"));
+const write = (stream, data) => new Promise((resolve) => stream.write(data, resolve));
+const lines = (...values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
+const forever = () => sleep(600_000);
+
+const FORMATS = {
+  text: (answer) => `${answer}\n`,
+  "claude-json": (answer, { model }) =>
+    lines(
+      { type: "system", subtype: "init", model },
+      { type: "assistant", message: { model, content: [{ type: "text", text: answer }] } },
+      {
+        type: "result",
+        subtype: "success",
+        is_error: false,
+        result: answer,
+        total_cost_usd: 0.01,
+        usage: { input_tokens: 100, output_tokens: 10 },
+      },
+    ),
+  "codex-jsonl": (answer) =>
+    lines(
+      { type: "thread.started", thread_id: "t" },
+      { type: "item.completed", item: { type: "agent_message", text: answer } },
+      { type: "turn.completed", usage: { input_tokens: 50, output_tokens: 5 } },
+    ),
+  "kimi-jsonl": (answer) =>
+    lines({ role: "assistant", content: answer }, { role: "meta", type: "session.resume_hint", content: "To resume" }),
+};
+
+// Commands that call no model, such as --version, by the words that they start with.
+const command = Object.entries(script.commands ?? {}).find(([words]) => args.join(" ").startsWith(words))?.[1];
+const rejected = script.rejects?.find((option) => args.some((arg) => arg.startsWith(option)));
+if (command || rejected) {
+  await write(process.stdout, command?.stdout ?? "");
+  await write(process.stderr, command ? (command.stderr ?? "") : `error: unknown option '${rejected}'\n`);
+  process.exit(command ? (command.exit ?? 0) : 1);
+}
+
+appendFileSync(`${scriptPath}.pids`, `${process.pid}\n`);
+if (script.ignoreSignals) for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => {});
+const stdin = script.readStdin === false ? "" : await text(process.stdin);
+const prompt = script.transport === "argv" && !stdin ? args.at(-1) : stdin;
+const round = prompt.includes("You chair a") ? 3 : prompt.includes("This is the review round") ? 2 : 1;
+const step = { ...script, ...script.rounds?.[round - 1] };
+
+if (step.child) {
+  // "escaped" leaves the process group; "pipe" keeps our stdout open.
+  const code = 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 600000)';
+  const child = spawn(process.execPath, ["-e", step.stubbornChild ? code : "setTimeout(() => {}, 600000)"], {
+    detached: step.child === "escaped",
+    stdio: step.child === "pipe" ? "inherit" : "ignore",
+  });
+  child.unref();
+  appendFileSync(`${scriptPath}.pids`, `${child.pid}\n`);
+}
+const files = Object.fromEntries(readdirSync(".").map((name) => [name, readFileSync(name, "utf8")]));
+appendFileSync(
+  `${scriptPath}.calls`,
+  lines({ round, prompt, args, cwd: process.cwd(), env: process.env, pid: process.pid, files }),
+);
+writeFileSync("litter.txt", "left behind by the seat");
+
+if (step.first) await write(process.stdout, step.first);
+while (step.gate && !existsSync(step.gate)) await sleep(20);
+if (step.hang) await forever();
+while (step.flood) await write(process[step.flood], step.floodWith ?? "x".repeat(65_536));
+if (step.run) {
+  const inner = spawn(step.run[0], step.run.slice(1), { env: step.runEnv });
+  const [stderr, exit] = await Promise.all([text(inner.stderr), new Promise((resolve) => inner.on("exit", resolve))]);
+  step.text = `inner exit ${exit}: ${stderr}`;
+}
+
+const output = Buffer.from(
+  step.stdout ?? FORMATS[script.format](step.text ?? `View number ${script.number} in round ${round}.`, step),
+);
+for (let at = 0, size = step.chunkBytes ?? output.length; at < output.length; at += size) {
+  await write(process.stdout, output.subarray(at, at + size));
+  if (step.chunkBytes) await sleep(1);
+}
+await write(process.stderr, step.stderr ?? "");
+if (step.linger) await forever();
+if (step.signal) process.kill(process.pid, step.signal);
+process.exit(step.exit ?? 0);
