@@ -1,6 +1,7 @@
 /**
- * Building blocks for rules that look around a position. Two habits keep them cheap: every repeat is bounded, so a
- * rule's cost does not grow with the text; and none uses Unicode properties, which take milliseconds to compile.
+ * Building blocks for rules that look around a position. Every repeat is bounded, so that a rule's cost does not grow
+ * with the text. Compiling is the larger cost for a short text: V8 copies whatever follows an optional part or a list,
+ * and Unicode properties take milliseconds. So rules come in small steps, each compiled when it is first reached.
  */
 
 /** Letters of the scripts that put spaces between words, so that a word also ends where Chinese text begins. */
@@ -35,25 +36,77 @@ export function lazyRegExp(source: string, flags: string): () => RegExp {
   };
 }
 
+type Step = (text: string, position: number) => number | undefined;
+
+/** A pattern, which ignores case, or an expression whose source is used with its own regard for case. */
+type Pattern = string | RegExp;
+
+const compiledSteps = new Map<string, RegExp>();
+
+function step(pattern: Pattern, direction: 1 | -1): Step {
+  let expression: RegExp | undefined;
+  const compile = (): RegExp => {
+    const [source, flags] = typeof pattern === "string" ? [pattern, "imy"] : [pattern.source, "my"];
+    const key = `${direction}${flags}${source}`;
+    const shared = compiledSteps.get(key) ?? new RegExp(direction > 0 ? `(${source})` : `(?<=(${source}))`, flags);
+    compiledSteps.set(key, shared);
+    return shared;
+  };
+  return (text, position) => {
+    expression ??= compile();
+    expression.lastIndex = position;
+    const length = expression.exec(text)?.[1]?.length;
+    return length === undefined ? undefined : position + direction * length;
+  };
+}
+
+function walk(steps: Step[]): Step {
+  return (text, start) => {
+    let position: number | undefined = start;
+    for (const next of steps) {
+      position = next(text, position);
+      if (position === undefined) break;
+    }
+    return position;
+  };
+}
+
 /** Gives the end of what matches at a position, or the position itself. */
-export function extender(source: string, flags = "i"): (text: string, position: number) => number {
-  const expression = lazyRegExp(source, `${flags}my`);
-  return (text, position) => {
-    expression().lastIndex = position;
-    return position + (expression().exec(text)?.[0].length ?? 0);
+export function extender(...patterns: Pattern[]): (text: string, position: number) => number {
+  const forwards = walk(patterns.map((pattern) => step(pattern, 1)));
+  return (text, position) => forwards(text, position) ?? position;
+}
+
+/** The patterns match one after another from the position on, and none gives back what it took. */
+export function followedBy(...patterns: Pattern[]): Rule {
+  const forwards = walk(patterns.map((pattern) => step(pattern, 1)));
+  return (text, position) => forwards(text, position) !== undefined;
+}
+
+/** The patterns are given in reading order and match from the last, which ends at the position. */
+export function precededBy(...patterns: Pattern[]): Rule {
+  const backwards = walk(patterns.map((pattern) => step(pattern, -1)).reverse());
+  return (text, position) => backwards(text, position) !== undefined;
+}
+
+export function anyRule(...rules: Rule[]): Rule {
+  return (text, position) => rules.some((rule) => rule(text, position));
+}
+
+/** Whether a text holds an anchor at whose end one of the rules applies. */
+export function anchored(anchor: string, ...rules: Rule[]): (text: string) => boolean {
+  const anchors = lazyRegExp(anchor, "gi");
+  const applies = anyRule(...rules);
+  return (text) => {
+    anchors().lastIndex = 0;
+    while (anchors().test(text)) if (applies(text, anchors().lastIndex)) return true;
+    return false;
   };
 }
 
-export function followedBy(source: string, flags = "i"): Rule {
-  const expression = lazyRegExp(source, `${flags}my`);
-  return (text, position) => {
-    expression().lastIndex = position;
-    return expression().test(text);
-  };
-}
-
-export function precededBy(source: string, flags = "i"): Rule {
-  return followedBy(`(?<=${source})`, flags);
+/** Whether the next few characters pass a test. */
+export function within(length: number, test: (text: string) => boolean): Rule {
+  return (text, position) => test(text.slice(position, position + length));
 }
 
 export function containing(source: string, flags = "i"): (text: string) => boolean {

@@ -56,7 +56,7 @@ export function withoutStanceLines(text: string, labels: readonly StanceLabel[])
 
 /** The choice, exactly as listed, that an answer gives by its text or its letter. */
 export function matchChoice(answer: string, choices: readonly string[]): string | undefined {
-  const reading = new Choices(choices).read(answer);
+  const reading = new Choices(choices, "text").read(answer);
   return reading === CONFLICT ? undefined : reading;
 }
 

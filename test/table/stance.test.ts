@@ -81,6 +81,11 @@ describe("readStance", () => {
     expect(readStance(text, { shortAnswer: true }).answer).toBe(answer);
   });
 
+  it("takes a bare letter for the letter that the seat was asked for, even when a choice is spelt so", () => {
+    expect(readStance("ANSWER: C", { choices: ["C", "Go", "Rust"] }).answer).toBe("Rust");
+    expect(readStance("ANSWER: C", { choices: ["C", "Go"] }).answer).toBe("C");
+  });
+
   it("reads no answer to an open question, and bounds the position", () => {
     const stance = readStance(`POSITION: ${"long ".repeat(999)}\nANSWER: B\nCONFIDENCE: 85 %\nCHANGED: No, as before`);
     expect(stance).toEqual({

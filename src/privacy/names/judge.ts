@@ -1,18 +1,8 @@
 import type { Mention } from "./mentions.js";
 import type { Passage } from "./passage.js";
 import { isCalled, isTermOf, type Member, type Roster } from "./roster.js";
-import {
-  describesSelf,
-  describesSelfAbroad,
-  endsPhrase,
-  mentionsAi,
-  namesMaker,
-  namesSelf,
-  presentsName,
-  signs,
-  tellsOfUpbringing,
-  touchesSelf,
-} from "./self-cues.js";
+import { endsPhrase, namesSelf, presentsName, signs } from "./self-cues.js";
+import { describesSelf, mentionsAi, namesMaker, tellsOfUpbringing, touchesSelf } from "./self-description.js";
 import { perhapsSpeaks, surelySpeaks } from "./speaker-cues.js";
 import {
   afterArticle,
@@ -92,8 +82,8 @@ export class Judge {
     if (mention.ordinary && (!endsPhrase(text, end) || afterDeterminer(text, start))) return false;
     // Another seat's custom name is that seat's, and "v2" may be the version of anything.
     if (!mention.known && !this.isOwn(mention) && (!mention.faint || mention.name.startsWith("v"))) return false;
-    if (signs(text, mention)) return !mention.faint && !inToken(text, mention);
     if (namesSelf(text, mention)) return !isPossessiveNamesake(text, end) && !/^[._]\w/.test(text.slice(end, end + 2));
+    if (signs(text, mention)) return !mention.faint && !inToken(text, mention);
     if (setting === "comment" || mention.ordinary || inToken(text, mention)) return false;
     if (this.isOwn(mention) && presentsName(text, mention)) return true;
     return this.isInSelfDescription(mention);
@@ -103,17 +93,18 @@ export class Judge {
   private isInSelfDescription(mention: Mention): boolean {
     const { sentences, clauses } = this.passage;
     const { start, known } = mention;
-    if (!known || clauses.passes(start, givesAdvice)) return false;
+    if (!known) return false;
     const isOwn = this.isOwn(mention);
-    if (sentences.passes(start, describesSelf) || sentences.passes(start, describesSelfAbroad)) {
+    if (sentences.passes(start, describesSelf)) {
+      if (clauses.passes(start, givesAdvice)) return false;
       if (namesMaker(this.text, mention)) return true;
       if (isOwn) return !this.isSubject(mention);
       // Models mistake themselves for other models, but seldom for a retailer's or a code host's.
       return known.role !== "company" && !this.isSubject(mention) && !clauses.passes(start, isTopical);
     }
     const couldBeMaker = known.role === "lab" || (isOwn && known.role === "company");
-    const isPlain = !this.isSubject(mention) && !isTermOf(this.requestText, mention.name);
-    return couldBeMaker && sentences.passes(start, tellsOfUpbringing) && isPlain && !sentences.passes(start, isTopical);
+    if (!couldBeMaker || !sentences.passes(start, tellsOfUpbringing)) return false;
+    return !(this.isSubject(mention) || this.discussesProducts(mention) || isTermOf(this.requestText, mention.name));
   }
 
   /** A maker or a version beside the author's name: "I'm Kimi (K2), from Moonshot". */
@@ -136,6 +127,10 @@ export class Judge {
     return comparisons.has(passage.sentences.at(start)?.start) || (comparisons.size > 0 && opensItem(text, start));
   }
 
+  private discussesProducts({ start }: Mention): boolean {
+    return this.passage.clauses.passes(start, givesAdvice) || this.passage.sentences.passes(start, isTopical);
+  }
+
   private isSubject(mention: Mention): boolean {
     return inLongerName(this.text, mention.end) || usedAsProduct(this.text, mention);
   }
@@ -150,13 +145,13 @@ export class Judge {
 
   /** One of the author's own names, with nothing to show that it is subject matter. */
   private inDoubt(mention: Mention, written: string): boolean {
-    const { sentences, clauses } = this.passage;
+    const { sentences } = this.passage;
     const { author } = this.roster;
     const { start, name, known } = mention;
     const isBare = written === name;
     const called = isCalled(author, written) || (!isBare && author.names.includes(written));
     if ((mention.ordinary && !called) || this.isCompared(mention) || this.isSubject(mention)) return false;
-    if (clauses.passes(start, givesAdvice) || sentences.passes(start, isTopical)) return false;
+    if (this.discussesProducts(mention)) return false;
     if (afterPreposition(this.text, start) && !(called && sentences.passes(start, touchesSelf))) return false;
     if (called || (isCalled(author, name) && opensHeading(this.text, start))) return true;
 

@@ -26,8 +26,8 @@ const spacedVersion = extender(
   String.raw`[ \u00a0](?:[rkvm]\d|o\d|\d{1,2})(?:\.\d{1,2}){0,2}[a-z]?${WORD_END}(?!%|[,:]\d)`,
 );
 const spacedTier = extender(`[ \\u00a0]${TIER}(?<!oss)${WORD_END}`);
-const lowerCaseTier = followedBy(" (?!opus|sonnet|haiku|mini|nano|turbo)[a-z]", "");
-const ending = extender(`[a-zäöа-я]{1,4}${WORD_END}`, "");
+const lowerCaseTier = followedBy(/ (?!opus|sonnet|haiku|mini|nano|turbo)[a-z]/);
+const ending = extender(new RegExp(`[a-zäöа-я]{1,4}${WORD_END}`));
 const wordGoesOn = followedBy(`(?<=[${LETTER}\\d])[${LETTER}]|(?<=\\d)\\d`);
 const insideWord = precededBy(`[${LETTER}\\d](?=[${LETTER}\\d])`);
 const MAX_PARTS = 8;

@@ -25,7 +25,7 @@ export class Roster {
   private readonly members: Member[];
 
   constructor(seats: readonly NamedSeat[], authorId: string) {
-    const author = seats.find((seat) => seat.id === authorId) ?? { id: authorId, names: [], label: "[name]" };
+    const author = seats.find((seat) => seat.id === authorId) ?? { id: authorId, names: [], label: "[another seat]" };
     this.author = toMember(author);
     this.members = [this.author, ...seats.filter((seat) => seat !== author).map(toMember)];
     this.customNames = this.members.flatMap(({ names }) => names.filter((name) => !productIn(name)?.whole));

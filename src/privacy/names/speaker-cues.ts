@@ -1,46 +1,51 @@
 /** The ways in which a text treats a name as one of the voices at the table. */
-import { anyOf, followedBy, precededBy, words } from "../patterns.js";
+import { anyOf, anyRule, followedBy, precededBy, type Rule, words } from "../patterns.js";
 import type { Span } from "../spans.js";
-import { CLOSING, OPENING } from "./self-cues.js";
+import { CLOSING, OPENING } from "./vocabulary.js";
 
-const OTHERS = String.raw`(?:(?:, |,? and |[、和与與] ?)(?:Peer [A-Z]|[\w.-]{1,24})){0,3}`;
-const ADVERBS = String.raw`(?: (?:also|both|all|already|still|just|has|have|had|would|did|does|\w{2,12}ly)){0,2}`;
-const CHINESE_ADVERBS = " ?(?:也|都|则|還|还|所|刚才|已经)?";
+/** "Codex and Kimi both…" */
+const OTHERS = /(?:(?:,? and |, |[、和与與] ?)(?:Peer [A-Z]|[A-Z][\w.-]{1,24})){0,3}/;
+const ADVERBS = String.raw`(?: (?:also|both|all|already|still|just|has|have|had|would|did|does|[a-z]{2,12}ly)\b){0,2} `;
 
-const holdsView = followedBy(
-  `${CLOSING}${OTHERS}${anyOf(
-    `${ADVERBS} ${words(
-      "recommend(?:s|ed)?|argue[sd]?|thinks?|believes?|(?:dis)?agree[sd]?|concede[sd]?|conclude[sd]?|vote[sd]|said",
-      "point(?:s|ed) out|overlook(?:s|ed)|propose[sd]?|(?:is|was|are|were) (?:right|wrong|correct|mistaken)",
-      "recommande|pense|empfiehlt|meint|recomienda|opina|recomenda|consiglia|рекомендует|считает|предлагает",
-    )}`,
-    `['’]s?(?: \\w{2,12})? ${words("answer|point|argument|view|position|proposal|recommendation|objection|take|verdict|critique|opinion")}`,
-    `${CHINESE_ADVERBS}(?:认为|認為|建议|建議|指出|主张|同意|反对|觉得|说得对|的(?:观点|觀點|看法|意见|答案|建议|论点))`,
-  )}`,
+/** A name followed by one of the verbs, by a possessive and one of the nouns, or by one of the phrases in East Asian text. */
+function speech(verbs: string, nouns: string, phrases: string): Rule {
+  return anyRule(
+    followedBy(CLOSING, OTHERS, ADVERBS, verbs),
+    followedBy(CLOSING, "['’]s? ", `(?:\\w{2,12} )?${nouns}`),
+    followedBy(CLOSING, OTHERS, " ?(?:也|都|则|還|还|所|刚才|已经)?", phrases),
+  );
+}
+
+const holdsView = speech(
+  words(
+    "recommend(?:s|ed)?|argue[sd]?|thinks?|believes?|(?:dis)?agree[sd]?|concede[sd]?|conclude[sd]?|vote[sd]|said",
+    "point(?:s|ed) out|overlook(?:s|ed)|propose[sd]?|(?:is|was|are|were) (?:right|wrong|correct|mistaken)",
+    "recommande|pense|empfiehlt|meint|recomienda|opina|recomenda|consiglia|рекомендует|считает|предлагает",
+  ),
+  words("answer|point|argument|view|position|proposal|recommendation|objection|take|verdict|critique|opinion"),
+  "认为|認為|建议|建議|指出|主张|同意|反对|觉得|说得对|的(?:观点|觀點|看法|意见|答案|建议|论点)",
 );
-const reports = followedBy(
-  `${CLOSING}${OTHERS}${anyOf(
-    `${ADVERBS} ${words(
-      "says?|suggest(?:s|ed)?|note[sd]|claim(?:s|ed)|wrote|mention(?:s|ed)|miss(?:es|ed)|prefer(?:s|red)|favou?r(?:s|ed)",
-      "answer(?:s|ed)|repl(?:ies|ied)|warn(?:s|ed)|raise[sd]|chose|picked|advise[sd]|insists|assume[sd]|stated|put it|observed",
-      "dit|sagt|dice|dijo|diz|говорит|сказал",
-    )}`,
-    `['’]s?(?: \\w{2,12})? ${words("response|reply|analysis|reasoning|suggestion|claim|review|concern|idea|approach|assessment")}`,
-    `${CHINESE_ADVERBS}(?:说|說|提到|提出|推荐|表示|言|的(?:回答|分析|方案|说法))`,
-    " ?(?:が言|の意見|の回答|의 의견|의 답변)",
-  )}`,
+const reports = speech(
+  words(
+    "says?|suggest(?:s|ed)?|note[sd]|claim(?:s|ed)|wrote|mention(?:s|ed)|miss(?:es|ed)|prefer(?:s|red)|favou?r(?:s|ed)",
+    "answer(?:s|ed)|repl(?:ies|ied)|warn(?:s|ed)|raise[sd]|chose|picked|advise[sd]|insists|assume[sd]|stated|put it",
+    "observed|dit|sagt|dice|dijo|diz|говорит|сказал",
+  ),
+  words("response|reply|analysis|reasoning|suggestion|claim|review|concern|idea|approach|assessment"),
+  "说|說|提到|提出|推荐|表示|言|的(?:回答|分析|方案|说法)|が言|の意見|の回答|의 의견|의 답변",
 );
 const answeredTo = precededBy(
   anyOf(
     words("(?:dis)?agree[sd]? with|side with|concur with|(?:answer|reply|opinion|verdict) (?:from|of|by)"),
     words("(?:noted|said|argued|raised|pointed out) by|d['’]accord avec|de acuerdo con|согласен с"),
     "同意|赞同|贊同|反对",
-  ) + OPENING,
+  ),
+  OPENING,
 );
-const asOneSaid = precededBy(`(?:${words("as|like|comme|wie|como|как")}|正如|如)${OPENING}`);
-const accordingTo = precededBy(`${words("according to|per|selon|laut|según")}${OPENING}`);
-const startsLine = precededBy(String.raw`^[ \t#>]{0,8}${OPENING}`);
-const thenSpeaks = followedBy(String.raw`${CLOSING}[:：]|(?<=\[[^\]\n]{1,40})\](?!\()`);
+const asOneSaid = precededBy(`(?:${words("as|like|comme|wie|como|как")}|正如|如)`, OPENING);
+const accordingTo = precededBy(words("according to|per|selon|laut|según"), OPENING);
+const startsLine = precededBy(String.raw`^[ \t#>]{0,8}`, OPENING);
+const thenSpeaks = anyRule(followedBy(CLOSING, "[:：]"), followedBy(/\](?!\()/));
 
 /** "Codex recommends", "as Claude said": a speaker even when the request is about that product. */
 export function surelySpeaks(text: string, { start, end }: Span): boolean {

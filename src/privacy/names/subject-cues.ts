@@ -1,14 +1,11 @@
 /** The signs that a name is what a text is about. */
 import { anyOf, containing, followedBy, precededBy, stems, words } from "../patterns.js";
 import type { Span } from "../spans.js";
-import { CLOSING, OPENING } from "./self-cues.js";
+import { CLOSING, OPENING } from "./vocabulary.js";
 
-const tokenBefore = precededBy(
-  String.raw`\w[_.-]|[\\@$=]|[a-z\d.~:]/|(?:^|[\s"'(\[])(?:--?|\.|/)|\b(?:import|install) `,
-  "",
-);
-const tokenAfter = followedBy(String.raw`_[a-zA-Z\d]|\.[a-zA-Z]|[\\=@]|/(?![A-Z])|\((?![A-Z\u0080-\uffff])|::`, "");
-const hyphenated = followedBy("-[a-zA-Z]", "");
+const tokenBefore = precededBy(/\w[_.-]|[\\@$=]|[a-z\d.~:]\/|(?:^|[\s"'([])(?:--?|\.|\/)|\b(?:import|install) /);
+const tokenAfter = followedBy(/_[a-zA-Z\d]|\.[a-zA-Z]|[\\=@]|\/(?![A-Z])|\((?![A-Z\u0080-\uffff])|::/);
+const hyphenated = followedBy(/-[a-zA-Z]/);
 const quoteBefore = precededBy(`["']`);
 const quoteAfter = followedBy(`["']`);
 
@@ -21,10 +18,9 @@ export function inToken(text: string, { start, end }: Span): boolean {
 
 /** "Claude Shannon", "Google Maps", "阿里云 OSS", "克劳德·香农". */
 export const inLongerName = followedBy(
-  String.raw` (?!I\b|Peer\b|Labs?\b|Team\b|Inc\b|PBC\b|Group\b|Research\b|Assistant\b)[A-ZÀ-ÖØ-Þ]|[·・]|(?<=[\u4e00-\u9fff])[A-Z]{2}| [А-Я]`,
-  "",
+  / (?!I\b|Peer\b|Labs?\b|Team\b|Inc\b|PBC\b|Group\b|Research\b|Assistant\b)[A-ZÀ-ÖØ-Þ]|[·・]|(?<=[\u4e00-\u9fff])[A-Z]{2}| [А-Я]/,
 );
-export const isPossessiveNamesake = followedBy(" [A-Z][a-zà-ÿ]{2,20}['’]s", "");
+export const isPossessiveNamesake = followedBy(/ [A-Z][a-zà-ÿ]{2,20}['’]s/);
 
 /** "the Codex", "a mysterious codex", "a friend of mine". */
 export const afterDeterminer = precededBy(
@@ -33,17 +29,21 @@ export const afterDeterminer = precededBy(
 export const afterArticle = precededBy(`${words("an?|the")} `);
 
 const usedOrCompared = precededBy(
-  `${anyOf(
+  anyOf(
     words(
       "like|unlike|such as|including|e\\.g\\.,?|than|versus|vs\\.?|over|not|nor|or|instead of|between|via",
       "us(?:e[sd]?|ing)|tr(?:y|ied)|pick|choose|prefer|call(?:ing)?|ask(?:ed|ing)?|run(?:ning)?|adopt|keep|drop|buy|access|search|browse|test(?:ed)?",
       "comme|wie|statt|utilise[rz]?|usar|вместо|чем|использ[а-я]{2,6}",
     ),
     "使用|调用|調用|选择|选用|采用|接入|换成|改用|部署[在到]|放在|访问|[用选比像如或]|不是|而非",
-  )}${OPENING}(?:the )?`,
+  ),
+  "(?: the)?",
+  OPENING,
 );
 const productNoun = followedBy(
-  `${CLOSING}(?:['’]s)?${anyOf(
+  CLOSING,
+  "(?:['’]s)?",
+  anyOf(
     `[ -]${words(
       "apis?|sdks?|keys?|clients?|accounts?|subscriptions?|pricing|prices?|plans?|docs|documentation|endpoints?|library|package",
       "models?|integration|provider|backend|support|users?|app|tokens?|context|rate|compatible|based|style|embeddings?|search|cloud|seats?",
@@ -51,7 +51,7 @@ const productNoun = followedBy(
     " ?的? ?(?:api|sdk|接口|价格|定价|文档|账号|服务|搜索|地图|上|比|更|等)",
     " (?:vs|versus|or|over|is an?|was an?|est une?|ist eine?|es una?|é uma?|è una?)\\b| [—-] это|是一|とは",
     " ?(?:を|より|을|를|보다)",
-  )}`,
+  ),
 );
 
 /** "tools like ChatGPT", "pick Claude", "the OpenAI API". */
@@ -60,10 +60,10 @@ export function usedAsProduct(text: string, { start, end }: Span): boolean {
 }
 
 /** "works with Claude". Too slight a sign to outweigh a self-description. */
-export const afterPreposition = precededBy(`${words("with|on|for|to|through|avec|mit|con")}${OPENING}(?:the )?`);
+export const afterPreposition = precededBy(words("with|on|for|to|through|avec|mit|con"), "(?: the)?", OPENING);
 
-export const opensHeading = precededBy(`^#{1,6}${OPENING}`);
-export const opensItem = precededBy(String.raw`^[ \t]{0,8}(?:[-*+•]|\d{1,2}[.)]|#{1,6}(?: \d\.)?)? ?${OPENING}`);
+export const opensHeading = precededBy(`^#{1,6}`, OPENING);
+export const opensItem = precededBy(String.raw`^[ \t]{0,8}(?:[-*+•]|\d{1,2}[.)]|#{1,6}(?: \d\.)?)? ?`, OPENING);
 
 export const givesAdvice = containing(
   anyOf(

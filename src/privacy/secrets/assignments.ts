@@ -29,7 +29,8 @@ const KEYWORDS_AND_TYPES =
   /^(?:string|str|text|varchar|bytes|number|int|bool(?:ean)?|any|unknown|object|null|nil|none|undefined|true|false|yes|required|optional|hashed|hash|encrypted|hidden|unset|missing|empty|await|new|self|this|value|input|write|read|inherit|include|function|lambda|not|n\/a)$/i;
 const SIZED_TYPE = /^[A-Za-z]+(?:8|16|32|64|128|256|512|25519)(?:[A-Z][a-z]+)*$/;
 const EXPRESSION = /^[*&!@$]{0,2}[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$/;
-const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+\d?)+$/;
+/** The name of a variable or of a type, which may stand in quotes. */
+const VARIABLE_NAME = /^(?:[A-Z]+(?:_[A-Z]+\d?)+|_?[A-Za-z]+PrivateKey)$/;
 const PROSE = /\b(?:the|is|are|an?|be|to|of|or|not|no|must|for|in|de|password|secret|key|token)\b|^[A-Z]|[.:!?]$/;
 
 interface Assignment {
@@ -107,7 +108,7 @@ function isQuotedSecret(value: string): boolean {
 /** Whether a value without quotes is the secret itself, and not code that reads one. */
 function isLiteral({ name, value, operator, before, after }: Assignment, shouted: boolean): boolean {
   if (/^(?:[([{]|<(?!\/))/.test(after) || /==|\|\||\?\?|=>/.test(operator) || SIZED_TYPE.test(value)) return false;
-  if (EXPRESSION.test(value) && !/\d\w*\d\w*\d/.test(value)) return false;
+  if (EXPRESSION.test(value) && !(looksRandom(value) && !/Key$/.test(value))) return false;
   if (looksRandom(value) && /\d/.test(value)) return true;
 
   const inArguments = /^ ?[,)}]/.test(after) || (after.startsWith(";") && operator !== "=");

@@ -12,7 +12,7 @@ const BASE64 = String.raw`(?<!\\)([A-Za-z\d/=](?:[A-Za-z\d+/=]|\\/){0,16000})`;
 
 const nextLine = lazyRegExp(`${GAP}${LINE_START}${HEADERS}${BASE64}`, "y");
 const previousLine = lazyRegExp(String.raw`(?<=${BASE64}((?:[\s"',+#*>|-]|\\{1,4}[nr"]){1,48}))`, "y");
-const endsKey = followedBy(`${GAP}${LINE_START}(?:END |=[A-Za-z\\d+/]{4}|$(?![^]))`, "");
+const endsKey = followedBy(new RegExp(`${GAP}${LINE_START}(?:END |=[A-Za-z\\d+/]{4}|$(?![^]))`));
 
 function isKeyData(line: string): boolean {
   return line.length >= 16 && !/^[A-Z]?(?:[a-z]{2,}[A-Z/]?){1,8}$/.test(line.slice(0, 40)) && !/^x+$/i.test(line);

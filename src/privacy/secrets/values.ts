@@ -1,7 +1,7 @@
 /** What a value looks like, apart from where it stands. */
 
 const TEMPLATE =
-  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|\$\d$|\$env:|[<{[]|%[\w(]+[%)s]*$|:\w+$)|[$#]\{|\$\(|\{\{|\{\w*\}|\[masked:/;
+  /^(?:\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*$|\$\d$|\$env:|[<{[]|%[\w(]+[%)s]*$|%s|:\w+$)|[$#]\{|\$\(|\{\{|\{\w*\}|\[masked:/;
 const BLANKED = /\.\.\.|…|\*\*\*|•••|^(?:\w{1,8}[-_]){0,3}x{3,}$/i;
 const STAND_IN =
   /(?:^|[^a-z])(?:your|yours|placeholder|redacted|example|dummy|todo|tbd|here|insert|replace|change[-_ ]?(?:me|this|it))(?:$|[^a-z])|^your/i;

@@ -61,7 +61,7 @@ function decide(lines: StanceLine[], read: (value: string) => Reading, fromProse
 }
 
 export function readChoice(text: string, lines: StanceLine[], options: readonly string[]): string | undefined {
-  const choices = new Choices(options);
+  const choices = new Choices(options, "letter");
   return decide(
     lines,
     (value) => choices.read(value),

@@ -36,15 +36,22 @@ export class Choices {
   /** Longest first, so that "Postgres with Redis" is tried before "Postgres". */
   private readonly keyed: { choice: string; key: string }[];
 
-  constructor(private readonly choices: readonly string[]) {
+  /** Among "C", "Go" and "Rust", a bare "C" is Rust from a seat that was asked for a letter, and C from anyone else. */
+  constructor(
+    private readonly choices: readonly string[],
+    private readonly expected: "letter" | "text",
+  ) {
     this.keyed = choices.map((choice) => ({ choice, key: keyOf(choice) })).sort((a, b) => b.key.length - a.key.length);
   }
 
-  /** The choice with which a phrase begins. Its own text beats a letter: among "C" and "Go", "C" is the language. */
+  /** The choice with which a phrase begins. */
   leading(phrase: string): Reading {
     const tidied = tidyAnswer(phrase);
     const key = keyOf(phrase);
+    const asAsked =
+      this.expected === "letter" && /^[A-Z]$/.test(tidied) ? this.choices[tidied.charCodeAt(0) - 65] : undefined;
     const exact =
+      asAsked ??
       this.choices.find((choice) => choice === phrase.trim() || choice === tidied) ??
       this.keyed.find((entry) => entry.key === key)?.choice;
     if (exact !== undefined) return exact;

@@ -1,5 +1,4 @@
 import { type FencedBlock, fencedBlocks } from "../../privacy/markdown-code.js";
-import { lazyRegExp } from "../../privacy/patterns.js";
 import { type Span, spanAt } from "../../privacy/spans.js";
 
 export type StanceLabel = "POSITION" | "ANSWER" | "CONFIDENCE" | "CHANGED" | "RANKING";
@@ -16,21 +15,20 @@ export interface StanceLine extends Span {
 const SPELLINGS: readonly (readonly [StanceLabel, string])[] = [
   ["POSITION", "position|立场|立場|posición|posição|posizione|позиция|입장"],
   ["ANSWER", "answer|答案|回答|答え|réponse|antwort|respuesta|resposta|risposta|ответ|답변|정답"],
+  ["CONFIDENCE", "confidence|confidence level|置信度|信心|信心程度|把握|確信度|自信度|확신도|신뢰도"],
+  ["CONFIDENCE", "confiance|konfidenz|confianza|confiança|уверенность"],
   [
-    "CONFIDENCE",
-    "confidence(?: level)?|置信度|信心(?:程度)?|把握|確信度|自信度|confiance|konfidenz|confianza|confiança|уверенность|확신도|신뢰도",
+    "CHANGED",
+    "changed|是否改变|是否改變|是否更改|是否修改|是否改变立场|是否改变观点|是否改变答案|改变|変更|changé|geändert",
   ],
-  ["CHANGED", "changed|是否(?:改变|改變|更改|修改)(?:立场|观点|答案)?|改变|変更|changé|geändert"],
   ["RANKING", "ranking|排名|排序|順位|classement|rangfolge|рейтинг|순위"],
 ];
-const MARKUP = "[*_`]{0,3}";
-const LEAD = String.raw`^[ \t]{0,8}(?:(?:[-*+•]|\d{1,2}[.)]|#{1,6})[ \t]{1,4})?`;
-const labelled = lazyRegExp(
-  `${LEAD}(?:${MARKUP}|[【[])(?:my )?((?:final|revised|updated) |最终|最終)?(?:overall |peer |我的)?` +
-    `(?:${SPELLINGS.map(([, spellings]) => `(${spellings})`).join("|")})` +
-    String.raw`(?: ?[(（][^)）]{1,30}[)）])?(?:[\]】]?${MARKUP} ?[:：]|】|${MARKUP} [-–—=] |${MARKUP}[ \t]{0,8}$)`,
-  "i",
-);
+const LABELS = new Map(SPELLINGS.flatMap(([label, all]) => all.split("|").map((spelling) => [spelling, label])));
+
+/** What stands before a line's first colon or dash, or the whole of a short line. */
+const HEAD = /^(.{2,80}?)(?:[:：】]| [-–—=] |$)/;
+const DECORATION = /^\s*(?:[-*+•]|\d+[.)]|#+)\s|[(（].*[)）]|[*_`【[\]]/g;
+const QUALIFIER = /^(?:my )?(final |revised |updated |最终|最終)?(?:overall |peer |我的)?/;
 /** Within a line, only a label in capitals counts, and only after a sentence or another label. */
 const INNER_LABEL = /(?<=[\s|;,.!。！，；])[*_]{0,2}(POSITION|ANSWER|CONFIDENCE|CHANGED|RANKING)[*_]{0,2}[:：]/g;
 const PEER = /\bPeer [A-Z]\b/;
@@ -39,24 +37,21 @@ const ATTRIBUTION =
   /(?:^[\s#*_-]{0,12}|\b(?:from|quot\w+) )Peer [A-Z]\b|\bPeer [A-Z] ?(?:wrote|writes|said|says|ends|ended|answered|gave|写|说)/i;
 const RANKED_PEER = /^\s{0,8}(?:\d[.)]|[-*]) [*_]{0,2}Peer [A-Z]\b/;
 
-function labelNamed(name: string | undefined): StanceLabel | undefined {
-  return SPELLINGS.find(([label]) => label === name)?.[0];
-}
-
 function opening(line: string): { label: StanceLabel; rank: number; length: number } | undefined {
-  const [written, final, ...spellings] = labelled().exec(line) ?? [];
-  const label = SPELLINGS[spellings.findIndex(Boolean)]?.[0];
-  if (!written || !label) return undefined;
-  const asAsked = written.includes(label);
-  const isCode = /^\s*[a-z]+:/.test(written) && /[;,{]$/.test(line.trimEnd());
-  return isCode ? undefined : { label, rank: final ? 2 : Number(asAsked), length: written.length };
+  const [written = "", head = ""] = HEAD.exec(line) ?? [];
+  const name = head.replace(DECORATION, "").trim().toLowerCase();
+  const [qualifier = "", final] = QUALIFIER.exec(name) ?? [];
+  const label = LABELS.get(name.slice(qualifier.length));
+  const isCode = head.trim() === name && /^[a-z]/.test(name) && /[;,{]$/.test(line.trimEnd());
+  if (!label || isCode) return undefined;
+  return { label, rank: final ? 2 : Number(head.includes(label)), length: written.length };
 }
 
 function labelsIn(line: string, offset: number): StanceLine[] {
   const first = opening(line);
   const starts = first ? [{ ...first, at: 0 }] : [];
-  for (const { 0: written, 1: name, index } of line.matchAll(INNER_LABEL)) {
-    const label = labelNamed(name);
+  for (const { 0: written, 1: name = "", index } of line.matchAll(INNER_LABEL)) {
+    const label = LABELS.get(name.toLowerCase());
     if (!label || index < (first?.length ?? 0)) continue;
     const before = line.slice(Math.max(0, index - 200), index);
     const follows = starts.length > 0 || (/[.!。！] ?$/.test(before) && !PEER.test(before) && !/["“`]/.test(before));
@@ -93,7 +88,7 @@ export function stanceLines(text: string, code: readonly Span[] = fencedBlocks(t
       awaitingValue = /^[*_`]*$/.test(last.value) ? last : undefined;
     } else {
       awaitingValue = isOwn && awaitingValue ? continued(awaitingValue, line, index) : undefined;
-      quoting = isOwn && line.length < 200 && introducesQuotation(line);
+      quoting = isOwn && line.length < 200 && PEER.test(line) && introducesQuotation(line);
     }
   }
   return found;
