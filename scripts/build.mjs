@@ -22,6 +22,7 @@ const { metafile } = await build({
   entryPoints: {
     cli: "src/cli/main.ts",
     reaper: "src/cli/reaper-main.ts",
+    "thread-owner": "src/cli/thread-owner-main.ts",
     "background-run": "src/cli/background-run-main.ts",
     "demo-seat": "src/cli/demo-seat-main.ts",
   },

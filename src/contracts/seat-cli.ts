@@ -88,6 +88,7 @@ export const cliSeatSchema = z.strictObject({
     .array(z.strictObject({ when_version: pattern, ...route, login: login.optional() }))
     .optional()
     .describe("Routes for other programs of the same name, chosen by their --version output."),
+  acp_args: args.optional().describe("Starts the program as an ACP agent, which makes it a backend for threads."),
   search_paths: z.array(z.string()).optional().describe("Folders off PATH where doctor looks for the program."),
   min_node: z
     .string()

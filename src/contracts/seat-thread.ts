@@ -4,7 +4,11 @@ import { seatCommon } from "./seat-common.js";
 export const threadSeatSchema = z.strictObject({
   kind: z.literal("thread"),
   ...seatCommon,
-  backend: z.string().min(1).describe("The preset whose program holds the conversation."),
+  backend: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The preset whose program holds the conversation; by default, the model's."),
   thread: z.string().min(1).optional().describe("An existing thread to seat, by name or id."),
 });
 export type ThreadSeat = z.infer<typeof threadSeatSchema>;

@@ -12,7 +12,7 @@ export function notInstalled({ executable, install_hint }: CliSeat): SeatError {
   return seatError("not_installed", message, install_hint && `Install it: ${install_hint}`);
 }
 
-function workspaceWarnings({ label, workspace: route }: CliSeat, workspace: string | undefined): string[] {
+export function workspaceWarnings({ label, workspace: route }: CliSeat, workspace: string | undefined): string[] {
   if (workspace === undefined || route?.confined) return [];
   return [
     route

@@ -1,0 +1,85 @@
+import type { Backend, BackendOptions } from "../contracts/backend.js";
+import { UsageError } from "../contracts/errors.js";
+import type { ThreadSeat } from "../contracts/seat-thread.js";
+import { backendOfThread, type Choices, chooseBackend, programOf, type ThreadBackend } from "../threads/choice.js";
+import { newSeatFolderPath } from "../threads/seat-folder.js";
+import { readThreads, type ThreadRecord } from "../threads/state/journal.js";
+import { findThread } from "../threads/state/lookup.js";
+import { notInstalled, workspaceWarnings } from "./cli/backend.js";
+import { ThreadConversation, type ThreadPlace } from "./thread-conversation.js";
+
+export interface ThreadBackendOptions extends BackendOptions {
+  config: Choices;
+  /** The run that the seat's turns belong to, and are pruned with. */
+  runId?: string | undefined;
+  /** The thread that answered for this seat in the run that is being followed up. */
+  sessionId?: string | undefined;
+}
+
+interface Seating {
+  backend: ThreadBackend;
+  place: ThreadPlace;
+  endpoint?: string | undefined;
+  warnings: string[];
+}
+
+function inThread(record: ThreadRecord, seat: ThreadSeat, { host }: ThreadBackendOptions): Seating {
+  const { backend } = backendOfThread(record, host);
+  const keepsTools = `${seat.label} is the thread "${record.name}", which keeps its tools and its history: it may read any file that you can, unmasked.`;
+  return { backend, place: record.id, endpoint: record.endpoint, warnings: record.seat ? [] : [keepsTools] };
+}
+
+function inNamedThread(name: string, seat: ThreadSeat, options: ThreadBackendOptions): Seating {
+  const { record } = findThread(options.host, { name, backend: seat.backend });
+  if (seat.model !== undefined || seat.effort !== undefined) {
+    throw new UsageError(
+      "bad_config",
+      `The seat ${seat.id} names a thread, which has its own model and effort.`,
+      "Take them out of the seat, and set them with: superbrain thread send --model",
+    );
+  }
+  return inThread(record, seat, options);
+}
+
+function inNewThread(seat: ThreadSeat, { host, config, workspace, runId }: ThreadBackendOptions): Seating {
+  if (seat.backend === undefined && seat.model === undefined) {
+    throw new UsageError("bad_config", `The seat ${seat.id} has no backend.`, 'Add one, such as "backend": "codex".');
+  }
+  // A seat's model is the table's business, and never the caller's own.
+  const { backend, model } = chooseBackend(seat, config, { ...host, env: { ...host.env, AGENT_MODEL: undefined } });
+  const place: ThreadPlace = () => ({
+    name: `${seat.id}-${(runId ?? Date.now().toString(36)).slice(-6)}`,
+    backend: backend.name,
+    cwd: newSeatFolderPath(host.env),
+    settings: { model, effort: backend.profile.can.effort ? seat.effort : undefined, approvals: "never" },
+    config_path: config.path,
+    seat: { id: seat.id, workspace },
+    tags: [],
+  });
+  const warnings = backend.profile.seated
+    ? workspaceWarnings({ ...backend.definition, label: seat.label }, workspace)
+    : [`${seat.label} keeps its tools as a thread: it may read any file that you can, unmasked.`];
+  return { backend, place, warnings };
+}
+
+function seatingOf(seat: ThreadSeat, options: ThreadBackendOptions): Seating {
+  if (seat.thread !== undefined) return inNamedThread(seat.thread, seat, options);
+  const earlier =
+    options.sessionId === undefined ? undefined : readThreads(options.host).threads.get(options.sessionId);
+  // A conversation keeps the access that it began with. Without it, a follow-up still has the earlier exchange as text.
+  const fits = earlier?.record.seat && earlier.record.seat.workspace === options.workspace;
+  return fits ? inThread(earlier.record, seat, options) : inNewThread(seat, options);
+}
+
+/** A seat that is one conversation, held by the threads' owner so that the user can steer it and come back to it. */
+export function createThreadBackend(seat: ThreadSeat, options: ThreadBackendOptions): Backend {
+  const { backend, place, endpoint, warnings } = seatingOf(seat, options);
+  const unavailable =
+    endpoint !== undefined || programOf(backend, options.host) ? undefined : notInstalled(backend.definition);
+  return {
+    remembers: true,
+    unavailable,
+    warnings: unavailable ? [] : warnings,
+    open: () => new ThreadConversation(place, { env: options.host.env, definition: backend.definition }, options),
+  };
+}

@@ -1,0 +1,21 @@
+// The entry point of the process that holds the live threads. Its one line of output tells its starter how it went.
+import { startThreadOwner } from "../app/threads/owner.js";
+import { messageOf } from "../contracts/errors.js";
+import { currentHost } from "../contracts/host.js";
+import { oneLine } from "../contracts/text.js";
+
+/** Time for the reply to a shutdown to leave. */
+const LAST_WORDS_MS = 100;
+
+process.stdout.on("error", () => {});
+try {
+  const owner = await startThreadOwner(currentHost());
+  process.stdout.write(owner ? "ready\n" : "taken\n");
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void owner?.stop());
+  await owner?.stopped;
+} catch (error) {
+  process.stdout.write(`${oneLine(messageOf(error))}\n`);
+  process.exitCode = 1;
+}
+// A client that stays connected must not keep us.
+setTimeout(() => process.exit(), LAST_WORDS_MS).unref();

@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { type Config, loadConfig } from "../config/config.js";
+import { suggestion } from "../config/nearest.js";
+import { seatFromSpec } from "../config/seats.js";
+import { UsageError } from "../contracts/errors.js";
+import { homeOf } from "../contracts/home.js";
+import type { Host } from "../contracts/host.js";
+import { isCliSeat } from "../contracts/seat.js";
+import type { CliSeat } from "../contracts/seat-cli.js";
+import { clip, listed } from "../contracts/text.js";
+import type { ThreadSettings } from "../contracts/thread.js";
+import { findProgram, type Program } from "../process/executable.js";
+import { findModel, similarModels } from "./models.js";
+import { BUILT_IN_BACKENDS, type Profile, profileOf } from "./profiles.js";
+import type { Caller } from "./protocol.js";
+import type { ThreadRecord } from "./state/journal.js";
+
+/** A program that can hold threads. */
+export interface ThreadBackend {
+  name: string;
+  /** The preset, or the configured seat of that name, which may move the program or add to its environment. */
+  definition: CliSeat;
+  profile: Profile;
+}
+
+export type Choices = Pick<Config, "path" | "seats" | "models">;
+
+export function backendNamed(name: string, { seats }: Pick<Config, "seats">): ThreadBackend {
+  const configured = seats.filter(isCliSeat);
+  const own = configured.find(({ id }) => id === name);
+  const profile = profileOf(name, own?.acp_args);
+  const definition = own ?? (profile && seatFromSpec(name));
+  if (profile && definition && isCliSeat(definition)) return { name, definition, profile };
+  const names = [...BUILT_IN_BACKENDS, ...configured.filter((seat) => seat.acp_args).map(({ id }) => id)];
+  const hint = own ? 'If its program speaks ACP, give the seat "acp_args".' : suggestion(name, names);
+  throw new UsageError("bad_usage", `"${clip(name, 80)}" is no backend for threads.`, hint);
+}
+
+/** A thread goes on with the config that it was started with, for as long as that file exists. */
+export function backendOfThread(
+  { backend: name, config_path }: ThreadRecord,
+  host: Host,
+): { backend: ThreadBackend; config: Config; caller: Caller } {
+  const config = loadConfig(config_path !== undefined && existsSync(config_path) ? config_path : undefined, host);
+  const backend = backendNamed(name, config);
+  return { backend, config, caller: { env: host.env, definition: backend.definition } };
+}
+
+export function programOf({ definition }: Pick<ThreadBackend, "definition">, host: Host): Program | undefined {
+  return findProgram(definition.executable, { ...host, env: { ...host.env, ...definition.env } });
+}
+
+function unknownModel(name: string, { models }: Choices, backend?: string): UsageError {
+  return new UsageError(
+    "bad_usage",
+    `The model "${clip(name, 80)}" is not known.`,
+    `Did you mean ${listed(similarModels(name, models, backend), "or")}? To add one, name its backend under "models" in the config.`,
+  );
+}
+
+/** The name by which `backend` knows a model. */
+export function modelFor(backend: ThreadBackend, name: string, choices: Choices): string {
+  const known = findModel(name, choices.models);
+  if (known?.backend === backend.name) return known.model;
+  // provider/model is how a program that serves many vendors names their models.
+  if (backend.profile.ownModelNames && (!known || name.includes("/"))) return name;
+  if (!known) throw unknownModel(name, choices, backend.name);
+  const others = similarModels(name, choices.models, backend.name);
+  throw new UsageError(
+    "bad_usage",
+    `${backend.name} cannot run ${name}, which is a model for ${known.backend}.`,
+    `Use the backend ${known.backend}${others.length > 0 ? `, or a model such as ${listed(others, "or")}` : ""}.`,
+  );
+}
+
+/** The backend that was asked for, else the model's, else that of the caller's own model, else one that is installed. */
+export function chooseBackend(
+  asked: { backend?: string | undefined; model?: string | undefined },
+  choices: Choices,
+  host: Host,
+): { backend: ThreadBackend; model: string | undefined } {
+  const known = findModel(asked.model ?? host.env.AGENT_MODEL ?? "", choices.models);
+  if (asked.model !== undefined && asked.backend === undefined && !known) throw unknownModel(asked.model, choices);
+  const installed = (): string | undefined =>
+    ["codex", ...BUILT_IN_BACKENDS].find((name) => programOf(backendNamed(name, choices), host));
+  const backend = backendNamed(asked.backend ?? known?.backend ?? installed() ?? "codex", choices);
+  if (asked.model !== undefined) return { backend, model: modelFor(backend, asked.model, choices) };
+  return { backend, model: known?.backend === backend.name ? known.model : undefined };
+}
+
+export function checkAbilities({ name, profile: { can } }: ThreadBackend, settings: ThreadSettings): void {
+  const refuse = (what: string, hint = "Leave it out, or use another backend."): never => {
+    throw new UsageError("unsupported", `${name} has no ${what}.`, hint);
+  };
+  if (settings.effort && !can.effort) refuse("setting for effort");
+  if (settings.plan && !can.plan) refuse("plan mode");
+  if (settings.service_tier && !can.service_tier) refuse("service tiers");
+  if (settings.sandbox && !can.sandboxes.includes(settings.sandbox)) {
+    refuse(`${settings.sandbox} mode`, `Use ${listed(can.sandboxes, "or")}. A read-only thread asks before it writes.`);
+  }
+}
+
+/** An endpoint in its full form. It is stored, so it may hold no credentials. */
+export function checkedEndpoint(endpoint: string, backend: ThreadBackend, host: Host): string {
+  if (!backend.profile.can.endpoint) {
+    throw new UsageError("unsupported", `${backend.name} cannot be reached at an endpoint.`, "Only codex can.");
+  }
+  if (endpoint === "unix://") {
+    const codexHome = host.env.CODEX_HOME || join(homeOf(host), ".codex");
+    return `unix://${join(codexHome, "app-server-control", "app-server-control.sock")}`;
+  }
+  const isSocket = endpoint.startsWith("unix://") && isAbsolute(endpoint.slice("unix://".length));
+  if (isSocket || (/^wss?:\/\/[^@?#]+$/.test(endpoint) && URL.canParse(endpoint))) return endpoint;
+  throw new UsageError(
+    "bad_usage",
+    "The endpoint is not valid.",
+    "Use unix://, unix:///ABSOLUTE/PATH or ws://HOST:PORT, without a password or a query.",
+  );
+}

@@ -1,0 +1,171 @@
+import { setImmediate as nextTask } from "node:timers/promises";
+import * as acp from "@agentclientprotocol/sdk";
+import * as z from "zod";
+import type { Failed, TerminalEvent } from "../../contracts/events.js";
+import { failed } from "../../contracts/seat-error.js";
+import { listed } from "../../contracts/text.js";
+import { VERSION } from "../../contracts/version.js";
+import { lenient } from "../../parsers/content.js";
+import { failureFrom } from "../../parsers/failure.js";
+import { permissionResponse, readPermissionRequest } from "./acp-requests.js";
+import { AcpTurn } from "./acp-turn.js";
+import { type Link, type Session, SessionError, type SessionOptions } from "./driver.js";
+
+const LOGIN_REQUIRED = -32000;
+
+const messageSchema = z.custom<acp.AnyMessage>(
+  (value) => z.object({ jsonrpc: z.literal("2.0") }).safeParse(value).success,
+);
+const choiceSchema = z.object({ value: z.string(), name: z.string() });
+const selectorSchema = z.object({
+  id: z.string(),
+  category: z.literal("model"),
+  currentValue: z.string(),
+  options: z.array(z.union([choiceSchema, z.object({ options: z.array(choiceSchema) })])),
+});
+/** Agents name their model in a config option, or in an older field. */
+const openedSchema = z
+  .object({
+    configOptions: lenient(z.array(lenient(selectorSchema))),
+    models: lenient(z.object({ currentModelId: z.string() })),
+  })
+  .catch({});
+const spentSchema = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });
+
+function streamOver(link: Link): acp.Stream {
+  return {
+    writable: new WritableStream({ write: (message) => link.send(message) }),
+    readable: new ReadableStream({
+      start: (controller) =>
+        link.listen((value) => {
+          const message = messageSchema.safeParse(value).data;
+          if (message && controller.desiredSize !== null) controller.enqueue(message);
+        }),
+    }),
+  };
+}
+
+/** "Internal error" is often all that the message says; the reason is in the data. */
+function failureOf({ code, message, data }: acp.RequestError): Failed {
+  const failure = failureFrom(data ? `${message}: ${JSON.stringify(data)}` : message, "provider_error");
+  return code === LOGIN_REQUIRED ? failed("not_logged_in", failure.error.message) : failure;
+}
+
+class AcpSession implements Session {
+  id = "";
+  model: string | undefined;
+  private readonly agent: acp.ClientContext;
+  /** Unset between prompts, so that the history which a loaded session replays is not taken for an answer. */
+  private turn: AcpTurn | undefined;
+
+  constructor(
+    link: Link,
+    private readonly options: SessionOptions,
+  ) {
+    const { listener } = options;
+    this.agent = acp
+      .client({ name: "superbrain" })
+      .onNotification("session/update", ({ params }) => {
+        if (params.sessionId !== this.id) return;
+        for (const event of this.turn?.accept(params.update) ?? []) listener.emit(event);
+      })
+      .onRequest("session/request_permission", async ({ params, signal }) =>
+        permissionResponse(params, await listener.ask(readPermissionRequest(params), signal)),
+      )
+      .connect(streamOver(link)).agent;
+  }
+
+  async open(): Promise<Session> {
+    const { agentCapabilities } = await this.agent.request("initialize", {
+      protocolVersion: acp.PROTOCOL_VERSION,
+      clientCapabilities: {},
+      clientInfo: { name: "superbrain", version: VERSION },
+    });
+    await this.chooseModel(openedSchema.parse(await this.attach(agentCapabilities)));
+    // Always set, since the user's own default may be a mode that never asks.
+    const { mode } = this.options;
+    if (mode) await this.agent.request("session/set_mode", { sessionId: this.id, modeId: mode });
+    await nextTask();
+    return this;
+  }
+
+  async exchange(text: string): Promise<TerminalEvent> {
+    const turn = new AcpTurn();
+    this.turn = turn;
+    try {
+      const response = await this.agent.request("session/prompt", {
+        sessionId: this.id,
+        prompt: [{ type: "text", text }],
+      });
+      // The SDK runs handlers asynchronously, so the response can overtake the last updates.
+      await nextTask();
+      const spent = spentSchema.safeParse(response).data?.usage;
+      return {
+        ...turn.ending(response),
+        usage: spent && { input_tokens: spent.inputTokens, output_tokens: spent.outputTokens },
+      };
+    } catch (error) {
+      if (error instanceof acp.RequestError) return failureOf(error);
+      throw error;
+    } finally {
+      this.turn = undefined;
+    }
+  }
+
+  interrupt(): void {
+    if (this.turn) this.agent.notify("session/cancel", { sessionId: this.id }).catch(() => {});
+  }
+
+  private async attach(can: acp.AgentCapabilities | undefined): Promise<unknown> {
+    const { cwd, resume } = this.options;
+    const place: acp.NewSessionRequest = { cwd, mcpServers: [] };
+    if (resume === undefined) {
+      const created = await this.agent.request("session/new", place);
+      this.id = created.sessionId;
+      return created;
+    }
+    this.id = resume;
+    if (can?.sessionCapabilities?.resume) return this.agent.request("session/resume", { ...place, sessionId: resume });
+    if (can?.loadSession) return this.agent.request("session/load", { ...place, sessionId: resume });
+    throw new SessionError(
+      failed(
+        "provider_error",
+        "This agent cannot resume a conversation once its process has ended.",
+        "Start a new thread.",
+      ),
+    );
+  }
+
+  private async chooseModel({ configOptions, models }: z.infer<typeof openedSchema>): Promise<void> {
+    const { settings, selectModel } = this.options;
+    const selector = configOptions?.find(Boolean);
+    const choices = selector?.options.flatMap((entry) => ("options" in entry ? entry.options : [entry])) ?? [];
+    const current = choices.find(({ value }) => value === selector?.currentValue);
+    this.model = settings.model ?? current?.name ?? models?.currentModelId;
+    if (!selectModel || settings.model === undefined) return;
+
+    const wanted = choices.find(({ value, name }) => [value, name].includes(settings.model ?? ""));
+    if (!selector || !wanted) {
+      const offered = listed(
+        choices.slice(0, 12).map(({ value }) => value),
+        "or",
+      );
+      const hint = offered ? `Choose ${offered}.` : "Leave the model out.";
+      throw new SessionError(failed("provider_error", `This agent does not offer the model ${settings.model}.`, hint));
+    }
+    await this.agent.request("session/set_config_option", {
+      sessionId: this.id,
+      configId: selector.id,
+      value: wanted.value,
+    });
+  }
+}
+
+/** Any agent that speaks the Agent Client Protocol. */
+export async function openAcp(link: Link, options: SessionOptions): Promise<Session> {
+  try {
+    return await new AcpSession(link, options).open();
+  } catch (error) {
+    throw error instanceof acp.RequestError ? new SessionError(failureOf(error)) : error;
+  }
+}

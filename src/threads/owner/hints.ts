@@ -1,0 +1,23 @@
+import type { SeatErrorCode } from "../../contracts/errors.js";
+import type { TerminalEvent } from "../../contracts/events.js";
+import type { CliSeat } from "../../contracts/seat-cli.js";
+import { seatError } from "../../contracts/seat-error.js";
+import { GO_ON_HINT } from "../state/views.js";
+
+const HINTS: Partial<Record<SeatErrorCode, string>> = {
+  rate_limited: "Wait for the limit to reset or add credit, then send the turn again.",
+  network: "Check the connection and any proxy or gateway settings, then send the turn again.",
+  provider_error: "If the model's name is right, the fault is probably the vendor's: send the turn again later.",
+  output_limit: "Ask for less in one turn.",
+  empty_answer: "superbrain thread read --full shows what it did; send another turn to ask for an answer.",
+  exit_failure: GO_ON_HINT,
+  cancelled: GO_ON_HINT,
+};
+
+/** The usual hints are about runs, which are resumed; a thread takes another turn instead. */
+export function withThreadHint(ending: TerminalEvent, { login_hint }: CliSeat): TerminalEvent {
+  if (ending.type === "completed") return ending;
+  const { code, message, hint } = ending.error;
+  if (hint !== seatError(code, message).hint) return ending;
+  return { ...ending, error: seatError(code, message, code === "not_logged_in" ? login_hint : HINTS[code]) };
+}

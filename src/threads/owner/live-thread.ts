@@ -1,0 +1,186 @@
+import { join } from "node:path";
+import type { Failed, ProgressEvent, TerminalEvent } from "../../contracts/events.js";
+import type { Host } from "../../contracts/host.js";
+import { failed } from "../../contracts/seat-error.js";
+import { fullSettings, type ThreadSettings, withChanges } from "../../contracts/thread.js";
+import { createMasker, type Masker } from "../../privacy/secrets.js";
+import { newRunId } from "../../store/run-id.js";
+import { backendNamed } from "../choice.js";
+import type { Listener } from "../drivers/driver.js";
+import type { Caller } from "../protocol.js";
+import type { StoredThread, ThreadRecord } from "../state/journal.js";
+import type { Registry } from "../state/registry.js";
+import { GO_ON_HINT, turnFolder } from "../state/views.js";
+import { withThreadHint } from "./hints.js";
+import type { Launcher, LaunchRequest } from "./launcher.js";
+import type { OpenSession } from "./open-session.js";
+import { DECLINE } from "./requests.js";
+import { SessionKeeper } from "./session-keeper.js";
+import { Turn } from "./turn.js";
+import { TurnJournal } from "./turn-journal.js";
+
+/** A turn's events are held in memory until it ends. */
+const MAX_TURN_BYTES = 50_000_000;
+const STOP_POLL_MS = 250;
+
+export interface Surroundings {
+  host: Host;
+  registry: Registry;
+  launcher: Launcher;
+  idleMs: number;
+  /** Hears that a turn or a program has ended. */
+  onQuieter(): void;
+}
+
+export interface TurnOrder {
+  prompt: string;
+  settings?: ThreadSettings;
+  caller: Caller;
+  queueId?: string;
+  /** For a turn at the table, which is read-only and declines every request. */
+  seated?: { runId: string | undefined; maxOutputBytes: number; onEvent(event: ProgressEvent): void };
+}
+
+export interface RunningTurn {
+  turn: Turn;
+  done: Promise<TerminalEvent>;
+}
+
+export function maskerFor({ env, definition }: Caller): Masker {
+  return createMasker({ ...env, ...definition.env });
+}
+
+export function cancelled(message: string): Failed {
+  return failed("cancelled", message, GO_ON_HINT);
+}
+
+/** A seat's turns stay out of runs/, where they would crowd the history and take the place of `last`. */
+function folderFor(id: string, { seated }: TurnOrder): string {
+  if (!seated) return join("runs", id);
+  return seated.runId === undefined ? join("threads", "turns", id) : join("runs", seated.runId, "turns", id);
+}
+
+function unattended(write: () => void): void {
+  try {
+    write();
+  } catch {
+    // The disk is full and no caller is waiting. The queue stays as it is, and the next command says why.
+  }
+}
+
+/** A thread in the owner: its running turn, its program, and the order in which its queue runs. */
+export class LiveThread {
+  running: RunningTurn | undefined;
+  /** Each queued turn runs with its own caller's environment, while we still have that. */
+  readonly queuedBy = new Map<string, Caller>();
+  readonly keeper: SessionKeeper;
+  private latestCaller: Caller | undefined;
+  private stopping = false;
+
+  constructor(
+    readonly stored: StoredThread,
+    private readonly around: Surroundings,
+  ) {
+    const listener: Listener = {
+      emit: (event) => (event.type === "started" ? undefined : this.running?.turn.emit(event)),
+      ask: async (request, withdrawn) =>
+        this.running?.turn.isOpen ? this.running.turn.requests.ask(request, withdrawn) : DECLINE,
+    };
+    this.keeper = new SessionKeeper(around.launcher, listener, around.onQuieter);
+  }
+
+  save(changes: Partial<ThreadRecord>): void {
+    this.around.registry.record({ type: "thread_saved", thread: { ...this.stored.record, ...changes } });
+  }
+
+  /** Starts a turn on a thread that has none running. */
+  begin(order: TurnOrder): RunningTurn {
+    const { prompt, settings: changes = {}, caller, seated } = order;
+    const { host, registry } = this.around;
+    const backend = backendNamed(this.stored.record.backend, { seats: [caller.definition] });
+    if (Object.keys(changes).length > 0) this.save({ settings: withChanges(this.stored.record.settings, changes) });
+    const { record } = this.stored;
+    const settings = fullSettings({ ...record.settings, ...(seated && { sandbox: "read-only" }) });
+
+    const id = newRunId();
+    const reference = { id, folder: folderFor(id, order), started_at: new Date().toISOString() };
+    const mask = maskerFor(caller);
+    const journal = new TurnJournal(turnFolder(host, reference), id, record, mask(prompt).text, mask);
+    try {
+      registry.record({ type: "turn_started", thread_id: record.id, turn: reference, queue_id: order.queueId });
+    } catch (error) {
+      void journal.finish(cancelled("The turn could not be recorded."));
+      throw error;
+    }
+
+    const turn: Turn = new Turn({
+      id,
+      prompt,
+      open: (signal) => this.openFor(turn, { thread: this.stored.record, backend, settings, env: caller.env, signal }),
+      onEvent(event) {
+        journal.accept(event);
+        seated?.onEvent(event);
+      },
+      requestLimitS: seated || settings.approvals === "never" ? 0 : settings.request_timeout_s,
+      maxOutputBytes: seated?.maxOutputBytes ?? MAX_TURN_BYTES,
+    });
+    this.latestCaller = caller;
+    this.running = { turn, done: this.conduct(turn, journal, caller) };
+    return this.running;
+  }
+
+  /** Starts the first queued turn, unless one is running. A queue that outlived its owner waits for a new `caller`. */
+  drain(caller = this.latestCaller): void {
+    const [next] = this.stored.queue;
+    if (!next || !caller || this.running || this.stopping) return;
+    this.begin({ ...next, queueId: next.id, caller: this.queuedBy.get(next.id) ?? caller });
+    this.queuedBy.delete(next.id);
+  }
+
+  /** Cancels the running turn and ends the program. The queue is kept. */
+  async stop(): Promise<void> {
+    this.stopping = true;
+    this.running?.turn.cut(cancelled("The threads were shut down."));
+    await this.running?.done;
+    await this.keeper.close();
+  }
+
+  private async openFor(turn: Turn, request: LaunchRequest): Promise<(OpenSession & { preamble: string[] }) | Failed> {
+    const open = await this.keeper.open(request);
+    if ("error" in open) return open;
+    const { session: known, id } = this.stored.record;
+    const { instructions } = request.settings;
+    const isNew = known?.id !== open.session.id;
+    // ACP has no place for instructions, and no protocol replaces those of a conversation that has begun.
+    const told = isNew ? (request.backend.profile.protocol === "acp" ? undefined : instructions) : known.instructions;
+    if (isNew || told !== instructions) {
+      unattended(() =>
+        this.save({ session: { id: open.session.id, instructions, has_history: !isNew && known.has_history } }),
+      );
+    }
+    turn.emit({ type: "started", model: open.session.model ?? request.settings.model, session_id: id });
+    const preamble =
+      instructions && told !== instructions ? [`Follow these instructions from now on:\n${instructions}`] : [];
+    return { ...open, preamble, close: () => this.keeper.close() };
+  }
+
+  private async conduct(turn: Turn, journal: TurnJournal, { definition }: Caller): Promise<TerminalEvent> {
+    const watch = setInterval(() => journal.stopRequested() && turn.cut(cancelled("It was cancelled.")), STOP_POLL_MS);
+    const ending = { ...(await turn.run()), session_id: this.stored.record.id };
+    clearInterval(watch);
+    const { session } = this.stored.record;
+    if (ending.type === "completed" && session && !session.has_history) {
+      unattended(() => this.save({ session: { ...session, has_history: true } }));
+    }
+
+    // No await between these: whoever reads the ending must find the thread free, or its next turn begun.
+    const closed = journal.finish(withThreadHint(ending, definition));
+    this.running = undefined;
+    this.keeper.closeAfter(this.around.idleMs);
+    unattended(() => this.drain());
+
+    await closed;
+    this.around.onQuieter();
+    return ending;
+  }
+}

@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../../contracts/errors.js";
+import type { Failed } from "../../contracts/events.js";
+import { failed } from "../../contracts/seat-error.js";
+import { failureFrom } from "../../parsers/failure.js";
+import { whenAborted, within } from "../../process/output.js";
+import { type Driver, type Link, type Listener, type Session, SessionError } from "../drivers/driver.js";
+import { openProcessLink } from "../drivers/process-link.js";
+import type { Profile } from "../profiles.js";
+import type { Launcher, LaunchPlan, LaunchRequest } from "./launcher.js";
+
+/** Generous: these programs start their MCP servers first, and one waits long for a login. */
+const START_LIMIT_S = 120;
+
+const DRIVERS: Record<Profile["protocol"], () => Promise<Driver>> = {
+  codex: async () => (await import("../drivers/codex.js")).openCodex,
+  claude: async () => (await import("../drivers/claude.js")).openClaude,
+  acp: async () => (await import("../drivers/acp.js")).openAcp,
+};
+
+export interface OpenSession {
+  session: Session;
+  /** Resolves, with the reason, when the program has gone. */
+  ended: Promise<Failed>;
+  close(): Promise<void>;
+}
+
+export function failureOf(error: unknown): Failed {
+  return error instanceof SessionError ? error.failure : failureFrom(messageOf(error), "provider_error");
+}
+
+async function handshake(opening: Promise<Session>, link: Link, signal: AbortSignal): Promise<Session | Failed> {
+  const { aborted, release } = whenAborted(signal);
+  const stopped = aborted.then(() => failed("cancelled", "It was stopped."));
+  const outcome = await within(START_LIMIT_S * 1000, Promise.race([opening.catch(failureOf), link.ended, stopped]));
+  release();
+  return outcome ?? failed("timeout", `It was not ready within ${START_LIMIT_S} s.`, "Run superbrain doctor.");
+}
+
+async function attempt(
+  request: LaunchRequest,
+  plan: LaunchPlan | undefined,
+  listener: Listener,
+  resume: string | undefined,
+): Promise<OpenSession | Failed> {
+  const { thread, backend, settings, signal } = request;
+  const { protocol, modes, selectsModel = false } = backend.profile;
+  const drive = await DRIVERS[protocol]();
+  const proposedId = randomUUID();
+  const launch = plan?.launch();
+  const identity = protocol !== "claude" ? [] : resume ? ["--resume", resume] : ["--session-id", proposedId];
+  const program = launch && openProcessLink({ ...launch, args: [...launch.args, ...identity] });
+  const link = program ?? (await import("../drivers/socket-link.js")).openSocketLink(thread.endpoint ?? "");
+
+  const mode = modes?.[thread.seat ? "seat" : settings.plan ? "plan" : settings.sandbox];
+  const options = { cwd: thread.cwd, settings, resume, proposedId, mode, selectModel: selectsModel, listener };
+  const session = await handshake(drive(link, options), link, signal);
+  if (!("error" in session)) {
+    return { session, ended: link.ended, close: () => link.close().then(() => plan?.dispose()) };
+  }
+
+  // No prompt has been handed over, so another start costs nothing.
+  await link.close();
+  if (signal.aborted) return session;
+  if (plan?.dropRejected(`${session.error.message}\n${program?.noise()}`))
+    return attempt(request, plan, listener, resume);
+  // A program that was killed in its first turn may have saved nothing to resume.
+  const canStartAfresh = resume !== undefined && !thread.session?.has_history && session.error.code !== "timeout";
+  return canStartAfresh ? attempt(request, plan, listener, undefined) : session;
+}
+
+/** Starts or reaches the thread's program, and opens or resumes its conversation. Never rejects. */
+export async function openSession(
+  request: LaunchRequest,
+  launcher: Launcher,
+  listener: Listener,
+): Promise<OpenSession | Failed> {
+  let plan: LaunchPlan | undefined;
+  try {
+    if (request.thread.endpoint === undefined) plan = await launcher(request);
+    const opened = await attempt(request, plan, listener, request.thread.session?.id);
+    if ("error" in opened) plan?.dispose();
+    return opened;
+  } catch (error) {
+    plan?.dispose();
+    return error instanceof SessionError ? error.failure : failed("exit_failure", messageOf(error));
+  }
+}

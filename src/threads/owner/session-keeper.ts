@@ -1,0 +1,48 @@
+import type { Failed } from "../../contracts/events.js";
+import type { Listener } from "../drivers/driver.js";
+import type { Launcher, LaunchRequest } from "./launcher.js";
+import { type OpenSession, openSession } from "./open-session.js";
+
+/** Keeps a thread's program running between turns, for as long as that is useful. */
+export class SessionKeeper {
+  private held: { open: OpenSession; key: string } | undefined;
+  private closing: Promise<void> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly listener: Listener,
+    private readonly onClosed: () => void,
+  ) {}
+
+  get isOpen(): boolean {
+    return this.held !== undefined;
+  }
+
+  /** Most settings are fixed when a program starts, so a change resumes the conversation in a new one. */
+  async open(request: LaunchRequest): Promise<OpenSession | Failed> {
+    clearTimeout(this.timer);
+    const { model, effort, service_tier, sandbox, approvals, plan } = request.settings;
+    const key = JSON.stringify([model, effort, service_tier, sandbox, approvals, plan]);
+    if (this.held?.key === key) return this.held.open;
+    await this.close();
+    const open = await openSession(request, this.launcher, this.listener);
+    if ("error" in open) return open;
+    this.held = { open, key };
+    void open.ended.then(() => (this.held?.open === open ? this.close() : undefined));
+    return open;
+  }
+
+  closeAfter(idleMs: number): void {
+    clearTimeout(this.timer);
+    if (this.held) this.timer = setTimeout(() => void this.close(), idleMs);
+  }
+
+  close(): Promise<void> {
+    clearTimeout(this.timer);
+    const { held } = this;
+    this.held = undefined;
+    if (held) this.closing = held.open.close().then(this.onClosed);
+    return this.closing;
+  }
+}

@@ -1,0 +1,139 @@
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { Socket } from "node:net";
+import { join } from "node:path";
+import * as z from "zod";
+import { seatErrorSchema, turnFactsSchema } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import { cliSeatSchema } from "../contracts/seat-cli.js";
+import { queuedTurnSchema, replySchema, threadSettingsSchema } from "../contracts/thread.js";
+import { createJsonLines } from "../process/json-lines.js";
+import { type RpcHandlers, RpcPeer } from "./rpc.js";
+import { threadRecordSchema, threadsFolder } from "./state/journal.js";
+
+// What clients and the owner say to each other. `hello` and the card must stay readable by every later version.
+
+/** What a program is started with. It lives in the owner's memory only. */
+const callerSchema = z.object({ env: z.record(z.string(), z.string().optional()), definition: cliSeatSchema });
+export type Caller = z.infer<typeof callerSchema>;
+
+const deliverySchema = z.object({
+  delivery: z.enum(["started", "queued", "steered"]),
+  thread_id: z.string(),
+  turn_id: z.string().optional(),
+  item: queuedTurnSchema.optional(),
+  /** Of the queued item, from 1. */
+  position: z.number().optional(),
+  warnings: z.array(z.string()),
+});
+export type Delivery = z.infer<typeof deliverySchema>;
+
+const thread_id = z.string();
+const nothing = z.object({});
+const operation = <Params extends z.ZodRawShape, Result extends z.ZodType>(params: Params, result: Result) => ({
+  params: z.object(params),
+  result,
+});
+
+export const OPERATIONS = {
+  hello: operation({ token: z.string(), version: z.string() }, z.object({ leaving: z.boolean() })),
+  create: operation(
+    {
+      thread: threadRecordSchema.omit({ id: true, session: true, favorited_at: true, created_at: true }),
+      reuse_name: z.boolean().optional(),
+    },
+    z.object({ thread_id }),
+  ),
+  update: operation(
+    { thread_id, name: z.string().optional(), tags: z.array(z.string()).optional(), favorite: z.boolean().optional() },
+    nothing,
+  ),
+  tag_report: operation({ project: z.string(), path: z.string(), tags: z.array(z.string()) }, nothing),
+  submit: operation(
+    {
+      thread_id,
+      prompt: z.string(),
+      settings: threadSettingsSchema,
+      if_busy: z.enum(["refuse", "queue", "steer", "interrupt"]),
+      turn_id: z.string().optional(),
+      caller: callerSchema,
+    },
+    deliverySchema,
+  ),
+  resume: operation({ thread_id, caller: callerSchema }, nothing),
+  unqueue: operation({ thread_id, queue_id: z.string() }, nothing),
+  cancel: operation({ thread_id, turn_id: z.string().optional() }, z.object({ turn_id: z.string() })),
+  answer: operation({ thread_id, request_id: z.string(), reply: replySchema }, nothing),
+  /** Its progress comes as `event` notifications, and it lasts no longer than its connection. */
+  seat_turn: operation(
+    {
+      thread_id,
+      prompt: z.string(),
+      caller: callerSchema,
+      run_id: z.string().optional(),
+      max_output_bytes: z.number(),
+    },
+    z.discriminatedUnion("type", [
+      turnFactsSchema.extend({ type: z.literal("completed"), text: z.string() }),
+      turnFactsSchema.extend({
+        type: z.literal("failed"),
+        error: seatErrorSchema,
+        partial_text: z.string().optional(),
+      }),
+    ]),
+  ),
+  seat_stop: operation({}, nothing),
+  seat_leave: operation({}, nothing),
+  shutdown: operation({}, z.object({ cancelled: z.number() })),
+};
+export type Operation = keyof typeof OPERATIONS;
+export type ParamsOf<Name extends Operation> = z.infer<(typeof OPERATIONS)[Name]["params"]>;
+export type ResultOf<Name extends Operation> = z.infer<(typeof OPERATIONS)[Name]["result"]>;
+
+/** The same table, in a form whose rows the compiler can pick by a generic name. */
+export const SCHEMAS: {
+  [Name in Operation]: { params: z.ZodType<ParamsOf<Name>>; result: z.ZodType<ResultOf<Name>> };
+} = OPERATIONS;
+
+export const refusalSchema = z.object({
+  code: z.enum(["bad_usage", "not_found", "ambiguous", "busy", "refused", "unsupported", "storage"]).catch("refused"),
+  hint: z.string(),
+});
+
+/** Where the owner listens. The token does for a Windows pipe what file modes do for a socket. */
+const cardSchema = z.object({
+  format: z.number(),
+  version: z.string(),
+  pid: z.number(),
+  address: z.string(),
+  token: z.string(),
+});
+export type OwnerCard = z.infer<typeof cardSchema>;
+
+export function cardPath(host: Host): string {
+  return join(threadsFolder(host), "owner.json");
+}
+
+export function lockFolder(host: Host): string {
+  return join(threadsFolder(host), "lock");
+}
+
+export function readCard(host: Host): OwnerCard | undefined {
+  try {
+    return cardSchema.parse(JSON.parse(readFileSync(cardPath(host), "utf8")));
+  } catch {
+    return undefined;
+  }
+}
+
+export function newId(prefix: "th" | "q" | "r"): string {
+  return `${prefix}_${randomBytes(5).toString("hex")}`;
+}
+
+export function peerOver(socket: Socket, handlers: RpcHandlers): RpcPeer {
+  const peer = new RpcPeer((message) => socket.write(`${JSON.stringify(message)}\n`), handlers);
+  const lines = createJsonLines({ onValue: (message) => peer.accept(message) });
+  socket.on("data", lines.write).on("error", () => {});
+  socket.on("close", () => void lines.end().then(() => peer.lose(new Error("the connection closed"))));
+  return peer;
+}

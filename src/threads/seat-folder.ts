@@ -1,0 +1,33 @@
+import { randomBytes } from "node:crypto";
+import { lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Environment } from "../contracts/host.js";
+import { failed } from "../contracts/seat-error.js";
+import { removeTempFolder } from "../process/temp-folder.js";
+import { guard } from "../process/watchdog.js";
+import { PRIVATE_FOLDER } from "../store/paths.js";
+import { SessionError } from "./drivers/driver.js";
+
+/**
+ * The CLIs file a conversation under its folder, so a seat's thread gets the same path whenever its program starts.
+ * The folder exists only while the program runs. Its name belongs to no process, so the sweep goes by its age.
+ */
+export function newSeatFolderPath(env: Environment): string {
+  return join(realpathSync(env.TMPDIR || tmpdir()), `superbrain-seat-0-thread-${randomBytes(3).toString("hex")}`);
+}
+
+/** Returns what removes it again. */
+export function makeSeatFolder(path: string): () => void {
+  mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
+  const stats = lstatSync(path);
+  // Anyone could have seen the name, and taken it while the folder was away.
+  if (!stats.isDirectory() || stats.uid !== (process.getuid?.() ?? stats.uid)) {
+    throw new SessionError(failed("exit_failure", `${path} belongs to somebody else.`, "Have it removed."));
+  }
+  const release = guard({ folder: path });
+  return () => {
+    removeTempFolder(path);
+    release();
+  };
+}

@@ -1,0 +1,131 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { errnoOf, messageOf, UsageError } from "../../contracts/errors.js";
+import type { Host } from "../../contracts/host.js";
+import { type QueuedTurn, queuedTurnSchema, storedSettingsSchema } from "../../contracts/thread.js";
+import { stateFolder } from "../../store/paths.js";
+
+export const THREADS_VERSION = 1;
+
+export const threadRecordSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  backend: z.string(),
+  cwd: z.string(),
+  settings: storedSettingsSchema,
+  endpoint: z.string().optional(),
+  config_path: z.string().optional(),
+  agent_name: z.string().optional(),
+  /** Set for a thread that was made for a seat, which stays as isolated as that seat. */
+  seat: z.object({ id: z.string(), workspace: z.string().optional() }).optional(),
+  session: z
+    .object({
+      id: z.string(),
+      /** The instructions that the conversation has been given. */
+      instructions: z.string().optional(),
+      /** A turn has completed in it, so starting afresh would lose something. */
+      has_history: z.boolean(),
+    })
+    .optional(),
+  tags: z.array(z.string()),
+  favorited_at: z.string().optional(),
+  created_at: z.string(),
+});
+export type ThreadRecord = z.infer<typeof threadRecordSchema>;
+
+/** All else about a turn is in its own journal, in `folder` below the state folder. */
+const turnReferenceSchema = z.object({ id: z.string(), folder: z.string(), started_at: z.string() });
+export type TurnReference = z.infer<typeof turnReferenceSchema>;
+
+const reportSchema = z.object({ project: z.string(), path: z.string(), tags: z.array(z.string()) });
+export type TaggedReport = z.infer<typeof reportSchema>;
+
+const entry = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const entrySchema = z.discriminatedUnion("type", [
+  entry("format", { version: z.number() }),
+  entry("thread_saved", { thread: threadRecordSchema }),
+  entry("turn_queued", { thread_id: z.string(), turn: queuedTurnSchema }),
+  entry("turn_unqueued", { thread_id: z.string(), queue_id: z.string() }),
+  entry("turn_started", { thread_id: z.string(), turn: turnReferenceSchema, queue_id: z.string().optional() }),
+  entry("report_tagged", { report: reportSchema }),
+]);
+export type ThreadEntry = z.infer<typeof entrySchema>;
+
+export interface StoredThread {
+  record: ThreadRecord;
+  turns: TurnReference[];
+  queue: QueuedTurn[];
+}
+
+export interface ThreadState {
+  threads: Map<string, StoredThread>;
+  reports: Map<string, TaggedReport>;
+}
+
+export function threadsFolder(host: Host): string {
+  return join(stateFolder(host), "threads");
+}
+
+export function threadJournalPath(host: Host): string {
+  return join(threadsFolder(host), "threads.jsonl");
+}
+
+export function reportKey(project: string, path: string): string {
+  return JSON.stringify([project, path]);
+}
+
+export function applyEntry({ threads, reports }: ThreadState, change: ThreadEntry): void {
+  if (change.type === "report_tagged") reports.set(reportKey(change.report.project, change.report.path), change.report);
+  if (change.type === "thread_saved") {
+    const known = threads.get(change.thread.id);
+    if (known) known.record = change.thread;
+    else threads.set(change.thread.id, { record: change.thread, turns: [], queue: [] });
+  }
+  if (!("thread_id" in change)) return;
+  const thread = threads.get(change.thread_id);
+  if (!thread) return;
+  if (change.type === "turn_queued") thread.queue.push(change.turn);
+  else thread.queue = thread.queue.filter(({ id }) => id !== change.queue_id);
+  if (change.type === "turn_started") thread.turns.push(change.turn);
+}
+
+function linesOf(path: string): string[] {
+  try {
+    return readFileSync(path, "utf8").split("\n");
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT") return [];
+    throw new UsageError(
+      "storage",
+      `Cannot read the threads: ${messageOf(error)}`,
+      "Check that file, or set SUPERBRAIN_HOME.",
+    );
+  }
+}
+
+function parseEntry(line: string): ThreadEntry | undefined {
+  try {
+    return entrySchema.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Safe while the owner appends. A line that a crash cut short is passed over. */
+export function readThreads(host: Host): ThreadState {
+  const state: ThreadState = { threads: new Map(), reports: new Map() };
+  for (const line of linesOf(threadJournalPath(host))) {
+    const change = line ? parseEntry(line) : undefined;
+    if (change?.type === "format" && change.version > THREADS_VERSION) {
+      throw new UsageError(
+        "unsupported",
+        `The threads are stored in format ${change.version}, and this SuperBrain reads up to ${THREADS_VERSION}.`,
+        "Upgrade SuperBrain to use them.",
+      );
+    }
+    if (change) applyEntry(state, change);
+  }
+  return state;
+}

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { nearest } from "../../config/nearest.js";
+import { UsageError } from "../../contracts/errors.js";
+import type { Host } from "../../contracts/host.js";
+import { clip, listed } from "../../contracts/text.js";
+import { isLocked } from "../../store/lock.js";
+import { readThreads, type StoredThread } from "./journal.js";
+import { turnFolder } from "./views.js";
+
+/** Narrows a name that several threads share. */
+export interface ThreadScope {
+  cwd?: string | undefined;
+  backend?: string | undefined;
+}
+
+/** A name, an id, a unique prefix of an id, the id of a seat, or `last`. */
+export type ThreadReference = string | (ThreadScope & { name: string });
+
+function lastUsedAt({ record, turns }: StoredThread): string {
+  return turns.at(-1)?.started_at ?? record.created_at;
+}
+
+/** The most recently used first. */
+export function threadsIn(host: Host, { cwd, backend }: ThreadScope = {}): StoredThread[] {
+  const folder = cwd && resolve(host.cwd, cwd);
+  return [...readThreads(host).threads.values()]
+    .filter(({ record }) => (folder ?? record.cwd) === record.cwd && (backend ?? record.backend) === record.backend)
+    .reverse()
+    .sort((a, b) => Date.parse(lastUsedAt(b)) - Date.parse(lastUsedAt(a)));
+}
+
+/** Whether a turn may be running, told without reading its journal. */
+export function isHeld(host: Host, { turns }: StoredThread): boolean {
+  const latest = turns.at(-1);
+  const folder = latest && turnFolder(host, latest);
+  return folder !== undefined && existsSync(folder) && isLocked(folder);
+}
+
+function matchesOf(host: Host, threads: StoredThread[], name: string): StoredThread[] {
+  if (name === "last") return threads.slice(0, 1);
+  const seated = threads.filter(({ record }) => record.seat?.id === name);
+  const ways = [
+    () => threads.filter(({ record }) => record.id === name),
+    () => threads.filter(({ record }) => record.name === name),
+    () => seated.filter((thread) => isHeld(host, thread)),
+    () => seated.slice(0, 1),
+    () => threads.filter(({ record }) => name.length > 2 && record.id.startsWith(name)),
+  ];
+  return ways.reduce<StoredThread[]>((found, way) => (found.length > 0 ? found : way()), []);
+}
+
+export function findThread(host: Host, reference: ThreadReference): StoredThread {
+  const { name, ...scope } = typeof reference === "string" ? { name: reference } : reference;
+  const threads = threadsIn(host, scope);
+  const matches = matchesOf(host, threads, name.trim());
+  const [only] = matches;
+  if (only && matches.length === 1) return only;
+  if (only) {
+    const described = matches.slice(0, 4).map(({ record }) => `${record.id} (${record.backend}, in ${record.cwd})`);
+    throw new UsageError(
+      "ambiguous",
+      `"${name}" fits ${matches.length} threads: ${listed(described)}.`,
+      "Give the thread's id.",
+    );
+  }
+  const similar = nearest(
+    name,
+    threads.map(({ record }) => record.name),
+  );
+  const otherwise =
+    threads.length > 0 ? "superbrain thread list shows them all." : "Start one with: superbrain thread start NAME";
+  throw new UsageError(
+    "not_found",
+    `No thread is called "${clip(name, 120)}".`,
+    similar ? `Did you mean "${similar}"?` : otherwise,
+  );
+}

@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { messageOf, UsageError } from "../../contracts/errors.js";
+import type { Host } from "../../contracts/host.js";
+import { JournalFile } from "../../store/journal-file.js";
+import { writeAtomically } from "../../store/private-file.js";
+import {
+  applyEntry,
+  readThreads,
+  type StoredThread,
+  THREADS_VERSION,
+  type ThreadEntry,
+  type ThreadState,
+  threadJournalPath,
+} from "./journal.js";
+import { turnFolder } from "./views.js";
+
+function entriesOf({ record, turns, queue }: StoredThread): ThreadEntry[] {
+  const thread_id = record.id;
+  return [
+    { type: "thread_saved", thread: record },
+    ...turns.map((turn) => ({ type: "turn_started" as const, thread_id, turn })),
+    ...queue.map((turn) => ({ type: "turn_queued" as const, thread_id, turn })),
+  ];
+}
+
+/** The one writer of the threads' journal. The caller holds the owner's lock. */
+export class Registry {
+  readonly state: ThreadState;
+  private readonly file: JournalFile;
+
+  constructor(private readonly host: Host) {
+    this.state = readThreads(host);
+    this.file = new JournalFile(threadJournalPath(host), this.rewrite());
+  }
+
+  /** Nothing changes unless it has been stored. */
+  record(change: ThreadEntry): void {
+    try {
+      this.file.append(change);
+    } catch (error) {
+      throw new UsageError("storage", `Cannot save the thread: ${messageOf(error)}`, "Free some space, and try again.");
+    }
+    this.file.flush();
+    applyEntry(this.state, change);
+  }
+
+  async close(): Promise<void> {
+    await this.file.close();
+    try {
+      this.rewrite();
+    } catch {
+      // The longer journal says the same.
+    }
+  }
+
+  /** Keeps only what still counts, so that reading stays quick and prompts leave the file with their queue. */
+  private rewrite(): number {
+    const { threads, reports } = this.state;
+    for (const { record, turns, queue } of threads.values()) {
+      // A seat's thread goes when its consultation has been pruned.
+      const isPruned =
+        record.seat && turns.length > 0 && !turns.some((turn) => existsSync(turnFolder(this.host, turn)));
+      if (isPruned && queue.length === 0) threads.delete(record.id);
+    }
+    const entries: ThreadEntry[] = [
+      { type: "format", version: THREADS_VERSION },
+      ...[...threads.values()].flatMap(entriesOf),
+      ...[...reports.values()].map((report) => ({ type: "report_tagged" as const, report })),
+    ];
+    const text = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+    writeAtomically(threadJournalPath(this.host), text);
+    return Buffer.byteLength(text);
+  }
+}
