@@ -1,5 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
-
 /** Cuts to at most `limit` UTF-16 units, ellipsis included, and never through a surrogate pair. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
@@ -19,11 +17,6 @@ export function printable(text: string): string {
     const code = control.charCodeAt(0);
     return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\ufffd";
   });
-}
-
-/** A program's own colours carry no meaning for us. */
-export function withoutColours(text: string): string {
-  return text.includes("\x1b") ? stripVTControlCharacters(text) : text;
 }
 
 /** "a, b and c" */

@@ -1,7 +1,8 @@
+import { withoutColours } from "../contracts/colours.js";
 import type { SeatErrorCode } from "../contracts/errors.js";
 import type { Failed, TerminalEvent, TurnFacts } from "../contracts/events.js";
 import { failed } from "../contracts/seat-error.js";
-import { clip, oneLine, withoutColours } from "../contracts/text.js";
+import { clip, oneLine } from "../contracts/text.js";
 import { isVendorNotice } from "./notice.js";
 import type { ProgramEnd } from "./parser.js";
 

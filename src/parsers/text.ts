@@ -1,4 +1,4 @@
-import { withoutColours } from "../contracts/text.js";
+import { withoutColours } from "../contracts/colours.js";
 import { answered, exitedBadly, unfinished, withPartial } from "./failure.js";
 import type { Parser } from "./parser.js";
 

@@ -1,5 +1,5 @@
 import ndjson from "ndjson";
-import { withoutColours } from "../contracts/text.js";
+import { withoutColours } from "../contracts/colours.js";
 
 export interface JsonLines {
   write(chunk: Buffer): void;

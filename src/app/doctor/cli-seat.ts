@@ -1,10 +1,11 @@
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, join } from "node:path";
 import { probe, variantFor } from "../../backends/cli/probe.js";
+import { withoutColours } from "../../contracts/colours.js";
 import { expandHome } from "../../contracts/home.js";
 import type { Host } from "../../contracts/host.js";
 import type { CliSeat } from "../../contracts/seat-cli.js";
-import { clip, withoutColours } from "../../contracts/text.js";
+import { clip } from "../../contracts/text.js";
 import { reasonIn } from "../../parsers/failure.js";
 import type { Captured } from "../../process/capture.js";
 import { findProgram, type Program } from "../../process/executable.js";
