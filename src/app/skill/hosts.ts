@@ -17,13 +17,13 @@ export interface HostAgent {
   /** Where it looks for skills: from the home folder, and from the project. */
   user: string;
   project: string;
-  /** What the user types to start the skill. */
+  /** How the user starts the skill. */
   invocation: string;
 }
 
 /** Most hosts read this folder besides their own, and some warn when they find one skill twice. */
 const SHARED = { user: ".agents/skills", project: ".agents/skills" };
-const BY_NAME = '"ask SuperBrain"';
+const BY_NAME = "ask for SuperBrain by name";
 
 const HOST_AGENTS: readonly HostAgent[] = [
   {
@@ -89,4 +89,9 @@ export function skillFolder(agent: HostAgent, scope: SkillScope, host: Host): st
   if (scope === "project") return join(host.cwd, agent.project, "superbrain");
   const moved = agent.name === "claude" && host.env.CLAUDE_CONFIG_DIR;
   return join(moved ? resolve(host.cwd, moved, "skills") : join(homeOf(host), agent.user), "superbrain");
+}
+
+/** The skill calls `superbrain` by name, so a copy run from a checkout is of no use to it. */
+export function commandIsOnPath(host: Host): boolean {
+  return findProgram("superbrain", host) !== undefined;
 }

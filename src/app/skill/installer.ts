@@ -93,3 +93,8 @@ export function skillStatus({ hosts, project }: SkillOptions, host: Host): Skill
   const isFirst = ({ path }: SkillCopy, index: number): boolean => copies.findIndex((c) => c.path === path) === index;
   return copies.filter(isFirst).filter((copy) => copy.state !== "missing" || isExpected(copy));
 }
+
+/** The command that writes this copy and no other. */
+export function installCommand({ hosts, scope }: SkillCopy): string {
+  return `superbrain skill install --host ${hosts[0]?.name}${scope === "project" ? " --project" : ""}`;
+}

@@ -1,0 +1,53 @@
+// For callers that are models. They get a host whose working folder is the root, and no material from beyond it.
+import { statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type * as z from "zod";
+import { checked, documentOf } from "../config/check.js";
+import { UsageError } from "../contracts/errors.js";
+import { expandHome } from "../contracts/home.js";
+import type { Host } from "../contracts/host.js";
+import { isWithin, realPathOf } from "../material/paths.js";
+import { planFollowUp } from "./follow-up.js";
+import { type ConsultOptions, type Plan, planConsultation } from "./plan.js";
+
+/** Whatever is left out here can name a program or reach beyond the root. */
+type ConfinedOptions = Pick<ConsultOptions, "request" | "diff" | "seats" | "rounds"> & { baseline?: string };
+
+export function confinedHost({ root = ".", config }: { root?: string; config?: string }, host: Host): Host {
+  // Resolved now, while relative paths still mean what the user meant.
+  const absolute = (path: string): string => resolve(host.cwd, expandHome(path, host));
+  const cwd = realPathOf(absolute(root));
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError("bad_usage", `The root ${cwd} is not a folder.`, "Give --root the project's folder.");
+  }
+  const { SUPERBRAIN_HOME: state, SUPERBRAIN_CONFIG: inherited } = host.env;
+  const chosen = config ?? inherited;
+  const paths = {
+    ...(state && { SUPERBRAIN_HOME: absolute(state) }),
+    ...(chosen && { SUPERBRAIN_CONFIG: absolute(chosen) }),
+  };
+  return { ...host, cwd, env: { ...host.env, ...paths } };
+}
+
+/** Parses a tool's arguments, or throws a UsageError that names the field and the fix. */
+export function checkedArguments<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  return checked(schema, documentOf(value, "The arguments", "bad_usage"));
+}
+
+/** Plans a consultation, or a follow-up of the run `earlier`, with a host from `confinedHost`. */
+export async function planConfined(given: ConfinedOptions, host: Host, earlier?: string): Promise<Plan> {
+  const root = host.cwd;
+  const options = { ...given, root, baseline: given.baseline === undefined ? undefined : { text: given.baseline } };
+  const plan = await (earlier === undefined ? planConsultation(options, host) : planFollowUp(earlier, options, host));
+  const { workspace, attachments = [] } = plan.header;
+  // Desktop hosts may start a server in "/", where a root would confine nothing.
+  if (attachments.length > 0 && dirname(root) === root) {
+    const hint = "Ask the user to register the server as: superbrain mcp --root PROJECT_FOLDER";
+    throw new UsageError("refused", "No file is sent while the root folder is the whole disk.", hint);
+  }
+  if (workspace !== undefined && !isWithin(root, realPathOf(workspace))) {
+    const message = `Run ${plan.header.follows} let its seats read a folder outside the root folder ${root}.`;
+    throw new UsageError("refused", message, "Start a new consultation instead.");
+  }
+  return plan;
+}

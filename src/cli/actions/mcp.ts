@@ -1,0 +1,12 @@
+import { confinedHost } from "../../app/confinement.js";
+import { currentHost } from "../../contracts/host.js";
+import { consultationTools } from "../../mcp/consultation/toolset.js";
+import { serve } from "../../mcp/server.js";
+import type { McpFlags } from "../commands/mcp.js";
+import { tell, tolerant } from "../print.js";
+
+export async function mcp(flags: McpFlags): Promise<void> {
+  const host = confinedHost(flags, currentHost());
+  if (process.stdin.isTTY) tell("This is a server for a host agent to start; see docs/hosts.md. Ctrl-C ends it.");
+  await serve([consultationTools(host)], { input: process.stdin, output: tolerant(process.stdout), warn: tell });
+}

@@ -1,0 +1,58 @@
+import { commandIsOnPath } from "../../app/skill/hosts.js";
+import {
+  installCommand,
+  installSkill,
+  type SkillChange,
+  type SkillCopy,
+  type SkillOptions,
+  skillStatus,
+  uninstallSkill,
+} from "../../app/skill/installer.js";
+import { currentHost } from "../../contracts/host.js";
+import { listed, printable } from "../../contracts/text.js";
+import type { SkillFlags } from "../commands/skill.js";
+import { EXIT } from "../exit-codes.js";
+import { print, printJson, tell } from "../print.js";
+
+function optionsOf({ host = [], project, force }: SkillFlags): SkillOptions {
+  return { hosts: host, project, force };
+}
+
+function entry(word: string, { path, hosts }: SkillCopy, notes: string[]): string {
+  const lines = [
+    `${word}: ${path} (for ${listed(hosts.map(({ name }) => name))})`,
+    ...notes.map((note) => `  ${note}`),
+  ];
+  return `${printable(lines.join("\n"))}\n`;
+}
+
+function notesOn({ action, hosts, error, backups = [] }: SkillChange): string[] {
+  if (action === "failed") return [error ?? ""];
+  if (action === "kept") return ["It was edited, or installed some other way. --force goes ahead, and keeps a backup."];
+  const starts = action === "removed" ? [] : hosts.map(({ name, invocation }) => `In ${name}: ${invocation}`);
+  return [...backups.map((backup) => `Your edits are in ${backup}`), ...starts];
+}
+
+function report(copies: SkillChange[], json: boolean | undefined): void {
+  if (json) printJson({ copies });
+  else print(copies.map((copy) => entry(copy.action, copy, notesOn(copy))).join("") || "No copy is installed there.\n");
+  if (copies.some(({ action }) => action === "kept" || action === "failed")) process.exitCode = EXIT.failed;
+}
+
+export function install(flags: SkillFlags): void {
+  const host = currentHost();
+  report(installSkill(optionsOf(flags), host), flags.json);
+  if (!commandIsOnPath(host)) tell("warning: the skill runs `superbrain`, which is not on PATH. Install it globally.");
+}
+
+export function uninstall(flags: SkillFlags): void {
+  report(uninstallSkill(optionsOf(flags), currentHost()), flags.json);
+}
+
+export function status(flags: SkillFlags): void {
+  const copies = skillStatus(optionsOf(flags), currentHost());
+  const fixes = (copy: SkillCopy): string[] =>
+    copy.state === "stale" || copy.state === "missing" ? [`Run: ${installCommand(copy)}`] : [];
+  if (flags.json) printJson({ copies });
+  else print(copies.map((copy) => entry(copy.state, copy, fixes(copy))).join("") || "No host and no copy was found.\n");
+}

@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+import { examples } from "./options.js";
+
+export interface McpFlags {
+  root?: string;
+  config?: string;
+}
+
+export function declareMcp(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve consultations to a host agent, as MCP tools on stdio")
+    .option("--root <dir>", "callers may send files from this folder only (default: the working folder)")
+    .option("--config <file>", "use this config file")
+    .addHelpText("after", examples("mcp", "mcp --root ~/src/shop"))
+    .action(async (flags: McpFlags) => (await import("../actions/mcp.js")).mcp(flags));
+}

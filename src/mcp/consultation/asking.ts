@@ -1,0 +1,91 @@
+// The tools that spend quota. Each hands its run to a background process, which outlives the server.
+import * as z from "zod";
+import { planConfined } from "../../app/confinement.js";
+import { detachConsultation } from "../../app/detach.js";
+import { hasMissingCalls, planResume } from "../../app/resume.js";
+import { findRun } from "../../app/stored-run.js";
+import { MAX_SEATS, MIN_SEATS } from "../../contracts/config.js";
+import type { Host } from "../../contracts/host.js";
+import { requestSchema } from "../../contracts/request.js";
+import { secondsSchema } from "../../contracts/seat-common.js";
+import { type Call, defineTool, type Tool } from "../tool.js";
+import { awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
+
+const SPENDS_QUOTA = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true };
+const THEN_WAIT = 'If status is "running", call superbrain_wait with the id until it is not.';
+
+const askSchema = requestSchema.omit({ schema_version: true }).extend({
+  files: requestSchema.shape.files.describe("Files, folders and globs to send, relative to the project's root."),
+  diff: z
+    .union([z.boolean(), z.string()])
+    .optional()
+    .describe("true sends the uncommitted changes; a git revision or range, such as main...HEAD, sends that diff."),
+  baseline: z
+    .string()
+    .optional()
+    .describe("Your own answer, as text, formed before asking. It is sealed in the record and no seat sees it."),
+  seats: z
+    .array(z.string())
+    .min(MIN_SEATS)
+    .max(MAX_SEATS)
+    .optional()
+    .describe('Only if the user names them: presets or configured seats as NAME[:MODEL], such as "claude:opus".'),
+  rounds: z.int().min(1).max(2).optional().describe("1 stops after the independent answers; by default 2."),
+  wait_s: waitSchema,
+});
+
+function ask(input: z.output<typeof askSchema>, call: Call, host: Host, earlier?: string): Promise<RunResult> {
+  const { diff, baseline, seats, rounds, wait_s, ...request } = input;
+  const options = { request, diff: diff || undefined, baseline, seats, rounds: rounds === 1 ? 1 : 2 } as const;
+  const start = async (): Promise<string> => detachConsultation(await planConfined(options, host, earlier), host);
+  return awaitRun(start, wait_s, call, host);
+}
+
+export function askingTools(host: Host): Tool[] {
+  return [
+    defineTool({
+      name: "superbrain_consult",
+      title: "Consult the round table",
+      description: `Use only when the user asks for SuperBrain: it spends their quota and sends the material to other \
+vendors. Puts one question to two to four AI CLIs, which answer independently and then review each other, and returns \
+a digest of their agreement and dissent. Form your own answer first and pass it as baseline; keep it out of the other \
+fields. Seats see only what you send, so give every fact that they need. A run takes up to eight minutes. ${THEN_WAIT}`,
+      input: askSchema,
+      output: runResultSchema,
+      annotations: SPENDS_QUOTA,
+      run: (input, call) => ask(input, call, host),
+    }),
+    defineTool({
+      name: "superbrain_follow_up",
+      title: "Ask the same table more",
+      description: `Use only when the user asks for a SuperBrain follow-up: it spends their quota. Starts a new run \
+whose seats also get an earlier run's question, context, material and final answers. It has a new id. ${THEN_WAIT}`,
+      input: z.strictObject({ id: idSchema, ...askSchema.shape }),
+      output: runResultSchema,
+      annotations: SPENDS_QUOTA,
+      run: ({ id, ...input }, call) => ask(input, call, host, id),
+    }),
+    defineTool({
+      name: "superbrain_resume",
+      title: "Finish a consultation",
+      description: `Use only when the user asks to finish a SuperBrain run that is partial or failed: it spends their \
+quota. Keeps the answers received, and makes only the missing calls. ${THEN_WAIT}`,
+      input: z.strictObject({
+        id: idSchema,
+        timeout_s: secondsSchema.optional().describe("A new time limit for one seat's call, if a seat timed out."),
+        wait_s: waitSchema,
+      }),
+      output: runResultSchema,
+      annotations: SPENDS_QUOTA,
+      run: ({ id, timeout_s, wait_s }, call) => {
+        const start = async (): Promise<string> => {
+          const run = findRun(id, host);
+          return hasMissingCalls(run.audit)
+            ? detachConsultation(planResume(run, host, { timeout_s }), host)
+            : run.audit.id;
+        };
+        return awaitRun(start, wait_s, call, host);
+      },
+    }),
+  ];
+}

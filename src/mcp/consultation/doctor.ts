@@ -1,0 +1,42 @@
+import * as z from "zod";
+import { examine } from "../../app/doctor/doctor.js";
+import { renderDoctorReport } from "../../app/doctor/render.js";
+import type { Host } from "../../contracts/host.js";
+import { defineTool, LOCAL_READ, type Tool } from "../tool.js";
+
+const checksSchema = z.array(
+  z.object({
+    name: z.string(),
+    status: z.enum(["ok", "warning", "problem", "not_checked"]),
+    message: z.string(),
+    hint: z.string().optional().describe("The fix, for the user to apply."),
+  }),
+);
+
+export function doctorTool(host: Host): Tool {
+  return defineTool({
+    name: "superbrain_doctor",
+    title: "Check the seats",
+    description: `Checks SuperBrain's config and whether each seat is installed and logged in, with a fix for each \
+problem. Use it when a consultation failed, or the user asks about SuperBrain's set-up. It calls no model.`,
+    input: z.strictObject({
+      seats: z
+        .array(z.string())
+        .max(16)
+        .optional()
+        .describe("Presets or seats to check, in place of the user's table."),
+    }),
+    output: z.object({
+      ok: z.boolean().describe("Enough seats are usable for a consultation."),
+      quorum: z.number(),
+      usable: z.number(),
+      checks: checksSchema,
+      seats: z.array(z.object({ id: z.string(), label: z.string(), usable: z.boolean(), checks: checksSchema })),
+    }),
+    annotations: LOCAL_READ,
+    async run({ seats }) {
+      const report = await examine({ seats }, host);
+      return { data: report, text: renderDoctorReport(report) };
+    },
+  });
+}

@@ -1,0 +1,85 @@
+// The tools that act on one run and call no model.
+import * as z from "zod";
+import { transcriptOf } from "../../app/report.js";
+import { cancelRun, findRun } from "../../app/stored-run.js";
+import { recordVerdict, seatNamed } from "../../app/verdict.js";
+import type { Host } from "../../contracts/host.js";
+import { verdictSchema } from "../../contracts/run.js";
+import { defineTool, LOCAL_READ, LOCAL_WRITE, type Tool } from "../tool.js";
+import { awaitRun, idSchema, resultText, runResult, runResultSchema, waitSchema } from "./run-result.js";
+
+/** As much as a digest, which is sized for hosts that take 25,000 tokens. */
+const PAGE_CHARS = 24_000;
+
+function pageOf(text: string, offset: number): { answers: string; next_offset?: number } {
+  const answers = text.slice(offset, offset + PAGE_CHARS).replace(/[\ud800-\udbff]$/, "");
+  const end = offset + answers.length;
+  return end < text.length ? { answers, next_offset: end } : { answers };
+}
+
+function showTool(host: Host): Tool {
+  return defineTool({
+    name: "superbrain_show",
+    title: "Show a consultation",
+    description: `Returns a SuperBrain run's digest as it stands, without waiting. With seat, round or full, returns \
+whole answers instead, a page at a time: use that when the digest has cut an answer that matters.`,
+    input: z.strictObject({
+      id: idSchema,
+      seat: z.string().optional().describe("Only this seat's answers."),
+      round: z.int().min(1).optional().describe("Only this round's answers."),
+      full: z.boolean().optional().describe("Every answer of every round."),
+      offset: z.int().min(0).default(0).describe("The next_offset of the page before."),
+    }),
+    output: runResultSchema.partial({ digest: true }).extend({
+      answers: z.string().optional().describe("In place of the digest, when answers were asked for."),
+      next_offset: z.number().optional().describe("Present when there is another page."),
+    }),
+    annotations: LOCAL_READ,
+    async run({ id, seat: name, round, full, offset }) {
+      const { audit } = findRun(id, host);
+      const result = runResult(audit);
+      if (name === undefined && round === undefined && !full) return result;
+      const seat = name === undefined || name === audit.chair?.id ? name : seatNamed(audit, name);
+      const page = pageOf(transcriptOf(audit, { seat, round }), offset);
+      const next = page.next_offset ? `For the rest, call again with offset ${page.next_offset}.` : result.data.next;
+      const data = { id: audit.id, status: audit.status, next, ...page };
+      return { data, text: resultText(data, page.answers) };
+    },
+  });
+}
+
+export function followingTools(host: Host): Tool[] {
+  return [
+    defineTool({
+      name: "superbrain_wait",
+      title: "Wait for a consultation",
+      description: `Waits for a SuperBrain run and returns its digest. If status is still "running", call this again; \
+it costs no quota.`,
+      input: z.strictObject({ id: idSchema, wait_s: waitSchema }),
+      output: runResultSchema,
+      annotations: LOCAL_READ,
+      run: ({ id, wait_s }, call) => awaitRun(async () => id, wait_s, call, host),
+    }),
+    showTool(host),
+    defineTool({
+      name: "superbrain_cancel",
+      title: "Cancel a consultation",
+      description: `Stops a SuperBrain run when the user asks. The answers received are kept, and superbrain_resume can \
+finish it later. A run that has ended is left as it is.`,
+      input: z.strictObject({ id: idSchema }),
+      output: runResultSchema,
+      annotations: { ...LOCAL_WRITE, destructiveHint: true },
+      run: async ({ id }) => runResult((await cancelRun(id, host)).audit),
+    }),
+    defineTool({
+      name: "superbrain_verdict",
+      title: "Record your decision",
+      description: `Records what you decided after a SuperBrain run, beside your sealed baseline. Call it once you have \
+weighed the digest. Give answer only when the right answer is known for certain, since it scores the seats.`,
+      input: z.strictObject({ id: idSchema, ...verdictSchema.shape }),
+      output: runResultSchema,
+      annotations: LOCAL_WRITE,
+      run: async ({ id, ...verdict }) => runResult(await recordVerdict(id, verdict, host)),
+    }),
+  ];
+}
