@@ -1,9 +1,11 @@
 import { Command } from "commander";
 import { VERSION } from "../contracts/version.js";
 import { declareConsult, declareDemo, declareFollowUp } from "./commands/consult.js";
+import { declareMcp } from "./commands/mcp.js";
 import { examples } from "./commands/options.js";
 import { declareCancel, declareResume, declareShow, declareVerdict, declareWait } from "./commands/runs.js";
 import { declareDoctor, declareInit, declareSeats } from "./commands/setup.js";
+import { declareSkill } from "./commands/skill.js";
 import { print } from "./print.js";
 
 /** Declarations only: each command loads its code when it runs. */
@@ -11,7 +13,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Ask the table:": [declareConsult, declareFollowUp, declareDemo],
   "Follow a run:": [declareWait, declareCancel, declareResume],
   "Read the record:": [declareShow, declareVerdict],
-  "Set up:": [declareDoctor, declareSeats, declareInit],
+  "Set up:": [declareDoctor, declareSeats, declareInit, declareSkill, declareMcp],
   "Work with agents:": [],
 };
 

@@ -10,6 +10,7 @@ import { maskedCopy } from "../../privacy/journal-masking.js";
 import { stateFolder } from "../../store/paths.js";
 import { sandboxWithoutNetwork } from "../diagnosis.js";
 import { maskerFor, refuseInsideSeat } from "../seating.js";
+import { skillChecks } from "../skill/check.js";
 import type { Check, DoctorReport, SeatReport } from "./check.js";
 import { checkCliSeat } from "./cli-seat.js";
 import { liveCheck } from "./live.js";
@@ -83,6 +84,7 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
   const checks: Check[] = [
     { name: "config", status: "ok", message: config.path ?? "the built-in table" },
     stateCheck(host),
+    ...skillChecks(host),
   ];
   if (sandbox) checks.push({ name: "sandbox", status: "warning", ...sandbox });
   if (!live)
