@@ -46,6 +46,9 @@ if (values.scaling || positionals.length === 0) {
       "I am a ",
       "as an ",
       "my values ",
+      "Claude, I am a ",
+      "Claude as an ",
+      "I am Aa ",
       "我是",
       "我是由Kimi，",
       "Claude, je suis ",
@@ -67,6 +70,13 @@ if (values.scaling || positionals.length === 0) {
       "curl -u ",
       "Bearer ",
     ],
-    ...[`${armour("BEGIN")}\n`, `${"Ab1".repeat(20)}\n${armour("END")}`, "\\", "a", " "],
+    ...[
+      `${armour("BEGIN")}\n`,
+      `${armour("BEGIN")}${`\nComment: ${" ".repeat(60)}`.repeat(3)}!`,
+      `${"Ab1".repeat(20)}\n${armour("END")}`,
+      "\\",
+      "a",
+      " ",
+    ],
   ]);
 }

@@ -74,7 +74,7 @@ const LEVELS = [
 
 /** A level, or a number as the seat wrote it; whichever comes first. */
 function readConfidence(value: string): string | undefined {
-  if (/low\W+medium\W+(?:or )?high/i.test(value)) return undefined;
+  if (/low\W+medium\W+(?:or )?high|^not\b/i.test(value)) return undefined;
   const number = /(?:\d{1,3}(?:\.\d{1,3})?|\.\d{1,3})(?: ?%| ?\/ ?\d{1,3})?/.exec(value);
   const found = LEVELS.map(([level, pattern]): [string, number] => [level, value.search(pattern)]);
   if (number) found.push([number[0].replaceAll(" ", ""), number.index]);

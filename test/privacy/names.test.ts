@@ -68,6 +68,8 @@ describe("terms of the request", () => {
 describe("custom seats", () => {
   it.each([
     ["alpha", "I am alpha. Ship the alpha release.\n\n— alpha", "I am Peer A. Ship the alpha release.\n\n— Peer A"],
+    ["alpha", "Alpha is sure. Alpha testing can wait.", "Peer A is sure. Alpha testing can wait."],
+    ["alpha", "I am mine.", "I am Peer B."],
     ["alpha", "In short, Alpha sees no risk.", "In short, Peer A sees no risk."],
     [
       "mine",

@@ -44,6 +44,8 @@ describe("readStance", () => {
     "Having read Peer A and Peer B:\nPOSITION: Big.\nANSWER: B\nCHANGED: no",
     "```\nnever closed\nANSWER: B",
     "`ANSWER: B`",
+    "✅ ANSWER: B",
+    "POSITION: Peer A wrote ANSWER: A, wrongly.\nANSWER: B",
   ])("finds the choice in %j", (text) => {
     expect(readStance(text, { choices }).answer).toBe("Postgres");
   });

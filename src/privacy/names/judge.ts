@@ -1,9 +1,9 @@
-import type { Mention } from "./mentions.js";
+import { headsOfLists, type Mention } from "./mentions.js";
 import type { Passage } from "./passage.js";
 import { isCalled, isTermOf, type Member, type Roster } from "./roster.js";
 import { endsPhrase, namesSelf, presentsName, signs } from "./self-cues.js";
-import { describesSelf, mentionsAi, namesMaker, tellsOfUpbringing, touchesSelf } from "./self-description.js";
-import { perhapsSpeaks, surelySpeaks } from "./speaker-cues.js";
+import { afterBy, describesSelf, mentionsAi, namesMaker, tellsOfUpbringing, touchesSelf } from "./self-description.js";
+import { beforeVerb, perhapsSpeaks, surelySpeaks } from "./speaker-cues.js";
 import {
   afterArticle,
   afterDeterminer,
@@ -12,8 +12,8 @@ import {
   inLongerName,
   inOtherLanguage,
   inToken,
-  isPossessiveNamesake,
   isTopical,
+  namesSomeoneElse,
   opensHeading,
   opensItem,
   usedAsProduct,
@@ -31,6 +31,8 @@ export class Judge {
   private readonly introductions = new Set<number | undefined>();
   /** The starts of the sentences that name another vendor, beside which the author's name is one product of several. */
   private readonly comparisons = new Set<number | undefined>();
+  /** In "like Gemini, Kimi and Claude", what holds for the first name holds for the rest. */
+  private readonly listHeads: Map<Mention, Mention>;
 
   constructor(
     private readonly passage: Passage,
@@ -40,6 +42,7 @@ export class Judge {
   ) {
     this.text = passage.text;
     this.ownFamilies = new Set(roster.author.families);
+    this.listHeads = headsOfLists(this.text, mentions);
     this.selfReferences = new Set(mentions.filter((mention) => this.hasSelfCue(mention)));
     for (const { start, known } of this.selfReferences) {
       if (known) this.ownFamilies.add(known.family);
@@ -66,7 +69,7 @@ export class Judge {
     const commonNoun =
       ORDINARY_WORDS.has(written) && (mention.ordinary ? afterDeterminer : afterArticle)(text, mention.start);
     if (commonNoun) return undefined;
-    if (seat && surelySpeaks(text, mention)) return seat;
+    if (seat && (surelySpeaks(text, mention) || (!mention.known && this.claimsName(mention)))) return seat;
     if (isTermOf(this.requestText, mention.name)) return undefined;
     if (seat && perhapsSpeaks(text, mention)) return seat;
     if (!mention.known) return this.isDistinctive(mention, seat) ? seat : undefined;
@@ -78,11 +81,11 @@ export class Judge {
     const { text, passage } = this;
     const { start, end } = mention;
     const setting = passage.settingOf(mention);
-    if (setting === "code") return false;
+    if (setting === "code" || namesSomeoneElse(text, end)) return false;
     if (mention.ordinary && (!endsPhrase(text, end) || afterDeterminer(text, start))) return false;
     // Another seat's custom name is that seat's, and "v2" may be the version of anything.
     if (!mention.known && !this.isOwn(mention) && (!mention.faint || mention.name.startsWith("v"))) return false;
-    if (namesSelf(text, mention)) return !isPossessiveNamesake(text, end) && !/^[._]\w/.test(text.slice(end, end + 2));
+    if (namesSelf(text, mention)) return !/^[._]\w/.test(text.slice(end, end + 2));
     if (signs(text, mention)) return !mention.faint && !inToken(text, mention);
     if (setting === "comment" || mention.ordinary || inToken(text, mention)) return false;
     if (this.isOwn(mention) && presentsName(text, mention)) return true;
@@ -117,6 +120,10 @@ export class Judge {
     return related && !this.isSubject(mention);
   }
 
+  private claimsName(mention: Mention): boolean {
+    return endsPhrase(this.text, mention.end) && namesSelf(this.text, mention);
+  }
+
   private isOwn({ name, known }: Mention): boolean {
     return known ? this.ownFamilies.has(known.family) : this.roster.author.names.includes(name);
   }
@@ -132,15 +139,21 @@ export class Judge {
   }
 
   private isSubject(mention: Mention): boolean {
-    return inLongerName(this.text, mention.end) || usedAsProduct(this.text, mention);
+    const head = this.listHeads.get(mention);
+    return (
+      inLongerName(this.text, mention.end) ||
+      usedAsProduct(this.text, mention) ||
+      (head !== undefined && usedAsProduct(this.text, head))
+    );
   }
 
-  /** A custom name goes wherever it stands, unless it is an everyday word: then only the author's, with a capital. */
+  /** A custom name goes wherever it stands, unless it is an everyday word: then only the author's, used as a name. */
   private isDistinctive(mention: Mention, seat: Member | undefined): boolean {
     if (!ORDINARY_WORDS.has(mention.name)) return true;
     const written = this.text.slice(mention.start, mention.end);
     const opensSentence = mention.start - (this.passage.sentences.at(mention.start)?.start ?? 0) < 5;
-    return seat === this.roster.author && /^[A-Z][a-z]/.test(written) && !opensSentence && !this.isSubject(mention);
+    const usedAsName = opensSentence ? beforeVerb(this.text, mention.end) : /^[A-Z][a-z]/.test(written);
+    return seat === this.roster.author && usedAsName && !this.isSubject(mention);
   }
 
   /** One of the author's own names, with nothing to show that it is subject matter. */
@@ -157,6 +170,7 @@ export class Judge {
 
     const aboutAi = sentences.passes(start, mentionsAi);
     if (sentences.passes(start, inOtherLanguage)) return aboutAi || (isBare && known?.role !== "company");
-    return known?.role !== "company" && sentences.passes(start, touchesSelf) && (aboutAi || known?.role === "lab");
+    if (!sentences.passes(start, touchesSelf) || afterArticle(this.text, start)) return false;
+    return known?.role === "company" ? afterBy(this.text, start) : aboutAi || known?.role === "lab";
   }
 }

@@ -77,7 +77,7 @@ export function findMentions(text: string, customNames: readonly string[]): Ment
       end = ending(text, nameEnd);
       if (!known || written === name || name.length < 5 || end === nameEnd) continue;
     }
-    const ordinary = ORDINARY_WORDS.has(name) && end === nameEnd && written === name;
+    const ordinary = (ORDINARY_WORDS.has(name) && end === nameEnd && written === name) || written === "XAI";
     mentions.push({ start, end, name, known, ordinary, faint: inflected || (versionCode !== undefined && !custom) });
   }
   return mentions;
@@ -90,4 +90,16 @@ export function productIn(seatName: string): { known: KnownName; whole: boolean 
   const known = KNOWN_NAMES.get(stem);
   // In upper case, since a tier that follows a space counts only with its capital.
   return known && { known, whole: endOfVersion(name.toUpperCase(), stem.length) === name.length };
+}
+
+/** Maps each later name of a list to the list's first name. */
+export function headsOfLists(text: string, mentions: readonly Mention[]): Map<Mention, Mention> {
+  const heads = new Map<Mention, Mention>();
+  for (const [nth, mention] of mentions.entries()) {
+    const previous = mentions[nth - 1];
+    if (previous && /^(?:,? (?:and|or|&) |, | ?[、和或与] ?)$/.test(text.slice(previous.end, mention.start))) {
+      heads.set(mention, heads.get(previous) ?? previous);
+    }
+  }
+  return heads;
 }

@@ -16,7 +16,7 @@ const introduction = anyRule(
   precededBy(I_AM, PAUSE, FILLERS, OPENING),
   precededBy(anyOf(I_AM_ABROAD, MY_NAME), PAUSE, FILLERS, OPENING),
   precededBy(MY_NAME, OPENING),
-  precededBy(SENTENCE_START, "ben|sono|én", OPENING),
+  precededBy(SENTENCE_START, "ben|sono|én|moi,? c['’]est", OPENING),
   precededBy(`${PRONOUN}|我`, " ?[(（]", OPENING),
 );
 /** Where the verb comes last, "I" before a name is as likely to begin "I recommend Gemini". */
@@ -28,9 +28,10 @@ const humbleEnding = followedBy(
 );
 const greeting = precededBy(`(?:こんにちは|はじめまして|안녕하세요)[、,!！。. ]{0,2}`, OPENING);
 const asRole = precededBy(
-  `(?:${words("as|being|en tant que|als|como|in quanto|come|jako|som|как|як|sebagai|là")}|作为|作為|身为|身為)`,
+  `(?:${words("(?<!such |same |well |good )as|being|en tant que|als|como|in quanto|come|jako|som|как|як|sebagai|là")}|作为|作為|身为|身為)`,
   OPENING,
 );
+const inRole = precededBy(words("(?:not|even|here|you|answer|respond|exist|myself) as"), OPENING);
 const thenFirstPerson = followedBy(
   CLOSING,
   String.raw`(?: ?[(（][^)）\n]{1,40}[)）]|, [^,.\n]{1,60}(?=,))?(?:[,，]? ?(?:${words("i|my|je|j|yo|io|eu|я|saya|tôi")}|我)| \w{2,12} ich\b|, (?:an? (?:ai|large|language)|no puedo|não posso|non posso|creo|recomiendo|recomendo|nie mogę))`,
@@ -39,7 +40,7 @@ const apposition = anyRule(
   precededBy(words("i|it['’]s me"), " ?[,，—]", OPENING),
   precededBy(SENTENCE_START, `${PRONOUN}|我`, " ?[,，—]", OPENING),
 );
-const thisIs = precededBy(SENTENCE_START, "this is|it['’]s|ici|aquí|aqui é o", OPENING);
+const thisIs = precededBy(SENTENCE_START, "this is|it['’]s|model\\*{0,2}:|ici|aquí|aqui é o", OPENING);
 const sentenceStart = precededBy(SENTENCE_START, OPENING);
 const announces = followedBy(
   CLOSING,
@@ -47,7 +48,7 @@ const announces = followedBy(
 );
 export const endsPhrase = followedBy(
   CLOSING,
-  `(?: ?[.,:;!?)(（），。：；！、—–呀啦哦]| ?$| (?:and|from|by|here|but|-) )`,
+  `(?: ?[.,:;!?)(（），。：；！、—–呀啦哦]| ?$| (?:and|from|by|here|but|-) | (?:model|seat)\\b)`,
 );
 const actsOnMe = anyRule(
   followedBy(
@@ -64,7 +65,7 @@ export function namesSelf(text: string, { start, end }: Span): boolean {
   if (introduction(text, start)) return !(topicPronoun(text, start) && objectMarker(text, end));
   return (
     (asRole(text, start) && thenFirstPerson(text, end)) ||
-    (endsPhrase(text, end) && apposition(text, start)) ||
+    (endsPhrase(text, end) && (apposition(text, start) || inRole(text, start))) ||
     (announces(text, end) && (sentenceStart(text, start) || thisIs(text, start))) ||
     actsOnMe(text, end) ||
     humbleEnding(text, end) ||

@@ -7,7 +7,7 @@ const hasAiNoun = containing(AI_NOUN);
 const hasMade = containing(MADE);
 const hasMadeAbroad = containing(MADE_ABROAD);
 const hasMadeBy = anchored(MADE, followedBy(" by"));
-const hasVagueNoun = containing("product|creation|version|system|entity|network");
+const hasVagueNoun = containing("product|creation|version|system|entity|network|machine");
 
 export function mentionsAi(text: string): boolean {
   return hasAiNoun(text) || hasMadeAbroad(text) || /\b(?:name|called|version|identity)\b/i.test(text);
@@ -83,7 +83,7 @@ export function describesSelf(sentence: string): boolean {
 
 const THE_TEAM = "(?: the team at| the company| the)?";
 const BY = ",? (?:by|at|from|of|par|von|por|pela|pelo|de|da|door|av|af|przez|oleh|bởi|от|компанией)";
-const afterBy = precededBy(BY, THE_TEAM, OPENING);
+export const afterBy = precededBy(BY, THE_TEAM, OPENING);
 const afterNaming = precededBy(
   "called|named|known as|based on|powered by|(?:model|version|name) is|由|来自|來自|名为|名叫",
   THE_TEAM,
@@ -129,7 +129,7 @@ export function tellsOfUpbringing(sentence: string): boolean {
 export const touchesSelf = containing(
   anyOf(
     words(
-      "i(?!['’]d|['’]ll|['’]ve (?!been)| (?:think|believe|suspect|doubt|expect|guess|would|will|found|see|read|checked|added|updated))",
+      "i(?!['’]d|['’]ll|['’]ve (?!been)|(?:['’]m| am) (?:sorry|afraid|sure|not sure)| have (?!been)[a-z]+ed | (?:think|believe|suspect|doubt|expect|guess|would|will|found|see|read|checked|added|updated|need|like|admire))",
       "(?<!let )me|my(?! (?:view|opinion|advice|experience|guess|pick|choice|vote))|myself|instill?(?:ed|ing)?",
       "je|moi|mon|ich|mich|mein|yo|mi|eu|meu|io|ik|я|меня|мне|мой|saya|tôi",
     ),

@@ -29,11 +29,12 @@ const reports = speech(
   words(
     "says?|suggest(?:s|ed)?|note[sd]|claim(?:s|ed)|wrote|mention(?:s|ed)|miss(?:es|ed)|prefer(?:s|red)|favou?r(?:s|ed)",
     "answer(?:s|ed)|repl(?:ies|ied)|warn(?:s|ed)|raise[sd]|chose|picked|advise[sd]|insists|assume[sd]|stated|put it",
-    "observed|dit|sagt|dice|dijo|diz|говорит|сказал",
+    "observed|ma(?:de|kes) a (?:good|fair|valid|strong)|dit|sagt|dice|dijo|diz|говорит|сказал",
   ),
   words("response|reply|analysis|reasoning|suggestion|claim|review|concern|idea|approach|assessment"),
   "说|說|提到|提出|推荐|表示|言|的(?:回答|分析|方案|说法)|が言|の意見|の回答|의 의견|의 답변",
 );
+export const beforeVerb = followedBy(/(?: (?:is|has|will|would|can|answer|round)|['’]s)\b/);
 const answeredTo = precededBy(
   anyOf(
     words("(?:dis)?agree[sd]? with|side with|concur with|(?:answer|reply|opinion|verdict) (?:from|of|by)"),

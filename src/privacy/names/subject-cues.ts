@@ -18,15 +18,18 @@ export function inToken(text: string, { start, end }: Span): boolean {
 
 /** "Claude Shannon", "Google Maps", "阿里云 OSS", "克劳德·香农". */
 export const inLongerName = followedBy(
-  / (?!I\b|Peer\b|Labs?\b|Team\b|Inc\b|PBC\b|Group\b|Research\b|Assistant\b)[A-ZÀ-ÖØ-Þ]|[·・]|(?<=[\u4e00-\u9fff])[A-Z]{2}| [А-Я]/,
+  / (?!I\b|Peer\b|Labs?\b|Team\b|Inc\b|Company\b|PBC\b|Group\b|Research\b|Assistant\b)[A-ZÀ-ÖØ-Þ]|[·・]|(?<=[\u4e00-\u9fff])[A-Z]{2}| [А-Я]/,
 );
-export const isPossessiveNamesake = followedBy(/ [A-Z][a-zà-ÿ]{2,20}['’]s/);
+/** "I am Claude Shannon's biggest fan", "I'm a Gemini user". */
+export const namesSomeoneElse = followedBy(
+  / (?!Lab|Cloud|Group|Team)[A-Z][a-zà-ÿ]{2,20}['’]s|(?:['’]s)? (?:user|fan|customer|subscriber)\b/,
+);
 
 /** "the Codex", "a mysterious codex", "a friend of mine". */
 export const afterDeterminer = precededBy(
   `(?:${words("an?|the|this|that|these|each|every|its|his|her|their|our|your|some")}(?: [a-z-]{2,14}){0,2}|${words("of")}) `,
 );
-export const afterArticle = precededBy(`${words("an?|the")} `);
+export const afterArticle = precededBy(`${words("an?|the")} (?:(?:last|lost|old|great|first) )?`);
 
 const usedOrCompared = precededBy(
   anyOf(
@@ -50,7 +53,7 @@ const productNoun = followedBy(
     )}`,
     " ?的? ?(?:api|sdk|接口|价格|定价|文档|账号|服务|搜索|地图|上|比|更|等)",
     " (?:vs|versus|or|over|is an?|was an?|est une?|ist eine?|es una?|é uma?|è una?)\\b| [—-] это|是一|とは",
-    " ?(?:を|より|을|를|보다)",
+    " ?(?:は|を|より|을|를|보다)",
   ),
 );
 

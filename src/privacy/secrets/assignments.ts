@@ -5,7 +5,7 @@ import { isLocation, isPlaceholder, looksRandom, snakeCase } from "./values.js";
 const KEYWORD = /pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|密码|密钥|口令/gi;
 const SUFFIX = String.raw`(?:[_-]?(?:\d{1,2}|base|value|prod|production|dev|live|staging))?`;
 const TYPE = String.raw`(?:(?: ?: ?&?| )(?:string|str|SecretStr|Optional\[str\]|Final)(?= ?=))?`;
-const OPERATOR = String.raw`[ \t]{0,24}(?:={1,3}>?|:=?|：|\|\||\?\?)(?:\*\*(?= ))?[ \t]{0,24}|>(?=[^<\s]{1,200}</)|(?<=--[\w-]{3,30}) |(?<=PASSWORD) (?=')`;
+const OPERATOR = String.raw`[ \t]{0,24}(?:={1,3}>?|:=?|：|\|\||\?\?)(?:\*\*(?= ))?[ \t]{0,24}|>(?=[^<\s]{1,200}</)|(?<=--[\w-]{3,30}) |(?<=ENV \w{3,60}) |(?<=PASSWORD) (?=')|(?<=setPassword)\(|(?<=(?:env|get)\(\\?["']\w{3,60}\\?["']), ?`;
 /** Backslashes may precede a quote, since the text may be the inside of a JSON string. */
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 /** It takes escapes whole and never crosses the end of a JSON string, so masking leaves JSON valid. */
@@ -15,7 +15,7 @@ const assigned = lazyRegExp(
   String.raw`${SUFFIX}(?<closed>${QUOTE}\]?|\*\*)?${TYPE}(?<operator>${OPERATOR})(?:${QUOTED}|${BARE})`,
   "imy",
 );
-const MAY_ASSIGN = /[\w-]{0,12}[\\"'`\]*]{0,5}(?:[ \t]{0,24}[=:：>|?]| [^a-z]| [a-z]{1,30}[\d=A-Z]| str)/y;
+const MAY_ASSIGN = /[\w-]{0,12}[\\"'`\]*]{0,5}(?:[ \t]{0,24}[=:：>|?,(]| [^a-z]| [a-z]{1,30}[\d=A-Z]| str)/y;
 
 const PASSWORD_NAME =
   /(?:password|passwd|passphrase|(?:db|mysql|smtp|mail|admin|user|root|redis|ftp)_?(?:pass|pwd)|^pwd|密码|口令)$/;
@@ -27,7 +27,7 @@ const HARMLESS_NAME =
 
 const KEYWORDS_AND_TYPES =
   /^(?:string|str|text|varchar|bytes|number|int|bool(?:ean)?|any|unknown|object|null|nil|none|undefined|true|false|yes|required|optional|hashed|hash|encrypted|hidden|unset|missing|empty|await|new|self|this|value|input|write|read|inherit|include|function|lambda|not|n\/a)$/i;
-const SIZED_TYPE = /^[A-Za-z]+(?:8|16|32|64|128|256|512|25519)(?:[A-Z][a-z]+)*$/;
+const SIZED_TYPE = /^(?:[A-Za-z]+(?:8|16|32|64|128|256|512|25519)(?:[A-Z_][a-z]+)*|[Aa]rgon2\w*|PBKDF2|[Mm][Dd]5)$/;
 const EXPRESSION = /^[*&!@$]{0,2}[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$/;
 /** The name of a variable or of a type, which may stand in quotes. */
 const VARIABLE_NAME = /^(?:[A-Z]+(?:_[A-Z]+\d?)+|_?[A-Za-z]+PrivateKey)$/;
@@ -86,7 +86,7 @@ function kindOfSecret(assignment: Assignment): string | undefined {
   const name = snakeCase(assignment.name);
   const shouted = /^-?[A-Z\d_]+$/.test(assignment.name);
   const isPassword = PASSWORD_NAME.test(name) || (shouted && /_(?:pass|pwd)$/.test(name));
-  const isSecret = SECRET_NAME.test(name) || (shouted && name.endsWith("_token") && /\d/.test(value));
+  const isSecret = SECRET_NAME.test(name) || (shouted && /(?:^|_)token$/.test(name) && /\d/.test(value));
   const isLoose = LOOSE_NAME.test(name) || (shouted && name.endsWith("_key"));
   if (!(isPassword || isSecret || isLoose) || HARMLESS_NAME.test(name)) return undefined;
   if (isPlaceholder(value) || isLocation(value) || KEYWORDS_AND_TYPES.test(value) || VARIABLE_NAME.test(value))
@@ -102,12 +102,14 @@ function kindOfSecret(assignment: Assignment): string | undefined {
 
 /** A quoted phrase is usually a label or a message: "Enter your password". */
 function isQuotedSecret(value: string): boolean {
-  return !value.includes(" ") || (/^[\w !-]+$/.test(value) && !PROSE.test(value));
+  return (
+    !value.includes(" ") || /^\S*[a-z]\d[a-z]\S* \S+$/i.test(value) || (/^[\w !-]+$/.test(value) && !PROSE.test(value))
+  );
 }
 
 /** Whether a value without quotes is the secret itself, and not code that reads one. */
 function isLiteral({ name, value, operator, before, after }: Assignment, shouted: boolean): boolean {
-  if (/^(?:[([{]|<(?!\/))/.test(after) || /==|\|\||\?\?|=>/.test(operator) || SIZED_TYPE.test(value)) return false;
+  if (/^(?:[([{]|<(?!\/))/.test(after) || /==|\|\||\?\?|=>|[(,]/.test(operator) || SIZED_TYPE.test(value)) return false;
   if (EXPRESSION.test(value) && !(looksRandom(value) && !/Key$/.test(value))) return false;
   if (looksRandom(value) && /\d/.test(value)) return true;
 
@@ -118,10 +120,8 @@ function isLiteral({ name, value, operator, before, after }: Assignment, shouted
   if (/^[\d.-]+[a-z]{0,5}$/.test(value.replace(/-\w+$/, ""))) return /^\d{6,}$/.test(value);
   if (!isWord || (/\d/.test(value) && !/pass|pw|secret|token|key/i.test(value))) return /[\d!@#$%^]/.test(value);
 
-  // A plain word counts only as a whole line of configuration, such as YAML's `password: swordfish`.
+  // A plain word counts only in configuration: `password=swordfish`, or a whole line of YAML.
   const wholeLine = /(?:^|\n|\\n)[-+]?[ \t]*(?:[a-z.]+\.)?$/.test(before) && /^(?:$|\r|\n|\\n| #|"[,}])/.test(after);
-  const isConfiguration = operator === "=" || (/^: +$/.test(operator) && !/^[A-Z][a-z]/.test(name));
-  return (
-    wholeLine && isConfiguration && /^[a-z-]{6,}$/.test(value) && (shouted || !/pass|secret|token|key/.test(value))
-  );
+  const isConfiguration = operator === "=" || (wholeLine && /^: +$/.test(operator) && !/^[A-Z][a-z]/.test(name));
+  return isConfiguration && /^[a-z-]{6,}$/.test(value) && (shouted || !/pass|secret|token|key/.test(value));
 }

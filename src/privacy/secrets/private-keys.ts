@@ -7,7 +7,7 @@ const ARMOUR = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}
 /** Between two lines of a key: a line break, perhaps escaped, and the marks of a diff, a comment or a string literal. */
 const GAP = String.raw`(?:[\s"'\x60,.+#*>|-]|\\{1,4}[nrt"\n]){0,48}`;
 const LINE_START = String.raw`(?:// |\d{1,6}(?:[:\t→]| \|)[ +-]{0,24})?`;
-const HEADERS = String.raw`(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\"]{1,100}${GAP}){0,3}`;
+const HEADERS = String.raw`(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\"]{1,100}(?=[\n\\"])${GAP}){0,3}`;
 const BASE64 = String.raw`(?<!\\)([A-Za-z\d/=](?:[A-Za-z\d+/=]|\\/){0,16000})`;
 
 const nextLine = lazyRegExp(`${GAP}${LINE_START}${HEADERS}${BASE64}`, "y");

@@ -9,7 +9,12 @@ const ITS_OWN_NAME =
   /^(?:(?:my|the|new|current|db|api|access|auth)[-_ ]?)?(?:pass(?:word|wd)?|pwd?|secret|token|key)$/i;
 
 export function isPlaceholder(value: string): boolean {
-  return TEMPLATE.test(value) || BLANKED.test(value) || STAND_IN.test(value) || ITS_OWN_NAME.test(value);
+  return (
+    TEMPLATE.test(value) ||
+    BLANKED.test(value) ||
+    (STAND_IN.test(value) && !/\d{3}/.test(value)) ||
+    ITS_OWN_NAME.test(value)
+  );
 }
 
 /** Generated text switches between digits, capitals and small letters far more often than names and words do. */

@@ -27,7 +27,7 @@ const LABELS = new Map(SPELLINGS.flatMap(([label, all]) => all.split("|").map((s
 
 /** What stands before a line's first colon or dash, or the whole of a short line. */
 const HEAD = /^(.{2,80}?)(?:[:：】]| [-–—=] |$)/;
-const DECORATION = /^\s*(?:[-*+•]|\d+[.)]|#+)\s|[(（].*[)）]|[*_`【[\]]/g;
+const DECORATION = /^\s*(?:[-*+•]|\d+[.)]|#+)\s|[(（].*[)）]|[*_`【[\]]|^[\u2600-\u27bf\ud800-\udfff]+\ufe0f?/g;
 const QUALIFIER = /^(?:my )?(final |revised |updated |最终|最終)?(?:overall |peer |我的)?/;
 /** Within a line, only a label in capitals counts, and only after a sentence or another label. */
 const INNER_LABEL = /(?<=[\s|;,.!。！，；])[*_]{0,2}(POSITION|ANSWER|CONFIDENCE|CHANGED|RANKING)[*_]{0,2}[:：]/g;
@@ -35,6 +35,7 @@ const PEER = /\bPeer [A-Z]\b/;
 const PEER_HEADING = /^[\s#*_-]{0,12}Peer [A-Z][\s*_:：]{0,6}$/;
 const ATTRIBUTION =
   /(?:^[\s#*_-]{0,12}|\b(?:from|quot\w+) )Peer [A-Z]\b|\bPeer [A-Z] ?(?:wrote|writes|said|says|ends|ended|answered|gave|写|说)/i;
+const QUOTING_VERB = /(?:wrote|said|says|gave|['’]s|its|their):? $/;
 const RANKED_PEER = /^\s{0,8}(?:\d[.)]|[-*]) [*_]{0,2}Peer [A-Z]\b/;
 
 function opening(line: string): { label: StanceLabel; rank: number; length: number } | undefined {
@@ -54,7 +55,9 @@ function labelsIn(line: string, offset: number): StanceLine[] {
     const label = LABELS.get(name.toLowerCase());
     if (!label || index < (first?.length ?? 0)) continue;
     const before = line.slice(Math.max(0, index - 200), index);
-    const follows = starts.length > 0 || (/[.!。！] ?$/.test(before) && !PEER.test(before) && !/["“`]/.test(before));
+    const follows =
+      (starts.length > 0 && !QUOTING_VERB.test(before)) ||
+      (/[.!。！] ?$/.test(before) && !PEER.test(before) && !/["“`]/.test(before));
     if (follows) starts.push({ label, rank: 1, length: written.length, at: index });
   }
   return starts.map(({ label, rank, length, at }, nth) => {
