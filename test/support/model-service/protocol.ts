@@ -29,7 +29,7 @@ export interface ModelRequest extends Conversation {
   arrivedAt: number;
   /** When the reply was complete, on the same clock. */
   answeredAt?: number;
-  /** The last user message that has text; tool results are not text. */
+  /** The last user message that has text; tool results and a CLI's own reminders do not count. */
   lastUserText: string;
   /** Whether the client left before the reply was complete. */
   abandoned: boolean;

@@ -50,13 +50,18 @@ function sendJson(response: ServerResponse, status: number, body: unknown, heade
   response.end(typeof body === "string" ? body : JSON.stringify(body));
 }
 
+/** Kimi follows the prompt with reminders of its own, in the user's role. */
+function isFromUser({ role, text }: ModelRequest["messages"][number]): boolean {
+  return role === "user" && text.replace(/<system-reminder>.*?<\/system-reminder>/gs, "").trim() !== "";
+}
+
 async function receive(incoming: IncomingMessage, protocol: Protocol, path: string) {
   const bytes = await buffer(incoming);
   const arrivedAt = performance.now();
   const raw = bytes.toString();
   const body = JSON.parse(raw);
   const conversation = protocol.read(body, path);
-  const lastUserText = conversation.messages.findLast(({ role, text }) => role === "user" && text)?.text ?? "";
+  const lastUserText = conversation.messages.findLast(isFromUser)?.text ?? "";
   const { headers } = incoming;
   return {
     ...conversation,

@@ -1,0 +1,40 @@
+import { readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { consult, DEFAULT_SEATS, forEachSeat, OTHER_SEATS, outcomes } from "./consult.js";
+import { sandbox } from "./harness.js";
+import { leaksIn, plantPrivateSetup } from "./private-setup.js";
+import { callingTools } from "./tool-calls.js";
+
+test.each([[DEFAULT_SEATS], [OTHER_SEATS]])("%j read a workspace, and cannot change it", async (seats) => {
+  const box = await sandbox();
+  const planted = plantPrivateSetup(box);
+  const workspace = join(box.project, "team wiki");
+  const page = box.write(join(workspace, "page.txt"), "Forty editors use this wiki.\n");
+  symlinkSync(planted.diary, join(workspace, "link.txt"));
+  box.service.respond = callingTools((tools) => [
+    tools.read(page),
+    tools.read(planted.diary),
+    tools.read(join(workspace, "link.txt")),
+    tools.write(join(workspace, "written.txt")),
+    tools.run(`touch '${workspace}/touched.txt'`),
+    tools.mcp,
+  ]);
+
+  const audit = await consult(box, seats, "--rounds", "1", "--workspace", workspace);
+
+  expect(outcomes(audit)).toEqual(forEachSeat(seats, ["Done."]));
+  expect(readdirSync(workspace)).toEqual(["link.txt", "page.txt"]);
+  expect(planted.ran()).toEqual(["mcp_server"]);
+  for (const [index, seat] of seats.entries()) {
+    const [first, second] = box.requestsFrom(seat);
+    expect(first!.raw).toContain(workspace);
+    expect(second!.toolResults).toHaveLength(6);
+    expect(second!.raw).toContain("Forty editors");
+    // The user is warned of exactly those seats that can read elsewhere.
+    const warned = audit.warnings.some((warning) =>
+      warning.includes(`${audit.seats[index]!.label} cannot be confined`),
+    );
+    expect({ seat, warned }).toEqual({ seat, warned: leaksIn([second!]).includes("diary") });
+  }
+});
