@@ -1,0 +1,49 @@
+import * as z from "zod";
+import { checked, documentOf } from "../../config/check.js";
+import { statusSchema } from "../../contracts/audit.js";
+import type { Host } from "../../contracts/host.js";
+import { runFacts } from "../../contracts/run.js";
+import { type IndexOptions, withIndex } from "../../store/index/open.js";
+import { selectProblems, selectRuns } from "../../store/index/queries.js";
+import type { RunProblem, RunSummary } from "../../store/index/summary.js";
+import { momentOf } from "./moment.js";
+
+export type { RunProblem, RunSummary };
+
+const DEFAULT_LIMIT = 20;
+
+export const runQuerySchema = z.strictObject({
+  words: z.string().max(1000).optional().describe("Words that must all occur in the question or the answers."),
+  status: statusSchema.optional(),
+  kind: runFacts.kind.optional(),
+  seat: z.string().min(1).optional().describe("A seat's id, label or model."),
+  since: z.string().optional().describe("A date such as 2026-03-31, or an age such as 7d."),
+  until: z.string().optional().describe("A date, which is included, or an age."),
+  limit: z.number().int().positive().optional().describe(`At most this many runs; ${DEFAULT_LIMIT} when absent.`),
+  before: z.string().optional().describe("Only runs older than this id: the `next` of the page before."),
+});
+export type RunQuery = z.infer<typeof runQuerySchema>;
+
+export interface RunList {
+  /** Newest first. */
+  runs: RunSummary[];
+  /** Pass it as `before` for the next page; null on the last. */
+  next: string | null;
+  /** Every run that is damaged or from a newer format, whatever the query. */
+  problems: RunProblem[];
+}
+
+/** Lists and searches the stored runs. A bad query is a UsageError. */
+export async function listRuns(query: RunQuery, host: Host, options: IndexOptions = {}): Promise<RunList> {
+  const { limit = DEFAULT_LIMIT, ...given } = checked(runQuerySchema, documentOf(query, "The search", "bad_usage"));
+  const filter = { ...given, since: momentOf(given.since), until: momentOf(given.until, "end") };
+  return withIndex(
+    host,
+    (db) => {
+      const found = selectRuns(db, filter, limit + 1);
+      const runs = found.slice(0, limit);
+      return { runs, next: found.length > limit ? (runs.at(-1)?.id ?? null) : null, problems: selectProblems(db) };
+    },
+    options,
+  );
+}
