@@ -6,6 +6,7 @@ import { foldJournal } from "../contracts/fold.js";
 import { JOURNAL_VERSION, type JournalEntry, type RunEvent } from "../contracts/journal.js";
 import type { RunHeader } from "../contracts/run.js";
 import { guard } from "../process/watchdog.js";
+import { hintAtChange } from "./index/hints.js";
 import { JournalFile } from "./journal-file.js";
 import type { JournalSlice } from "./journal-reader.js";
 import { acquireLock, type Lock } from "./lock.js";
@@ -51,6 +52,7 @@ export class RunWriter {
 
   /** Goes on with a journal that was read under `lock`. */
   static reopen(folder: string, lock: Lock, earlier: JournalSlice): RunWriter {
+    hintAtChange(folder);
     return new RunWriter(folder, lock, earlier);
   }
 
