@@ -33,6 +33,8 @@ export class Judge {
   private readonly comparisons = new Set<number | undefined>();
   /** In "like Gemini, Kimi and Claude", what holds for the first name holds for the rest. */
   private readonly listHeads: Map<Mention, Mention>;
+  /** A name that another follows, as in "Google Gemini", is not a person's first name. */
+  private readonly starts: Set<number>;
 
   constructor(
     private readonly passage: Passage,
@@ -42,6 +44,7 @@ export class Judge {
   ) {
     this.text = passage.text;
     this.ownFamilies = new Set(roster.author.families);
+    this.starts = new Set(mentions.filter(({ faint }) => !faint).map(({ start }) => start));
     this.listHeads = headsOfLists(this.text, mentions);
     this.selfReferences = new Set(mentions.filter((mention) => this.hasSelfCue(mention)));
     for (const { start, known } of this.selfReferences) {
@@ -73,6 +76,7 @@ export class Judge {
     if (isTermOf(this.requestText, mention.name)) return undefined;
     if (seat && perhapsSpeaks(text, mention)) return seat;
     if (!mention.known) return this.isDistinctive(mention, seat) ? seat : undefined;
+    // An id such as "claude-opus" reads like a product, but here it is the seat.
     if (seat && seat !== roster.author && seat.names[0] === written && written !== mention.name) return seat;
     return this.isOwn(mention) && this.inDoubt(mention, written) ? roster.author : undefined;
   }
@@ -141,7 +145,7 @@ export class Judge {
   private isSubject(mention: Mention): boolean {
     const head = this.listHeads.get(mention);
     return (
-      inLongerName(this.text, mention.end) ||
+      (inLongerName(this.text, mention.end) && !this.starts.has(mention.end + 1)) ||
       usedAsProduct(this.text, mention) ||
       (head !== undefined && usedAsProduct(this.text, head))
     );
