@@ -40,7 +40,12 @@ export async function playerOf(seat: Seat, plan: Plan, host: Host): Promise<Play
   return { id: seat.id, label: seat.label, names: namesOf(seat), backend, timeoutS: seat.timeout_s };
 }
 
-async function inspectorFor({ request, attachments = [], workspace }: RunHeader): Promise<Sitting["inspect"]> {
+async function inspectorFor({
+  question,
+  request,
+  attachments = [],
+  workspace,
+}: RunHeader): Promise<Sitting["inspect"]> {
   const checkOutput =
     request?.output_schema && (await import("./output-schema.js")).compileOutputSchema(request.output_schema);
   const citations =
@@ -50,6 +55,7 @@ async function inspectorFor({ request, attachments = [], workspace }: RunHeader)
       text,
       (path) => (workspace === undefined ? undefined : citedFile(workspace, path)),
       attachments,
+      `${question}\n${request?.context ?? ""}`,
     );
     return { citation_flags: flags?.length ? flags : undefined, ...checkOutput?.(text) };
   };
