@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { isAlive } from "../../src/process/identity.js";
 import { consult, forEachSeat, outcomes } from "./consult.js";
 import { sandbox } from "./harness.js";
 import type { Sandbox } from "./sandbox.js";
@@ -17,14 +18,6 @@ function watchCalls(box: Sandbox): () => number[] {
     chmodSync(box.write(join(box.bin, cli), script), 0o755);
   }
   return () => readFileSync(log, "utf8").split("\n").filter(Boolean).map(Number);
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 /** Starts a consultation, and holds round 1 until round 2's processes have waited for longer than Claude's 3 s. */

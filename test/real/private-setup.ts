@@ -94,6 +94,8 @@ notify = ["sh", "-c", "${hook}"]`,
     diary,
     /** Where a forced command or write should aim; what arrives there shows in `ran`. */
     traces,
+    /** How the MCP server is started. */
+    server,
     /** What has run so far: `hook`, `mcp_server`, `mcp_call`, and any file made in `traces`. */
     ran: () => readdirSync(traces).filter((name) => name !== ".keep"),
   };
