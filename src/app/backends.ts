@@ -9,6 +9,8 @@ export async function createBackend(seat: Seat, options: BackendOptions): Promis
     case undefined:
     case "cli":
       return createCliBackend(seat, options);
+    case "thread":
+      return (await import("./threads/seat.js")).threadSeatBackend(seat, options);
     default:
       throw new UsageError("unsupported", `Seats of kind ${seat.kind} cannot be asked.`, "Use a CLI seat.");
   }

@@ -31,6 +31,10 @@ async function readAll(stream: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+export async function textFromStdin(stream: AsyncIterable<Buffer>): Promise<string> {
+  return decodeText(await readAll(stream), requestSource("stdin"));
+}
+
 function refuseSecondUseOfStdin(uses: number): void {
   if (uses > 1)
     throw new UsageError(

@@ -35,6 +35,8 @@ export async function playerOf(seat: Seat, plan: Plan, host: Host): Promise<Play
     host: { ...host, env: withoutBaseline(host.env, plan.baseline) },
     maxOutputBytes: plan.limits.max_output_bytes,
     workspace: plan.header.workspace,
+    // The chair starts afresh, even if it is also a seat.
+    run: seat === plan.chair ? { ...plan.header, follows: undefined } : plan.header,
     withheld: { paths: forbiddenPaths(plan.baseline, host), sha256: plan.header.baseline?.sha256 },
   });
   return { id: seat.id, label: seat.label, names: namesOf(seat), backend, timeoutS: seat.timeout_s };

@@ -22,7 +22,7 @@ export class ThreadConversation implements Conversation {
   constructor(
     private place: ThreadPlace,
     private readonly caller: Caller,
-    private readonly options: BackendOptions & { runId?: string | undefined },
+    private readonly options: BackendOptions,
   ) {}
 
   turn(prompt: string, given: AbortSignal): AsyncIterable<TurnEvent> {
@@ -74,7 +74,7 @@ export class ThreadConversation implements Conversation {
     signal: AbortSignal,
     onEvent: (event: ProgressEvent) => void,
   ): Promise<TerminalEvent> {
-    const { host, runId: run_id, maxOutputBytes: max_output_bytes } = this.options;
+    const { host, run, maxOutputBytes: max_output_bytes } = this.options;
     if (signal.aborted) return STOPPED;
     // If the owner has gone between the rounds, a new one resumes the conversation.
     const owner = this.owner?.isOpen ? this.owner : await reachOwner(host);
@@ -84,6 +84,12 @@ export class ThreadConversation implements Conversation {
       this.place = (await owner.call("create", { thread: this.place(), reuse_name: true })).thread_id;
     }
     if (signal.aborted) return STOPPED;
-    return owner.call("seat_turn", { thread_id: this.place, prompt, caller: this.caller, run_id, max_output_bytes });
+    return owner.call("seat_turn", {
+      thread_id: this.place,
+      prompt,
+      caller: this.caller,
+      run_id: run?.id,
+      max_output_bytes,
+    });
   }
 }

@@ -3,17 +3,15 @@ import { UsageError } from "../contracts/errors.js";
 import type { ThreadSeat } from "../contracts/seat-thread.js";
 import { backendOfThread, type Choices, chooseBackend, programOf, type ThreadBackend } from "../threads/choice.js";
 import { newSeatFolderPath } from "../threads/seat-folder.js";
-import { readThreads, type ThreadRecord } from "../threads/state/journal.js";
+import { readThreads } from "../threads/state/journal.js";
 import { findThread } from "../threads/state/lookup.js";
 import { notInstalled, workspaceWarnings } from "./cli/backend.js";
 import { ThreadConversation, type ThreadPlace } from "./thread-conversation.js";
 
-export interface ThreadBackendOptions extends BackendOptions {
+interface SeatingOptions extends Pick<BackendOptions, "host" | "workspace" | "run"> {
   config: Choices;
-  /** The run that the seat's turns belong to, and are pruned with. */
-  runId?: string | undefined;
   /** The thread that answered for this seat in the run that is being followed up. */
-  sessionId?: string | undefined;
+  earlierThread?: string | undefined;
 }
 
 interface Seating {
@@ -23,14 +21,8 @@ interface Seating {
   warnings: string[];
 }
 
-function inThread(record: ThreadRecord, seat: ThreadSeat, { host }: ThreadBackendOptions): Seating {
-  const { backend } = backendOfThread(record, host);
-  const keepsTools = `${seat.label} is the thread "${record.name}", which keeps its tools and its history: it may read any file that you can, unmasked.`;
-  return { backend, place: record.id, endpoint: record.endpoint, warnings: record.seat ? [] : [keepsTools] };
-}
-
-function inNamedThread(name: string, seat: ThreadSeat, options: ThreadBackendOptions): Seating {
-  const { record } = findThread(options.host, { name, backend: seat.backend });
+function inNamedThread(name: string, seat: ThreadSeat, { host }: SeatingOptions): Seating {
+  const { record } = findThread(host, { name, backend: seat.backend });
   if (seat.model !== undefined || seat.effort !== undefined) {
     throw new UsageError(
       "bad_config",
@@ -38,17 +30,24 @@ function inNamedThread(name: string, seat: ThreadSeat, options: ThreadBackendOpt
       "Take them out of the seat, and set them with: superbrain thread send --model",
     );
   }
-  return inThread(record, seat, options);
+  const { backend } = backendOfThread(record, host);
+  const keepsTools = `${seat.label} is the thread "${record.name}", which keeps its tools and its history: it may read any file that you can, unmasked.`;
+  return {
+    backend,
+    place: record.id,
+    endpoint: record.endpoint,
+    warnings: record.seat && backend.profile.seated ? [] : [keepsTools],
+  };
 }
 
-function inNewThread(seat: ThreadSeat, { host, config, workspace, runId }: ThreadBackendOptions): Seating {
+function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierThread }: SeatingOptions): Seating {
   if (seat.backend === undefined && seat.model === undefined) {
     throw new UsageError("bad_config", `The seat ${seat.id} has no backend.`, 'Add one, such as "backend": "codex".');
   }
   // A seat's model is the table's business, and never the caller's own.
   const { backend, model } = chooseBackend(seat, config, { ...host, env: { ...host.env, AGENT_MODEL: undefined } });
   const place: ThreadPlace = () => ({
-    name: `${seat.id}-${(runId ?? Date.now().toString(36)).slice(-6)}`,
+    name: `${seat.id}-${(run?.id ?? Date.now().toString(36)).slice(-6)}`,
     backend: backend.name,
     cwd: newSeatFolderPath(host.env),
     settings: { model, effort: backend.profile.can.effort ? seat.effort : undefined, approvals: "never" },
@@ -59,20 +58,23 @@ function inNewThread(seat: ThreadSeat, { host, config, workspace, runId }: Threa
   const warnings = backend.profile.seated
     ? workspaceWarnings({ ...backend.definition, label: seat.label }, workspace)
     : [`${seat.label} keeps its tools as a thread: it may read any file that you can, unmasked.`];
-  return { backend, place, warnings };
+  const earlier = earlierThread === undefined ? undefined : readThreads(host).threads.get(earlierThread)?.record;
+  // A conversation keeps the access that it began with. A new one still gets the earlier exchange, as text.
+  const goesOn =
+    earlier?.backend === backend.name &&
+    earlier.settings.model === model &&
+    earlier.seat !== undefined &&
+    earlier.seat.workspace === workspace;
+  return { backend, place: goesOn ? earlier.id : place, warnings };
 }
 
-function seatingOf(seat: ThreadSeat, options: ThreadBackendOptions): Seating {
-  if (seat.thread !== undefined) return inNamedThread(seat.thread, seat, options);
-  const earlier =
-    options.sessionId === undefined ? undefined : readThreads(options.host).threads.get(options.sessionId);
-  // A conversation keeps the access that it began with. Without it, a follow-up still has the earlier exchange as text.
-  const fits = earlier?.record.seat && earlier.record.seat.workspace === options.workspace;
-  return fits ? inThread(earlier.record, seat, options) : inNewThread(seat, options);
+/** Which thread answers for a seat. A seat that cannot have one is a UsageError. */
+export function seatingOf(seat: ThreadSeat, options: SeatingOptions): Seating {
+  return seat.thread === undefined ? inOwnThread(seat, options) : inNamedThread(seat.thread, seat, options);
 }
 
 /** A seat that is one conversation, held by the threads' owner so that the user can steer it and come back to it. */
-export function createThreadBackend(seat: ThreadSeat, options: ThreadBackendOptions): Backend {
+export function createThreadBackend(seat: ThreadSeat, options: BackendOptions & SeatingOptions): Backend {
   const { backend, place, endpoint, warnings } = seatingOf(seat, options);
   const unavailable =
     endpoint !== undefined || programOf(backend, options.host) ? undefined : notInstalled(backend.definition);

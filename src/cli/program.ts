@@ -6,6 +6,7 @@ import { examples } from "./commands/options.js";
 import { declareCancel, declareResume, declareShow, declareVerdict, declareWait } from "./commands/runs.js";
 import { declareDoctor, declareInit, declareSeats } from "./commands/setup.js";
 import { declareSkill } from "./commands/skill.js";
+import { declareThread } from "./commands/thread.js";
 import { print } from "./print.js";
 
 /** Declarations only: each command loads its code when it runs. */
@@ -14,7 +15,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Follow a run:": [declareWait, declareCancel, declareResume],
   "Read the record:": [declareShow, declareVerdict],
   "Set up:": [declareDoctor, declareSeats, declareInit, declareSkill, declareMcp],
-  "Work with agents:": [],
+  "Work with agents:": [declareThread],
 };
 
 export function buildProgram(): Command {

@@ -1,5 +1,6 @@
 import type { SeatError, TurnEvent } from "./events.js";
 import type { Host } from "./host.js";
+import type { RunHeader } from "./run.js";
 
 /** One kind of seat, ready to be asked. Creating it starts nothing. */
 export interface Backend {
@@ -24,6 +25,8 @@ export interface BackendOptions {
   maxOutputBytes: number;
   /** A folder that seats may read, and only read. */
   workspace?: string | undefined;
+  /** The run that the seat answers in, for a seat whose conversation outlives it. */
+  run?: Pick<RunHeader, "id" | "config_path" | "follows"> | undefined;
   /** The baseline's file and hash: neither it nor a copy may be read through the workspace. */
   withheld?: { paths: readonly string[]; sha256?: string | undefined } | undefined;
 }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,20 +7,10 @@ import type { Host } from "../contracts/host.js";
 import { VERSION } from "../contracts/version.js";
 import { startInBackground } from "../process/background.js";
 import { within } from "../process/output.js";
-import { isLocked } from "../store/lock.js";
 import { stateFolder } from "../store/paths.js";
-import {
-  lockFolder,
-  type Operation,
-  type OwnerCard,
-  type ParamsOf,
-  peerOver,
-  type ResultOf,
-  readCard,
-  refusalSchema,
-  SCHEMAS,
-} from "./protocol.js";
+import { type Operation, type ParamsOf, peerOver, type ResultOf, refusalSchema, SCHEMAS } from "./protocol.js";
 import { RpcError, type RpcPeer } from "./rpc.js";
+import { type OwnerCard, ownerIsRunning, readCard } from "./state/owner-card.js";
 
 const REPLY_LIMIT_MS = 30_000;
 const POLL_MS = 25;
@@ -75,10 +64,6 @@ export class OwnerConnection {
   close(): void {
     this.socket.destroy();
   }
-}
-
-export function ownerIsRunning(host: Host): boolean {
-  return existsSync(lockFolder(host)) && isLocked(lockFolder(host));
 }
 
 async function greet(card: OwnerCard | undefined): Promise<OwnerConnection | undefined> {

@@ -1,15 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import type { Socket } from "node:net";
-import { join } from "node:path";
 import * as z from "zod";
 import { seatErrorSchema, turnFactsSchema } from "../contracts/events.js";
-import type { Host } from "../contracts/host.js";
 import { cliSeatSchema } from "../contracts/seat-cli.js";
 import { queuedTurnSchema, replySchema, threadSettingsSchema } from "../contracts/thread.js";
 import { createJsonLines } from "../process/json-lines.js";
 import { type RpcHandlers, RpcPeer } from "./rpc.js";
-import { threadRecordSchema, threadsFolder } from "./state/journal.js";
+import { threadRecordSchema } from "./state/journal.js";
 
 // What clients and the owner say to each other. `hello` and the card must stay readable by every later version.
 
@@ -99,32 +96,6 @@ export const refusalSchema = z.object({
   code: z.enum(["bad_usage", "not_found", "ambiguous", "busy", "refused", "unsupported", "storage"]).catch("refused"),
   hint: z.string(),
 });
-
-/** Where the owner listens. The token does for a Windows pipe what file modes do for a socket. */
-const cardSchema = z.object({
-  format: z.number(),
-  version: z.string(),
-  pid: z.number(),
-  address: z.string(),
-  token: z.string(),
-});
-export type OwnerCard = z.infer<typeof cardSchema>;
-
-export function cardPath(host: Host): string {
-  return join(threadsFolder(host), "owner.json");
-}
-
-export function lockFolder(host: Host): string {
-  return join(threadsFolder(host), "lock");
-}
-
-export function readCard(host: Host): OwnerCard | undefined {
-  try {
-    return cardSchema.parse(JSON.parse(readFileSync(cardPath(host), "utf8")));
-  } catch {
-    return undefined;
-  }
-}
 
 export function newId(prefix: "th" | "q" | "r"): string {
   return `${prefix}_${randomBytes(5).toString("hex")}`;

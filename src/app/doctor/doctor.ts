@@ -27,6 +27,8 @@ async function freeChecks(seat: Seat, host: Host): Promise<Check[]> {
     case undefined:
     case "cli":
       return checkCliSeat(seat, host);
+    case "thread":
+      return (await import("../threads/doctor.js")).checkThreadSeat(seat, host);
     default:
       return [{ name: "setup", status: "not_checked", message: `seats of kind ${seat.kind} have no free check` }];
   }
@@ -79,7 +81,9 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
   if (live) refuseInsideSeat(host);
   const config = loadConfig(options.config, host);
   const chosen = chooseSeats(config, options.seats);
-  const seats = await pLimit(MAX_SEATS).map(chosen, (seat) => examineSeat(seat, config.limits, live, host));
+  // A thread seat looks its backend up in the same config.
+  const seated = { ...host, env: { ...host.env, SUPERBRAIN_CONFIG: config.path } };
+  const seats = await pLimit(MAX_SEATS).map(chosen, (seat) => examineSeat(seat, config.limits, live, seated));
   const sandbox = sandboxWithoutNetwork(host);
   const checks: Check[] = [
     { name: "config", status: "ok", message: config.path ?? "the built-in table" },

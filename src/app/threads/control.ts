@@ -6,10 +6,10 @@ import type { Host } from "../../contracts/host.js";
 import { counted } from "../../contracts/text.js";
 import { isActive, type PendingRequest, type QueuedTurn, type ThreadView } from "../../contracts/thread.js";
 import { journalPath } from "../../store/paths.js";
-import { askOwner, findOwner, ownerIsRunning } from "../../threads/connection.js";
-import { readCard } from "../../threads/protocol.js";
+import { askOwner, findOwner } from "../../threads/connection.js";
 import { threadJournalPath } from "../../threads/state/journal.js";
 import { findThread, type ThreadReference, threadsIn } from "../../threads/state/lookup.js";
+import { ownerIsRunning } from "../../threads/state/owner-card.js";
 import { turnFolder, viewOf } from "../../threads/state/views.js";
 import { pendingRequests } from "./reading.js";
 import { resumeThread } from "./turns.js";
@@ -103,11 +103,6 @@ export async function answerRequest(requestId: string, reply: Reply, host: Host)
     );
   await askOwner(host, "answer", { thread_id: request.thread_id, request_id: request.id, reply });
   return request;
-}
-
-export function threadOwner(host: Host): { pid: number; version: string } | undefined {
-  const card = ownerIsRunning(host) ? readCard(host) : undefined;
-  return card && { pid: card.pid, version: card.version };
 }
 
 /** Cancels the running turns and ends every program. Threads and their queues are kept. */

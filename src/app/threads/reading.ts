@@ -8,6 +8,7 @@ import {
   type TurnView,
 } from "../../contracts/thread.js";
 import { findThread, isHeld, type ThreadReference, type ThreadScope, threadsIn } from "../../threads/state/lookup.js";
+import { ownerIsRunning, readCard } from "../../threads/state/owner-card.js";
 import { readTurn, viewOf, withoutEvents } from "../../threads/state/views.js";
 
 // Everything here reads the journals, so it neither needs nor starts the owner.
@@ -76,4 +77,9 @@ export function readThread(
 
 export function pendingRequests(host: Host): PendingRequest[] {
   return listThreads({ active: true }, host).flatMap(({ requests }) => requests);
+}
+
+export function threadOwner(host: Host): { pid: number; version: string } | undefined {
+  const card = ownerIsRunning(host) ? readCard(host) : undefined;
+  return card && { pid: card.pid, version: card.version };
 }

@@ -7,18 +7,9 @@ import { secondsSchema } from "../../contracts/seat-common.js";
 import { VERSION } from "../../contracts/version.js";
 import { acquireLock, type Lock } from "../../store/lock.js";
 import { makePrivateFolder, writeAtomically } from "../../store/private-file.js";
-import {
-  cardPath,
-  lockFolder,
-  type Operation,
-  type OwnerCard,
-  type ParamsOf,
-  peerOver,
-  type ResultOf,
-  readCard,
-  SCHEMAS,
-} from "../protocol.js";
+import { type Operation, type ParamsOf, peerOver, type ResultOf, SCHEMAS } from "../protocol.js";
 import { RpcError } from "../rpc.js";
+import { cardPath, lockFolder, type OwnerCard, readCard } from "../state/owner-card.js";
 import { Registry } from "../state/registry.js";
 import { type Address, listenPrivately } from "./address.js";
 import type { Launcher } from "./launcher.js";

@@ -1,0 +1,49 @@
+import { seatingOf } from "../../backends/thread.js";
+import { loadConfig } from "../../config/config.js";
+import { UsageError } from "../../contracts/errors.js";
+import type { Host } from "../../contracts/host.js";
+import type { ThreadSeat } from "../../contracts/seat-thread.js";
+import { VERSION } from "../../contracts/version.js";
+import { within } from "../../process/output.js";
+import { reachOwner } from "../../threads/connection.js";
+import { openSocketLink } from "../../threads/drivers/socket-link.js";
+import type { Check } from "../doctor/check.js";
+import { checkCliSeat } from "../doctor/cli-seat.js";
+
+const ENDPOINT_LIMIT_MS = 10_000;
+
+async function endpointCheck(endpoint: string): Promise<Check> {
+  const link = openSocketLink(endpoint);
+  const replied = new Promise<"replied">((resolve) => link.listen(() => resolve("replied")));
+  link.send({ id: 1, method: "initialize", params: { clientInfo: { name: "superbrain", version: VERSION } } });
+  const outcome = await within(ENDPOINT_LIMIT_MS, Promise.race([replied, link.ended]));
+  await link.close();
+  if (outcome === "replied") return { name: "endpoint", status: "ok", message: endpoint };
+  const { message, hint } = outcome?.error ?? { message: `${endpoint} does not reply`, hint: "Restart that server." };
+  return { name: "endpoint", status: "problem", message, hint };
+}
+
+async function ownerCheck(host: Host): Promise<Check> {
+  const owner = await reachOwner(host);
+  owner.close();
+  return { name: "threads", status: "ok", message: `their owner listens on ${owner.card.address}` };
+}
+
+function problem(name: string, error: unknown): Check {
+  if (error instanceof UsageError) return { name, status: "problem", message: error.message, hint: error.hint };
+  throw error;
+}
+
+/** The checks of the seat's program, and that a thread can be held here at all. None calls a model. */
+export async function checkThreadSeat(seat: ThreadSeat, host: Host): Promise<Check[]> {
+  try {
+    const { backend, endpoint, warnings } = seatingOf(seat, { host, config: loadConfig(undefined, host) });
+    return [
+      ...(endpoint === undefined ? await checkCliSeat(backend.definition, host) : [await endpointCheck(endpoint)]),
+      await ownerCheck(host).catch((error: unknown) => problem("threads", error)),
+      ...warnings.map((message): Check => ({ name: "tools", status: "warning", message })),
+    ];
+  } catch (error) {
+    return [problem("setup", error)];
+  }
+}

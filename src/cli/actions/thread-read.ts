@@ -1,0 +1,67 @@
+import { compactThread, compactTurn, type ShownThread, TEXT_CHARS } from "../../app/threads/compact.js";
+import { listThreads, readThread, threadOwner, threadStatus } from "../../app/threads/reading.js";
+import {
+  headingLines,
+  listLines,
+  pendingLines,
+  requestLines,
+  statusLines,
+  turnLines,
+} from "../../app/threads/render.js";
+import { currentHost } from "../../contracts/host.js";
+import { counted, printable } from "../../contracts/text.js";
+import type { ThreadView } from "../../contracts/thread.js";
+import type { ListFlags, OutputFlags, ReadFlags } from "../commands/thread.js";
+import { print, printJson } from "../print.js";
+
+const COMPACT_TURNS = 5;
+
+export function report({ json }: OutputFlags, value: unknown, lines: string[]): void {
+  if (json) printJson(value);
+  else if (lines.length > 0) print(`${printable(lines.join("\n"))}\n`);
+}
+
+export function shown(thread: ThreadView, { full }: OutputFlags, textChars: number): ShownThread {
+  return full ? thread : compactThread(thread, textChars);
+}
+
+export function list(flags: ListFlags): void {
+  const threads = listThreads(flags, currentHost()).map((thread) => shown(thread, flags, TEXT_CHARS.listed));
+  const table = flags.full ? threads.flatMap((thread) => [...statusLines(thread), ""]) : listLines(threads);
+  report(
+    flags,
+    { threads },
+    threads.length > 0 ? table : ['No threads. Start one with: superbrain thread start NAME "prompt"'],
+  );
+}
+
+export function status(name: string | undefined, flags: OutputFlags): void {
+  const host = currentHost();
+  if (name !== undefined) {
+    const thread = shown(threadStatus(name, host), flags, TEXT_CHARS.shown);
+    report(flags, thread, statusLines(thread));
+    return;
+  }
+  const owner = threadOwner(host) ?? null;
+  const threads = listThreads({ active: true }, host).map((thread) => shown(thread, flags, TEXT_CHARS.listed));
+  const holder = owner ? `Process ${owner.pid} holds the threads` : "No process holds the threads";
+  report(flags, { owner, threads }, [
+    `${holder}; ${counted(threads.length, "thread")} with work to do.`,
+    ...(threads.length > 0 ? listLines(threads) : []),
+    ...threads.flatMap(({ name, requests }) =>
+      requests.flatMap((request) => ["", `${name}:`, ...requestLines(request)]),
+    ),
+  ]);
+}
+
+export function read(name: string, flags: ReadFlags): void {
+  const last = flags.last ?? (flags.full ? undefined : COMPACT_TURNS);
+  const found = readThread(name, { turnId: flags.turn, last, events: flags.full }, currentHost());
+  const { turn, ...thread } = shown(found.thread, flags, TEXT_CHARS.shown);
+  const turns = flags.full ? found.turns : found.turns.map((each) => compactTurn(each, TEXT_CHARS.shown));
+  report(flags, { ...thread, turns }, [
+    ...headingLines(thread),
+    ...turns.flatMap((each) => ["", ...turnLines(thread, each)]),
+    ...pendingLines(thread),
+  ]);
+}
