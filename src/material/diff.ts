@@ -55,7 +55,8 @@ class DiffGatherer {
   async addUntracked(path: string): Promise<void> {
     const place = join(this.top, path);
     const withheld = this.scope.forbidden.find((forbidden) => isWithin(forbidden, place));
-    if (withheld) return this.#skip(withSlashes(relative(this.top, withheld)), WITHHELD);
+    if (withheld)
+      return this.#skip(withheld === place ? path : `${withSlashes(relative(this.top, withheld))}/`, WITHHELD);
     if (path.endsWith("/")) return this.#skip(path, "is a repository of its own");
     if ((await lstat(place).catch(() => undefined))?.isSymbolicLink()) return this.#skip(path, LINK);
     const content = await readTextFile(place, this.scope.collection.maxBytes);

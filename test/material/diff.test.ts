@@ -127,7 +127,7 @@ test("the baseline, its copies and the state folder stay out of every kind of di
   repo.write({ "a.ts": "2\n", "edited.md": view, "view.md": view, "copy.md": view, "state/1": "r", "state/2": "r" });
   const working = await repo.gather({ ...secrets, diff: true });
   expect(pathsOf(working)).toEqual(["a.ts"]);
-  expect(working.skipped.map(({ path }) => path)).toEqual(["edited.md", "removed.md", "copy.md", "state", "view.md"]);
+  expect(working.skipped.map(({ path }) => path)).toEqual(["edited.md", "removed.md", "copy.md", "state/", "view.md"]);
   repo.commit();
   const committed = await repo.gather({ ...secrets, diff: "HEAD~1..HEAD" });
   expect(pathsOf(committed)).toContain("a.ts");
