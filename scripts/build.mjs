@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { emitDeclarations } from "./declarations.mjs";
 import { root } from "./workspace.mjs";
 
 const dist = join(root, "dist");
@@ -21,6 +22,7 @@ const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: {
     cli: "src/cli/main.ts",
+    index: "src/index.ts",
     reaper: "src/cli/reaper-main.ts",
     "thread-owner": "src/cli/thread-owner-main.ts",
     "background-run": "src/cli/background-run-main.ts",
@@ -49,3 +51,4 @@ writeFileSync(
   join(dist, "THIRD-PARTY-LICENSES.txt"),
   licencesOf(Object.keys(metafile.inputs)).join(`\n${"-".repeat(80)}\n\n`),
 );
+emitDeclarations(join(dist, "types"));

@@ -6,7 +6,7 @@ export interface Permissions extends Pick<LoopOptions, "allowTools" | "denyTools
   policy: Policy;
 }
 
-export function nameMatches(pattern: string, name: string): boolean {
+function nameMatches(pattern: string, name: string): boolean {
   const source = pattern.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*");
   return new RegExp(`^${source}$`).test(name);
 }

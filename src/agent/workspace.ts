@@ -19,6 +19,12 @@ export interface WorkspaceRules {
 
 export type TextContent = Extract<Content, { kind: "text" }>;
 
+/** A file as models and events name it: from the workspace, if it is inside. */
+export function nameIn(workspace: string, file: string): string {
+  const path = resolve(workspace, file);
+  return withSlashes(isWithin(workspace, path) ? relative(workspace, path) || "." : path);
+}
+
 /** The one way from a model's file names to the disk. Its errors are written for the model. */
 export class Workspace {
   readonly root: string;
@@ -32,9 +38,8 @@ export class Workspace {
     this.forbidden = (rules.forbidden ?? []).map(realPathOf);
   }
 
-  /** As models and events name it: from the workspace, if it is inside. */
   nameOf(path: string): string {
-    return withSlashes(isWithin(this.root, path) ? relative(this.root, path) || "." : path);
+    return nameIn(this.root, path);
   }
 
   isForbidden(path: string): boolean {

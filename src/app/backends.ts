@@ -11,6 +11,8 @@ export async function createBackend(seat: Seat, options: BackendOptions): Promis
       return createCliBackend(seat, options);
     case "thread":
       return (await import("./threads/seat.js")).threadSeatBackend(seat, options);
+    case "api":
+      return (await import("../backends/api.js")).createApiBackend(seat, options);
     default:
       throw new UsageError("unsupported", `Seats of kind ${seat.kind} cannot be asked.`, "Use a CLI seat.");
   }

@@ -17,6 +17,10 @@ export interface Endpoint {
   problem: SeatError | undefined;
 }
 
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
 /** A vendor's key goes to an address of the seat's own only if the seat names its variable. */
 export function keyVariableOf(seat: ApiSeat): string | undefined {
   return seat.api_key_env ?? (seat.base_url ? undefined : VENDORS[seat.api].keyVariable);

@@ -1,6 +1,5 @@
 import type { Environment } from "../contracts/host.js";
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+import { isLoopback } from "./api-endpoint.js";
 
 /** Node's own fetch ignores the proxy variables. undici is loaded only for those who set one. */
 async function sendByProxy(url: string, init: RequestInit, env: Environment): Promise<Response> {
@@ -28,8 +27,7 @@ export async function sendToService(
   env: Environment,
   onBytes: (count: number) => void,
 ): Promise<Response> {
-  const proxied =
-    !LOOPBACK.test(new URL(url).hostname) && (env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY);
+  const proxied = !isLoopback(new URL(url)) && (env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY);
   const response = await (proxied ? sendByProxy(url, init, env) : fetch(url, { ...init, redirect: "manual" }));
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller): void {

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { VERSION } from "../contracts/version.js";
+import { declareAgent } from "./commands/agent.js";
 import { declareConsult, declareDemo, declareFollowUp } from "./commands/consult.js";
 import { declareMcp } from "./commands/mcp.js";
 import { examples } from "./commands/options.js";
@@ -15,7 +16,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Follow a run:": [declareWait, declareCancel, declareResume],
   "Read the record:": [declareShow, declareVerdict],
   "Set up:": [declareDoctor, declareSeats, declareInit, declareSkill, declareMcp],
-  "Work with agents:": [declareThread],
+  "Work with agents:": [declareAgent, declareThread],
 };
 
 export function buildProgram(): Command {

@@ -1,0 +1,60 @@
+import type { Assignment } from "../../agent/assignment.js";
+import type { Ending } from "../../agent/loop.js";
+import { keyVariableOf } from "../../backends/api-endpoint.js";
+import type { ApiSeat } from "../../contracts/seat-api.js";
+import type { CliSeat } from "../../contracts/seat-cli.js";
+import { seatEnvironment } from "../../process/environment.js";
+import type { ConversationKeeper } from "./keeper.js";
+import type { Plan } from "./plan.js";
+
+const MAX_REPLY_BYTES = 10_000_000;
+
+async function runOnLoop(
+  seat: ApiSeat,
+  assignment: Assignment,
+  plan: Plan,
+  keeper: ConversationKeeper,
+): Promise<Ending> {
+  const [{ runAgentTurn }, { History }, { createApiModel }] = await Promise.all([
+    import("../../agent/agent-turn.js"),
+    import("../../agent/history.js"),
+    import("../../backends/api-model.js"),
+  ]);
+  const { host, emit } = assignment;
+  emit({ type: "started", model: seat.model });
+  return runAgentTurn(assignment, {
+    // The model's commands have no use for the key that pays for it.
+    commandEnv: { ...seatEnvironment(host.env), [keyVariableOf(seat) ?? ""]: undefined },
+    model: createApiModel(seat, host.env, MAX_REPLY_BYTES),
+    history: new History(plan.messages, (messages) => keeper.keepMessages(messages)),
+    options: plan.profile.options,
+  });
+}
+
+async function runOnCli(
+  name: "claude" | "codex",
+  seat: CliSeat,
+  assignment: Assignment,
+  keeper: ConversationKeeper,
+): Promise<Ending> {
+  const { runVendorAgent } = await import("../../backends/cli/agent/run.js");
+  const { vendor, borrowed } = keeper.link;
+  const earlier = vendor?.session_id
+    ? { ...vendor, session_id: vendor.session_id, fork: borrowed === true }
+    : undefined;
+  const emit: Assignment["emit"] = (event) => {
+    // Kept at once, so that a run which is killed can still be resumed.
+    if (event.type === "started" && event.session_id) keeper.keepSession({ ...vendor, session_id: event.session_id });
+    assignment.emit(event);
+  };
+  const event = await runVendorAgent(name, seat, { ...assignment, emit }, earlier);
+  if (event.type === "completed") return { event, reason: "completed" };
+  return { event, reason: event.error.code === "cancelled" ? "cancelled" : "error" };
+}
+
+export function runOnRuntime(plan: Plan, assignment: Assignment, keeper: ConversationKeeper): Promise<Ending> {
+  const { runtime } = plan.profile;
+  return runtime.name === "loop"
+    ? runOnLoop(runtime.seat, assignment, plan, keeper)
+    : runOnCli(runtime.name, runtime.seat, assignment, keeper);
+}

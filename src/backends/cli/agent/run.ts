@@ -1,0 +1,75 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Assignment } from "../../../agent/assignment.js";
+import type { ToolServer } from "../../../agent/tool-server.js";
+import type { TerminalEvent } from "../../../contracts/events.js";
+import type { Environment } from "../../../contracts/host.js";
+import type { CliSeat } from "../../../contracts/seat-cli.js";
+import { failed } from "../../../contracts/seat-error.js";
+import { findProgram } from "../../../process/executable.js";
+import { createTempFolder } from "../../../process/temp-folder.js";
+import { notInstalled } from "../backend.js";
+import { perNameArguments } from "../per-name.js";
+import { environmentOf, filled, recipeOf } from "../recipe.js";
+import { SeatProcess } from "../seat-process.js";
+import { claude } from "./claude.js";
+import { codex } from "./codex.js";
+import type { Continuation } from "./vendor.js";
+
+const VENDORS = { claude, codex };
+/** An agent's output holds every file that it reads. */
+const MAX_OUTPUT_BYTES = 100_000_000;
+
+/** A proxy could not reach the tool server, and must not see its token. */
+function directToLoopback(env: Environment): Environment {
+  const hosts = [env.no_proxy || env.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
+  return env.no_proxy === "*" || env.NO_PROXY === "*" ? {} : { no_proxy: hosts, NO_PROXY: hosts };
+}
+
+/** One run of Claude Code or Codex in the workspace. The seat supplies the program, its model and its variables. */
+export async function runVendorAgent(
+  name: keyof typeof VENDORS,
+  seat: CliSeat,
+  assignment: Assignment,
+  earlier: Continuation | undefined,
+): Promise<TerminalEvent> {
+  const { host, workspace, tools, signal, emit } = assignment;
+  const program = findProgram(seat.executable, { ...host, env: { ...host.env, ...seat.env } });
+  if (!program) return { type: "failed", error: notInstalled(seat) };
+  const switchedOff = await perNameArguments(seat, program, host, signal, workspace);
+  if (signal.aborted) return failed("cancelled", "It was stopped.");
+  if (!Array.isArray(switchedOff)) return switchedOff;
+
+  const folder = createTempFolder(host.env);
+  const file = (fileName: string, text: string): string => {
+    writeFileSync(join(folder.path, fileName), text, { mode: 0o600 });
+    return join(folder.path, fileName);
+  };
+  const over = new AbortController();
+  let server: ToolServer | undefined;
+  let running: SeatProcess | undefined;
+  try {
+    if (tools.length > 0) {
+      const { serveTools } = await import("../../../agent/tool-server.js");
+      server = await serveTools({ ...assignment, signal: AbortSignal.any([signal, over.signal]) });
+    }
+    const recipe = recipeOf(seat);
+    const values = { model: seat.model, effort: seat.effort };
+    const options = [...recipe.options.map((option) => filled(option, values)), ...switchedOff];
+    const { args, env, input } = VENDORS[name].invocation({ assignment, options, server, earlier, file });
+    const inherited = environmentOf(recipe, values, host.env);
+    const launch = {
+      command: program.command,
+      args: [...program.leadingArgs, ...args],
+      cwd: workspace,
+      env: { ...inherited, ...(server && directToLoopback(inherited)), ...env },
+    };
+    running = new SeatProcess(launch, VENDORS[name].parser(workspace), MAX_OUTPUT_BYTES);
+    return await running.ask(input, signal, emit);
+  } finally {
+    over.abort();
+    await running?.end();
+    await server?.close();
+    folder.remove();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Assignment } from "../../../agent/assignment.js";
+import type { ToolServer } from "../../../agent/tool-server.js";
+import type { TurnFacts } from "../../../contracts/events.js";
+import type { Parser } from "../../../parsers/parser.js";
+
+/** A session of the vendor's to go on with, and its running totals. */
+export interface Continuation extends Pick<TurnFacts, "usage" | "cost_usd"> {
+  session_id: string;
+  fork: boolean;
+}
+
+export interface Start {
+  assignment: Assignment;
+  /** The seat's arguments for its model and effort, and those that switch off the user's own MCP servers. */
+  options: string[];
+  server: ToolServer | undefined;
+  earlier: Continuation | undefined;
+  /** Writes a private file that lasts for the run, and returns its path. */
+  file(name: string, text: string): string;
+}
+
+/** How one vendor's CLI is made to act as an agent. */
+export interface Vendor {
+  invocation(start: Start): { args: string[]; env: Record<string, string | undefined>; input: string };
+  /** The format's parser, with the events that only an agent has. The tool server reports its own calls. */
+  parser(workspace: string): Parser;
+}
+
+/** Holds the tool server's token, which an argument would show to every user of the machine. */
+export const TOKEN_VARIABLE = "SUPERBRAIN_TOOLS_TOKEN";
+export const TOOL_TIMEOUT_S = 3600;

@@ -1,0 +1,74 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { POLICIES, type Policy } from "../../contracts/agent.js";
+import { examples, JSON_HELP, repeatable, type SeatFlags, seconds, wholeNumber, withSeatOptions } from "./options.js";
+
+export interface AgentFlags extends SeatFlags {
+  file?: string[];
+  skills?: string;
+  skill?: string;
+  outputSchema?: string;
+  instructions?: string;
+  agentsMd?: boolean;
+  workspace?: string;
+  policy?: Policy;
+  timeout?: number;
+  resume?: string;
+  fork?: string;
+  list?: boolean;
+  allowTool?: string[];
+  denyTool?: string[];
+  confirm?: boolean;
+  mcpConfig?: string;
+  maxTurns?: number;
+  maxCost?: number;
+  json?: boolean;
+}
+
+function dollars(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text))))
+    throw new InvalidArgumentError("Give dollars, such as 0.50.");
+  return Number(text);
+}
+
+export function declareAgent(program: Command): void {
+  const command = program
+    .command("agent")
+    .description("give a task to Claude Code, Codex or an API model, with tools")
+    .argument("[task]", 'the instruction, or "-" to read it from stdin');
+  withSeatOptions(command.optionsGroup("Agent:"))
+    .option("--workspace <dir>", "work in this folder (default: the current one)")
+    .addOption(new Option("--policy <name>", "what it may do (default: read-only)").choices(POLICIES))
+    .option("--instructions <text>", "add to the system prompt")
+    .option("--agents-md", "add the workspace's AGENTS.md too")
+    .option("--skills <dir>", "offer the Agent Skills in this folder")
+    .option("--timeout <s>", "seconds for the run (default: 1800)", seconds)
+    .optionsGroup("Task:")
+    .option("-f, --file <path>", "send a file, a folder or a glob (repeatable)", repeatable)
+    .option("--skill <name>", "follow this one of the skills")
+    .option("--output-schema <file>", "require JSON that satisfies this JSON Schema")
+    .optionsGroup("Conversations:")
+    .option("--resume <id>", 'go on with a conversation: its id, a unique prefix, or "last"')
+    .option("--fork <id>", "go on with a copy of one")
+    .option("--list", "list them")
+    .optionsGroup("API seats only:")
+    .option("--allow-tool <name>", "offer a tool beyond the policy, such as WebFetch (repeatable)", repeatable)
+    .option("--deny-tool <name>", "withhold a tool; * matches anything (repeatable)", repeatable)
+    .option("--confirm", "ask in the terminal before each call that could change something")
+    .option("--mcp-config <file>", 'use the servers in this file\'s "mcpServers"')
+    .option("--max-turns <n>", "model calls (default: 50)", wholeNumber)
+    .option("--max-cost <usd>", "stop once this is spent; the seat needs a price", dollars)
+    .optionsGroup("Options:")
+    .option("--json", JSON_HELP)
+    .addHelpText(
+      "after",
+      examples(
+        'agent "Where is the retry logic?" --seat ollama:qwen3',
+        'agent "Fix the typos in docs/" --seat codex --policy workspace-write',
+        'agent "Find the bug in src/pool.ts" --seat claude --seat codex',
+        'agent --resume last "Now list the callers"',
+      ),
+    )
+    .action(async (task: string | undefined, flags: AgentFlags) =>
+      (await import("../actions/agent.js")).agent(task, flags),
+    );
+}
