@@ -1,0 +1,41 @@
+import { stripVTControlCharacters } from "node:util";
+import stringWidth from "string-width";
+import { expect, test } from "vitest";
+import { buildProgram } from "../../src/cli/program.js";
+import { sandbox } from "../support/sandbox.js";
+
+// Node cannot open a terminal by itself, so the pipes are told that they are one, 60 columns wide.
+const AS_TERMINAL = "--import=data:text/javascript,[process.stdout,process.stderr].map(s=>Object.assign(s,{isTTY:true,columns:60}))";
+const COLOUR = new RegExp(`${"\x1b"}\\[\\d+m`);
+
+function consultInTerminal(env = {}) {
+  const box = sandbox();
+  const text = `POSITION: ${"先用 SQLite，等写入变多再迁移。".repeat(8)}`;
+  box.config([box.seat("alpha", { text }, { label: "通义千问" }), box.seat("bravo")]);
+  return box.run(["consult", "用哪个？"], { env: { NODE_OPTIONS: AS_TERMINAL, ...env } });
+}
+
+test("a terminal gets a live line a seat, in columns that Chinese does not upset, and a digest that fits", async () => {
+  const { stdout, stderr } = await consultInTerminal();
+  expect(stderr).toMatch(COLOUR);
+  const rows = stripVTControlCharacters(stderr).match(/✓ (通义千问|Bravo) +round 2 +[\d.]+ s {2}answered/g);
+  expect(new Set(rows.map((row) => row.slice(2, 4)))).toEqual(new Set(["通义", "Br"]));
+  expect(new Set(rows.map((row) => stringWidth(row))).size).toBe(1);
+  expect(Math.max(...stdout.split("\n").map((line) => stringWidth(line)))).toBeLessThanOrEqual(60);
+});
+
+test("NO_COLOR is honoured", async () => {
+  const { stdout, stderr } = await consultInTerminal({ NO_COLOR: "1" });
+  expect(stdout + stderr).not.toMatch(COLOUR);
+});
+
+test("--help groups the commands, and each has examples", async () => {
+  const box = sandbox();
+  expect((await box.run(["--help"])).stdout).toMatch(/Ask the table:\n {2}consult.*Set up:/s);
+  for (const command of buildProgram().commands) {
+    let help = "";
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    expect(help).toMatch(new RegExp(`Examples:\n.*superbrain ${command.name()}`));
+  }
+  expect((await box.run(["--version"])).stdout).toMatch(/^\d+\.\d+\.\d+$/);
+});

@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { read } from "./read.js";
+
+const outcomeOf = (output) => read("text", [Buffer.from(output)]);
+
+test.each([
+  ["You've hit your usage limit. Try again at 1:44 PM.", "rate_limited"],
+  ["You’ve hit your limit · resets 3pm (Europe/Paris)", "rate_limited"],
+  ["Claude AI usage limit reached|1798200000", "rate_limited"],
+  ["5-hour limit reached ∙ resets 2am", "rate_limited"],
+  ["Credit balance is too low", "rate_limited"],
+  ["Error: quota exceeded for this project", "rate_limited"],
+  ["You exceeded your current quota, please check your plan and billing details.", "rate_limited"],
+  ["You have exhausted your daily quota on this model.", "rate_limited"],
+  ["\x1b[31mRate limit exceeded. Please try again later.\x1b[0m", "rate_limited"],
+  ["账户余额不足，请充值", "rate_limited"],
+  ["Not logged in · Please run /login", "not_logged_in"],
+  ["Invalid API key · Fix external API key", "not_logged_in"],
+  ["Please log in to continue.", "not_logged_in"],
+  ["Error: 401 Unauthorized", "not_logged_in"],
+  ["请先登录", "not_logged_in"],
+  ["[API Error: 500 Internal server error]", "provider_error"],
+])("%s is a failure, despite exit code 0", async (output, code) => {
+  expect((await outcomeOf(output)).error.code).toBe(code);
+});
+
+test.each([
+  "Rate limit exceeded errors should be retried with backoff.",
+  "When you see 'usage limit reached', wait and try again.",
+  "Return 429 Too Many Requests with a Retry-After header.",
+  "Not logged in users should be redirected to /login.",
+  "Invalid API key: that is what the server should say, with nothing about which part was wrong.",
+  "Rate limit exceeded.\nPOSITION: that is the message to show.",
+  "429",
+  `Quota exceeded. ${"That error means the project has spent its budget. ".repeat(10)}`,
+])("%s is an answer", async (output) => {
+  expect(await outcomeOf(output)).toMatchObject({ type: "completed", text: output.trim() });
+});
+
+test("a reset time given in seconds is made readable", async () => {
+  expect((await outcomeOf("Claude AI usage limit reached|1798200000")).error.message).toContain("2026-12-25T12:00");
+});
