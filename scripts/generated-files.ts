@@ -8,8 +8,17 @@ import { seatSchemas } from "../src/contracts/seat.js";
 import { commandReference, fieldReference } from "./reference.js";
 
 const seatSchema = z.union(Object.values(seatSchemas));
-const extension = z.union([seatSchemas.cli, seatSchemas.api].map((schema) => z.strictObject(schema.shape).partial().extend({ extends: z.string() })));
-const wholeConfig = configSchema.extend({ seats: z.array(z.union([z.string(), extension, seatSchema])).min(MIN_SEATS).max(MAX_SEATS) });
+const extension = z.union(
+  [seatSchemas.cli, seatSchemas.api].map((schema) =>
+    z.strictObject(schema.shape).partial().extend({ extends: z.string() }),
+  ),
+);
+const wholeConfig = configSchema.extend({
+  seats: z
+    .array(z.union([z.string(), extension, seatSchema]))
+    .min(MIN_SEATS)
+    .max(MAX_SEATS),
+});
 
 function jsonSchema(title: string, schema: z.ZodType): string {
   // As input, an object that is not strict stays open to the fields that later versions add.

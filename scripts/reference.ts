@@ -11,9 +11,15 @@ const NOTICE = "<!-- Generated from the source by `npm run generate`. -->";
 function helpOf(command: Command, parents: string[]): string[] {
   let help = "";
   const name = [...parents, command.name()];
-  command.configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 100, getOutHasColors: () => false }).outputHelp();
+  command
+    .configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 100, getOutHasColors: () => false })
+    .outputHelp();
   const heading = parents.length === 0 ? [] : [`${"#".repeat(name.length)} ${name.slice(1).join(" ")}`];
-  return [...heading, `\`\`\`text\n${help.trimEnd()}\n\`\`\``, ...command.commands.flatMap((child) => helpOf(child, name))];
+  return [
+    ...heading,
+    `\`\`\`text\n${help.trimEnd()}\n\`\`\``,
+    ...command.commands.flatMap((child) => helpOf(child, name)),
+  ];
 }
 
 export function commandReference(): string {
@@ -26,7 +32,11 @@ function typeOf(schema: z.core.JSONSchema.JSONSchema): string {
   return [...new Set(schema.anyOf?.map(({ type }) => type) ?? [schema.type])].join(" or ");
 }
 
-function fieldTable(title: string, schema: z.ZodObject, { skip = {}, defaults = {} }: { skip?: object; defaults?: Record<string, number> } = {}): string {
+function fieldTable(
+  title: string,
+  schema: z.ZodObject,
+  { skip = {}, defaults = {} }: { skip?: object; defaults?: Record<string, number> } = {},
+): string {
   const { properties = {}, required = [] } = z.toJSONSchema(schema, { io: "input" });
   const rows = Object.entries(properties).flatMap(([name, field]) => {
     if (name in skip || typeof field === "boolean") return [];
@@ -42,7 +52,9 @@ export function fieldReference(): string {
     fieldTable("Config", configSchema),
     fieldTable("Limits", limitsSchema.partial(), { defaults: DEFAULT_LIMITS }),
     fieldTable("Every seat", z.object(seatCommon)),
-    ...Object.entries(seatSchemas).map(([kind, schema]) => fieldTable(`Seats of kind \`${kind}\``, schema, { skip: { ...seatCommon, kind } })),
+    ...Object.entries(seatSchemas).map(([kind, schema]) =>
+      fieldTable(`Seats of kind \`${kind}\``, schema, { skip: { ...seatCommon, kind } }),
+    ),
   ];
   return `${["# Request and config fields", NOTICE, "[Config](config.md) explains how they fit together.", ...tables].join("\n\n")}\n`;
 }

@@ -1,4 +1,5 @@
 import type { Audit } from "./audit.js";
+import { answerKey } from "./tally.js";
 import { listed } from "./text.js";
 
 function sharedModels({ seats }: Audit): string[] {
@@ -14,9 +15,15 @@ function sharedModels({ seats }: Audit): string[] {
     .map(([model, labels]) => `${listed(labels)} are the same model (${model}), so their agreement means less.`);
 }
 
-function lateAgreement({ tally }: Audit): string[] {
-  const [first = [], second = []] = tally.map(({ counts }) => Object.values(counts));
-  if (first.length < 2 || second.length !== 1 || (second[0] ?? 0) < 2) return [];
+function lateAgreement({ seats }: Audit): string[] {
+  const distinct = (answers: (string | undefined)[]): number =>
+    new Set(answers.flatMap((answer) => (answer ? [answerKey(answer)] : []))).size;
+  // A dissenter that failed or abstained in round 2 has not come round.
+  const [first, last] = [
+    seats.map(({ rounds }) => rounds[0]?.answer),
+    seats.map(({ rounds }) => rounds[1]?.answer ?? rounds[0]?.answer),
+  ];
+  if (distinct(first) < 2 || distinct(last) > 1) return [];
   return [
     "Agreement came only after round 2. Models drift to the majority, so check the reasons given for each change.",
   ];

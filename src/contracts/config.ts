@@ -32,7 +32,7 @@ export const configSchema = z.strictObject({
     .array(z.unknown())
     .describe("Two to four seats: a preset's name, an object that extends one, or a whole seat."),
   quorum: z.int().min(MIN_SEATS).max(MAX_SEATS).optional().describe("How many answers a consultation needs."),
-  limits: limitsSchema.partial().optional(),
+  limits: limitsSchema.partial().optional().describe("See Limits."),
   models: z
     .record(z.string(), z.string())
     .optional()

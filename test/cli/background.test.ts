@@ -5,7 +5,8 @@ import { sandbox } from "../support/sandbox.js";
 
 const FAILS = { stdout: "", stderr: "error: 500 Internal server error\n", exit: 1 };
 const roundsCalled = (box, ...ids) => ids.map((id) => box.calls(id).map(({ round }) => round));
-const finishedCalls = (box) => (box.runIds().length > 0 ? box.journal().filter(({ type }) => type === "call_finished").length : 0);
+const finishedCalls = (box) =>
+  box.runIds().length > 0 ? box.journal().filter(({ type }) => type === "call_finished").length : 0;
 
 describe("--detach", () => {
   test("returns an id at once; wait runs out with 4, and later gives the result", async () => {
@@ -14,12 +15,19 @@ describe("--detach", () => {
     box.table({ alpha: { gate }, bravo: {} });
     const { stdout: id, exitCode } = await box.run(["consult", "Q", "--detach"]);
     expect([exitCode, box.runIds()]).toEqual([0, [id]]);
-    expect(await box.json(["wait", id, "--timeout", "0.2"])).toMatchObject({ exitCode: 4, json: { status: "running", finished_at: null } });
+    expect(await box.json(["wait", id, "--timeout", "0.2"])).toMatchObject({
+      exitCode: 4,
+      json: { status: "running", finished_at: null },
+    });
     expect((await box.run(["verdict", id, "Too soon"])).stderr).toContain("still running");
 
     const waiting = box.run(["wait", "last"]);
     box.write(gate, "");
-    expect(await waiting).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^# complete/), stderr: expect.stringContaining("round 2 alpha: answered") });
+    expect(await waiting).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/^# complete/),
+      stderr: expect.stringContaining("round 2 alpha: answered"),
+    });
   });
 
   test("cancel stops the run and keeps its answers", async () => {
@@ -29,7 +37,11 @@ describe("--detach", () => {
     await expect.poll(() => finishedCalls(box) + box.calls("alpha").length).toBe(2);
     const { exitCode, json } = await box.json(["cancel", id]);
     expect(exitCode).toBe(0);
-    expect(json).toMatchObject({ status: "failed", stopped: { reason: "cancelled" }, seats: [{ rounds: [{ error: { code: "cancelled" } }] }, { rounds: [{ ok: true }] }] });
+    expect(json).toMatchObject({
+      status: "failed",
+      stopped: { reason: "cancelled" },
+      seats: [{ rounds: [{ error: { code: "cancelled" } }] }, { rounds: [{ ok: true }] }],
+    });
     expect(box.survivors()).toEqual([]);
     expect((await box.run(["cancel", id])).stdout).toContain("had ended already");
   });
@@ -40,14 +52,20 @@ describe("--detach", () => {
     const { stdout: id } = await box.run(["consult", "Q", "--detach"]);
     const waiting = box.run(["wait", id]);
     process.kill(JSON.parse(readFileSync(join(box.state, "runs", id, "owner.1"), "utf8")).pid, "SIGKILL");
-    expect(await waiting).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(`died. Finish it with: superbrain resume ${id}`) });
+    expect(await waiting).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining(`died. Finish it with: superbrain resume ${id}`),
+    });
   });
 
   test("is refused when nobody could read the result", async () => {
     const box = sandbox();
     box.table({ alpha: {}, bravo: {} });
     box.write(box.state, "a file where the folder should be");
-    expect(await box.json(["consult", "Q", "--detach"])).toMatchObject({ exitCode: 2, json: { error: { code: "storage" } } });
+    expect(await box.json(["consult", "Q", "--detach"])).toMatchObject({
+      exitCode: 2,
+      json: { error: { code: "storage" } },
+    });
     expect(box.calls("alpha")).toEqual([]);
   });
 });
@@ -66,9 +84,15 @@ describe("resume", () => {
 
     const { exitCode, json } = await box.json(["resume", "last"]);
     expect([exitCode, json.status, json.stopped]).toEqual([0, "complete", undefined]);
-    expect(roundsCalled(box, "alpha", "bravo")).toEqual([[1, 2], [1, 2, 2]]);
+    expect(roundsCalled(box, "alpha", "bravo")).toEqual([
+      [1, 2],
+      [1, 2, 2],
+    ]);
     expect(box.calls("bravo")[2].prompt).toBe(box.calls("bravo")[1].prompt);
-    expect(json.seats[1].rounds[1]).toMatchObject({ ok: true, attempts: [{ ok: false, error: { code: "cancelled" } }] });
+    expect(json.seats[1].rounds[1]).toMatchObject({
+      ok: true,
+      attempts: [{ ok: false, error: { code: "cancelled" } }],
+    });
     expect(box.journal().map(({ seq }) => seq)).toEqual(box.journal().map((_, index) => index + 1));
   });
 
@@ -81,9 +105,15 @@ describe("resume", () => {
     await box.run(["resume", "last", "--detach"]);
     const { json } = await box.json(["wait", "last"]);
     expect(json.status).toBe("complete");
-    expect(roundsCalled(box, "alpha", "bravo", "cosmo")).toEqual([[1, 2], [1, 2], [1, 1, 2]]);
+    expect(roundsCalled(box, "alpha", "bravo", "cosmo")).toEqual([
+      [1, 2],
+      [1, 2],
+      [1, 1, 2],
+    ]);
     expect(json.resumes[0].kept).toHaveLength(4);
-    expect(json.warnings).toEqual([expect.stringMatching(/Cosmo answered only on resume. Alpha and Bravo had finished/)]);
+    expect(json.warnings).toEqual([
+      expect.stringMatching(/Cosmo answered only on resume. Alpha and Bravo had finished/),
+    ]);
 
     expect((await box.run(["resume", "last"])).stderr).toContain("no call was made");
     expect(box.calls("cosmo")).toHaveLength(3);
@@ -98,7 +128,10 @@ describe("resume", () => {
     box.script("bravo", {});
     for (const change of [{ args: [...bravo.args, "--other"] }, { env: { MODE: "x" } }, { id: "renamed" }]) {
       box.config([alpha, { ...bravo, ...change }]);
-      expect(await box.json(["resume", "last"])).toMatchObject({ exitCode: 2, json: { error: { code: "refused", message: expect.stringContaining("bravo") } } });
+      expect(await box.json(["resume", "last"])).toMatchObject({
+        exitCode: 2,
+        json: { error: { code: "refused", message: expect.stringContaining("bravo") } },
+      });
     }
     expect(box.calls("bravo")).toHaveLength(1);
     box.config([alpha, { ...bravo, timeout_s: 400 }]);
@@ -117,7 +150,10 @@ describe("resume", () => {
     box.write(gate, "");
     await Promise.all(resumes);
     expect(exits).toEqual([2, 2, 2, 0]);
-    expect(roundsCalled(box, "alpha", "bravo")).toEqual([[1, 2], [1, 1, 2]]);
+    expect(roundsCalled(box, "alpha", "bravo")).toEqual([
+      [1, 2],
+      [1, 1, 2],
+    ]);
   });
 });
 
@@ -129,7 +165,12 @@ test("ids: an unknown or ambiguous one, a path, a damaged run and a newer format
   await box.run(["consult", "First", "--rounds", "1"]);
   await box.run(["consult", "Second", "--rounds", "1"]);
   expect((await box.json(["show", "last"])).json.question).toBe("Second");
-  expect(await Promise.all(["2", "nope", "../runs", ""].map(codeFor))).toEqual(["ambiguous", "not_found", "not_found", "not_found"]);
+  expect(await Promise.all(["2", "nope", "../runs", ""].map(codeFor))).toEqual([
+    "ambiguous",
+    "not_found",
+    "not_found",
+    "not_found",
+  ]);
 
   const [older, newer] = box.runIds().map((id) => join(box.state, "runs", id, "events.jsonl"));
   truncateSync(older, 10);

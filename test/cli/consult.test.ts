@@ -6,27 +6,43 @@ import { foldJournal } from "../../src/contracts/fold.js";
 import { sandbox } from "../support/sandbox.js";
 
 const FAILS = { stdout: "", stderr: "error: boom\n", exit: 1 };
-const peerBlocks = (prompt) => [...prompt.matchAll(/<<<BEGIN (Peer \w) (\w+)>>>\n([\s\S]*?)\n<<<END \1 \2>>>/g)].map((match) => match[3]);
+const peerBlocks = (prompt) =>
+  [...prompt.matchAll(/<<<BEGIN (Peer \w) (\w+)>>>\n([\s\S]*?)\n<<<END \1 \2>>>/g)].map((match) => match[3]);
 
 describe("the protocol", () => {
   test("four formats answer independently, then each reads the others", async () => {
     const box = sandbox();
     const ids = ["alpha", "bravo", "cosmo", "dingo"];
-    box.table({ alpha: { format: "claude-json" }, bravo: { format: "codex-jsonl" }, cosmo: { format: "kimi-jsonl", transport: "argv" }, dingo: {} });
+    box.table({
+      alpha: { format: "claude-json" },
+      bravo: { format: "codex-jsonl" },
+      cosmo: { format: "kimi-jsonl", transport: "argv" },
+      dingo: {},
+    });
     const { exitCode, json } = await box.json(["consult", "Which store?"]);
 
     expect(exitCode).toBe(0);
     expect(auditSchema.parse(json)).toEqual(json);
-    expect(json).toMatchObject({ schema_version: 1, status: "complete", question: "Which store?", quorum: 2, baseline: null });
+    expect(json).toMatchObject({
+      schema_version: 1,
+      status: "complete",
+      question: "Which store?",
+      quorum: 2,
+      baseline: null,
+    });
     expect(json.usage).toEqual({ input_tokens: 300, output_tokens: 30 });
     for (const [index, id] of ids.entries()) {
       const [first, second] = box.calls(id);
-      expect(json.seats[index].rounds.map(({ text }) => text)).toEqual([1, 2].map((round) => `View number ${index + 1} in round ${round}.`));
+      expect(json.seats[index].rounds.map(({ text }) => text)).toEqual(
+        [1, 2].map((round) => `View number ${index + 1} in round ${round}.`),
+      );
       expect(first.prompt).toContain("Which store?");
       expect(first.prompt).not.toMatch(/View number|Peer/);
       expect(second.prompt).toContain("Which store?");
       expect(second.prompt).toMatch(new RegExp(`Your first answer \\w+>>>\nView number ${index + 1} `));
-      expect(peerBlocks(second.prompt).sort()).toEqual([1, 2, 3, 4].filter((n) => n !== index + 1).map((n) => `View number ${n} in round 1.`));
+      expect(peerBlocks(second.prompt).sort()).toEqual(
+        [1, 2, 3, 4].filter((n) => n !== index + 1).map((n) => `View number ${n} in round 1.`),
+      );
     }
     const calls = ids.flatMap(box.calls);
     expect(new Set(calls.map(({ cwd }) => cwd)).size).toBe(8);
@@ -42,14 +58,21 @@ describe("the protocol", () => {
     expect(box.audit()).toEqual(json);
     expect(foldJournal(box.journal())).toEqual(json);
     expect(box.journal().map(({ seq }) => seq)).toEqual(box.journal().map((_, index) => index + 1));
-    for (const path of ["", ...readdirSync(box.state, { recursive: true })].map((name) => statSync(join(box.state, name)))) {
+    for (const path of ["", ...readdirSync(box.state, { recursive: true })].map((name) =>
+      statSync(join(box.state, name)),
+    )) {
       expect(path.mode & 0o777).toBe(path.isDirectory() ? 0o700 : 0o600);
     }
   });
 
   test("a seat that fails makes the result partial, and the first line says why", async () => {
     const box = sandbox();
-    box.config([box.seat("alpha"), box.seat("bravo"), box.seat("cosmo"), { ...box.seat("dingo"), executable: "no-such-cli" }]);
+    box.config([
+      box.seat("alpha"),
+      box.seat("bravo"),
+      box.seat("cosmo"),
+      { ...box.seat("dingo"), executable: "no-such-cli" },
+    ]);
     const { exitCode, stdout } = await box.run(["consult", "Q"]);
     expect(exitCode).toBe(0);
     expect(stdout.split("\n")[0]).toBe("# partial: 3 of 4 seats answered (dingo: not installed)");
@@ -94,17 +117,29 @@ describe("the protocol", () => {
     box.install("claude", { format: "claude-json", model: "the-same" });
     const { json } = await box.json(["consult", "Q", "--seat", "claude:opus", "--seat", "claude:sonnet"]);
     expect(json.seats.map(({ id }) => id)).toEqual(["claude-opus", "claude-sonnet"]);
-    expect(box.calls("claude").map(({ args }) => args[args.indexOf("--model") + 1]).sort()).toEqual(["opus", "opus", "sonnet", "sonnet"]);
+    expect(
+      box
+        .calls("claude")
+        .map(({ args }) => args[args.indexOf("--model") + 1])
+        .sort(),
+    ).toEqual(["opus", "opus", "sonnet", "sonnet"]);
     expect(json.warnings).toEqual([expect.stringContaining("same model (the-same)")]);
   });
 
   test("an argv prompt replaces {prompt} and is never searched for placeholders", async () => {
     const box = sandbox();
-    const seat = box.seat("alpha", { transport: "argv" }, { args: ["--dir={dir}", "ask={prompt}"], files: { "note.md": "in {dir}" } });
+    const seat = box.seat(
+      "alpha",
+      { transport: "argv" },
+      { args: ["--dir={dir}", "ask={prompt}"], files: { "note.md": "in {dir}" } },
+    );
     box.config([seat, box.seat("bravo")]);
     await box.run(["consult", "Keep {dir} and $& and $(date) as they are"]);
     const [{ args, cwd, files }] = box.calls("alpha");
-    expect(args).toEqual([`--dir=${cwd}`, expect.stringMatching(/^ask=.*Keep \{dir\} and \$& and \$\(date\) as they are/s)]);
+    expect(args).toEqual([
+      `--dir=${cwd}`,
+      expect.stringMatching(/^ask=.*Keep \{dir\} and \$& and \$\(date\) as they are/s),
+    ]);
     expect(files).toEqual({ "note.md": `in ${cwd}` });
   });
 });
@@ -133,7 +168,8 @@ describe("the review", () => {
     expect(peerBlocks(prompt)).toEqual([forged]);
     expect(prompt).not.toContain(`ends in ${tag}`);
     expect(stdout.match(/^# /gm)).toHaveLength(1);
-    for (const control of ["\x1b", "\x07", "\x9b", "\0"]) expect(stdout + stderr + (await box.run(["show", "last", "--json"])).stdout).not.toContain(control);
+    for (const control of ["\x1b", "\x07", "\x9b", "\0"])
+      expect(stdout + stderr + (await box.run(["show", "last", "--json"])).stdout).not.toContain(control);
   });
 
   test("--blind shows the reader's own answer as one of the peers, and drops it from the ranking", async () => {
@@ -150,7 +186,11 @@ describe("the review", () => {
   test("choices are tallied in both rounds, and late agreement is flagged", async () => {
     const box = sandbox();
     const moved = "ANSWER: A\nCHANGED: yes, because one writer is enough";
-    box.table({ alpha: { text: "**ANSWER:** SQLite" }, bravo: { text: "ANSWER：(A)" }, cosmo: { rounds: [{ text: "ANSWER: B" }, { text: moved }] } });
+    box.table({
+      alpha: { text: "**ANSWER:** SQLite" },
+      bravo: { text: "ANSWER：(A)" },
+      cosmo: { rounds: [{ text: "ANSWER: B" }, { text: moved }] },
+    });
     const { stdout } = await box.run(["consult", "Which?", "--choice", "SQLite", "--choice", "Postgres"]);
     expect(box.audit().tally).toMatchObject([
       { round: 1, counts: { SQLite: 2, Postgres: 1 }, leader: "SQLite" },
@@ -170,7 +210,10 @@ describe("the review", () => {
 
   test("the chair reads redacted final answers, and its failure spoils nothing", async () => {
     const box = sandbox();
-    box.table({ zorblax: { text: "I am Zorblax. Shard later." }, bravo: { rounds: [{}, {}, { text: "They differ on sharding." }] } });
+    box.table({
+      zorblax: { text: "I am Zorblax. Shard later." },
+      bravo: { rounds: [{}, {}, { text: "They differ on sharding." }] },
+    });
     const { stdout } = await box.run(["consult", "Q", "--chair", "bravo"]);
     expect(stdout).toMatch(/## Synthesis.*They differ on sharding/s);
     expect(box.calls("bravo")[2].prompt).toMatch(/I am Peer \w\. Shard later/);
@@ -184,10 +227,21 @@ describe("the review", () => {
 
   test("answers are checked against output_schema, seat by seat", async () => {
     const box = sandbox();
-    box.table({ alpha: { text: 'Here:\n```json\n{"risk": 3}\n```\nPOSITION: Low.' }, bravo: { text: '{"risk": "high"}' }, cosmo: { text: "No idea." } });
-    box.write("request.json", { question: "Q", output_schema: { type: "object", properties: { risk: { type: "number" } }, required: ["risk"] } });
+    box.table({
+      alpha: { text: 'Here:\n```json\n{"risk": 3}\n```\nPOSITION: Low.' },
+      bravo: { text: '{"risk": "high"}' },
+      cosmo: { text: "No idea." },
+    });
+    box.write("request.json", {
+      question: "Q",
+      output_schema: { type: "object", properties: { risk: { type: "number" } }, required: ["risk"] },
+    });
     const { stdout } = await box.run(["consult", "--request", "request.json"]);
-    expect(box.audit().seats.map(({ rounds }) => rounds[1].output ?? rounds[1].output_errors)).toEqual([{ risk: 3 }, ["/risk must be number"], ["it holds no JSON"]]);
+    expect(box.audit().seats.map(({ rounds }) => rounds[1].output ?? rounds[1].output_errors)).toEqual([
+      { risk: 3 },
+      ["/risk must be number"],
+      ["it holds no JSON"],
+    ]);
     expect(stdout).toMatch(/^# complete.*Bravo: its answer does not match output_schema/s);
   });
 
@@ -209,24 +263,34 @@ describe("the caller", () => {
     const box = sandbox();
     box.table({ alpha: { text: "ANSWER: B" }, bravo: {} });
     const path = box.write(join(box.home, "view.md"), VIEW);
-    const { json } = await box.json(["consult", "Q", "--choice", "Keep", "--choice", "Split", "--baseline", path], { env: { NOTE: VIEW, WHERE: path } });
+    const { json } = await box.json(["consult", "Q", "--choice", "Keep", "--choice", "Split", "--baseline", path], {
+      env: { NOTE: VIEW, WHERE: path },
+    });
     expect(json.baseline).toEqual({ sha256: expect.stringMatching(/^[0-9a-f]{64}$/), sealed_at: expect.any(String) });
     expect(json.baseline.sealed_at <= json.seats[0].rounds[0].started_at).toBe(true);
 
     const decided = await box.json(["verdict", "last", "We split it.", "--answer", "B", "--sided-with", "Alpha"]);
-    expect(decided.json).toMatchObject({ verdict: { text: "We split it.", answer: "Split", sided_with: ["alpha"] }, baseline: { text: VIEW } });
+    expect(decided.json).toMatchObject({
+      verdict: { text: "We split it.", answer: "Split", sided_with: ["alpha"] },
+      baseline: { text: VIEW },
+    });
     expect(box.audit()).toEqual(decided.json);
     await box.run(["follow-up", "last", "And then?"]);
     expect(box.calls("alpha")).toHaveLength(4);
-    for (const secret of ["monolith", "view.md", "We split it", box.state]) expect(JSON.stringify(box.calls("alpha"))).not.toContain(secret);
+    for (const secret of ["monolith", "view.md", "We split it", box.state])
+      expect(JSON.stringify(box.calls("alpha"))).not.toContain(secret);
   });
 
   test("a request that quotes the baseline, or a workspace that holds it, is refused", async () => {
     const box = sandbox();
     box.config([box.seat("alpha", {}, { workspace: { confined: true } }), box.seat("bravo")]);
     box.write("view.md", VIEW);
-    expect((await box.json(["consult", `Am I right? ${VIEW}`, "--baseline", "view.md"])).json.error.message).toContain("baseline's text");
-    expect((await box.json(["consult", "Q", "--baseline", "view.md", "--workspace", "."])).json.error.message).toContain("view.md");
+    expect((await box.json(["consult", `Am I right? ${VIEW}`, "--baseline", "view.md"])).json.error.message).toContain(
+      "baseline's text",
+    );
+    expect(
+      (await box.json(["consult", "Q", "--baseline", "view.md", "--workspace", "."])).json.error.message,
+    ).toContain("view.md");
     expect(box.calls("alpha")).toEqual([]);
   });
 
@@ -247,7 +311,11 @@ describe("the caller", () => {
     box.write("app.js", "work();\n");
     const first = await box.json(["consult", "How do we scale?", "-f", "app.js", "--config", config]);
     const second = await box.json(["follow-up", first.json.id.slice(0, -1), "And at ten times that?"]);
-    expect(second.json).toMatchObject({ status: "complete", follows: first.json.id, question: "And at ten times that?" });
+    expect(second.json).toMatchObject({
+      status: "complete",
+      follows: first.json.id,
+      question: "And at ten times that?",
+    });
     const { prompt } = box.calls("bravo")[2];
     expect(prompt).toMatch(/How do we scale\?.*Use a queue.*work\(\);.*And at ten times that\?/s);
     expect(prompt).not.toMatch(/zorblax/i);
@@ -270,7 +338,9 @@ describe("the caller", () => {
     const [key, inherited, own] = [`sk-ant-api03-${"aB3x".repeat(20)}`, "hunter2-Zq81-prod", "internal-Gateway-77"];
     const leaky = { text: `Saw ${own}.`, stderr: `using ${own} and ${inherited}` };
     box.config([box.seat("alpha", leaky, { env: { GATEWAY: own } }), box.seat("bravo")]);
-    const { stdout, stderr } = await box.run(["consult", `Why do ${key} and ${inherited} fail?`], { env: { DB_PASSWORD: inherited } });
+    const { stdout, stderr } = await box.run(["consult", `Why do ${key} and ${inherited} fail?`], {
+      env: { DB_PASSWORD: inherited },
+    });
     const everywhere = [stdout, stderr, box.stored(), ...box.calls("bravo").map(({ prompt }) => prompt)].join("\n");
     for (const secret of [key, inherited, own]) expect(everywhere).not.toContain(secret);
     expect(stderr).toMatch(/Masked in question \(best effort\)/);
@@ -282,7 +352,9 @@ describe("the caller", () => {
     const box = sandbox();
     box.table({ alpha: {}, bravo: {} });
     expect((await box.json(["consult", "-"], { input: "From a pipe?\n" })).json.question).toBe("From a pipe?");
-    await box.run(["consult", "--request", "-"], { input: JSON.stringify({ question: "Q", context: "Ten users.", constraints: ["No cloud"] }) });
+    await box.run(["consult", "--request", "-"], {
+      input: JSON.stringify({ question: "Q", context: "Ten users.", constraints: ["No cloud"] }),
+    });
     expect(box.calls("alpha")[2].prompt).toMatch(/Ten users\..*- No cloud/s);
     expect((await box.run(["consult", "-", "-f", "-"], { input: "x" })).stderr).toContain("Use - once");
   });
@@ -307,7 +379,10 @@ test("the demo is a whole consultation that says it is scripted", async () => {
   const { exitCode, json } = await box.json(["demo"]);
   expect(exitCode).toBe(0);
   expect(json).toMatchObject({ status: "complete", scripted: true });
-  expect(json.tally.map(({ counts }) => Object.values(counts))).toEqual([[2, 1, 1], [3, 1]]);
+  expect(json.tally.map(({ counts }) => Object.values(counts))).toEqual([
+    [2, 1, 1],
+    [3, 1],
+  ]);
   expect((await box.run(["show", "last"])).stdout).toContain("scripted");
   expect((await box.run(["show", "last", "--prompts", "--round", "2"])).stdout).not.toContain("Birch");
   expect((await box.run(["follow-up", "last", "More?"])).exitCode).toBe(2);

@@ -9,7 +9,11 @@ const lines = (...values) => values.map((value) => `${JSON.stringify(value)}\n`)
 /** Seats `odd` beside two sound seats for one round, and checks that nothing is left behind. */
 async function withOddSeat(script, { args = [], fields = {}, ...options } = {}) {
   const box = sandbox();
-  box.config([box.seat("odd", script, fields), box.seat("alpha", {}, { timeout_s: 100 }), box.seat("bravo", {}, { timeout_s: 100 })]);
+  box.config([
+    box.seat("odd", script, fields),
+    box.seat("alpha", {}, { timeout_s: 100 }),
+    box.seat("bravo", {}, { timeout_s: 100 }),
+  ]);
   const result = await box.json(["consult", "Q", "--rounds", "1", ...args], options);
   expect(box.survivors()).toEqual([]);
   expect(readdirSync(box.tmp)).toEqual([]);
@@ -20,7 +24,11 @@ async function withOddSeat(script, { args = [], fields = {}, ...options } = {}) 
 describe("processes", () => {
   test("a seat that hangs times out, naming the setting", async () => {
     const { round, json } = await withOddSeat({ hang: true, child: "group" }, { fields: { timeout_s: 1.5 } });
-    expect(round.error).toEqual({ code: "timeout", message: "No answer within 1.5 s.", hint: expect.stringContaining("timeout_s") });
+    expect(round.error).toEqual({
+      code: "timeout",
+      message: "No answer within 1.5 s.",
+      hint: expect.stringContaining("timeout_s"),
+    });
     expect(json.status).toBe("partial");
   });
 
@@ -52,18 +60,26 @@ describe("processes", () => {
     ["codex-jsonl", { flood: "stdout", floodWith: '{"type":"noise"}\n'.repeat(1000) }],
   ])("a %s seat that floods hits the byte limit", async (format, script) => {
     const { round } = await withOddSeat({ format, ...script });
-    expect(round.error).toMatchObject({ code: "output_limit", message: expect.stringContaining("2,000,000"), hint: expect.stringContaining("max_output_bytes") });
+    expect(round.error).toMatchObject({
+      code: "output_limit",
+      message: expect.stringContaining("2,000,000"),
+      hint: expect.stringContaining("max_output_bytes"),
+    });
   });
 
   test("the limit counts bytes, not characters", async () => {
-    expect((await withOddSeat({ text: "字".repeat(400) }, { args: ["--max-output-bytes", "1000"] })).round.error.code).toBe("output_limit");
+    expect(
+      (await withOddSeat({ text: "字".repeat(400) }, { args: ["--max-output-bytes", "1000"] })).round.error.code,
+    ).toBe("output_limit");
   });
 
   describe("a prompt too large for a pipe or an argument", () => {
     const large = { args: ["-f", "-", "--max-request-chars", "200000"], input: "长".repeat(100_000) };
 
     test("does no harm when the seat exits without reading it", async () => {
-      expect((await withOddSeat({ readStdin: false, stdout: "", exit: 3 }, large)).round.error.code).toBe("exit_failure");
+      expect((await withOddSeat({ readStdin: false, stdout: "", exit: 3 }, large)).round.error.code).toBe(
+        "exit_failure",
+      );
     });
 
     test("is refused for a custom argv seat before it starts", async () => {
@@ -76,7 +92,10 @@ describe("processes", () => {
       const box = sandbox();
       box.install("kimi", { format: "kimi-jsonl", transport: "argv" });
       box.install("qoderclicn", { format: "claude-json", transport: "argv" });
-      const { json } = await box.json(["consult", "Q", "--rounds", "1", "--seat", "kimi", "--seat", "qoderclicn", ...large.args], { input: large.input });
+      const { json } = await box.json(
+        ["consult", "Q", "--rounds", "1", "--seat", "kimi", "--seat", "qoderclicn", ...large.args],
+        { input: large.input },
+      );
       expect(json.status).toBe("complete");
       expect(Object.values(box.calls("kimi")[0].files).join()).toContain(large.input);
       expect(box.calls("qoderclicn")[0].prompt).toContain(large.input);
@@ -89,14 +108,24 @@ describe("processes", () => {
 
   test("a seat that is killed is an exit failure, whatever it had printed", async () => {
     const { round } = await withOddSeat({ text: "Half an ans", signal: "SIGKILL" });
-    expect(round).toMatchObject({ ok: false, partial_text: "Half an ans", error: { code: "exit_failure", message: expect.stringContaining("SIGKILL") } });
+    expect(round).toMatchObject({
+      ok: false,
+      partial_text: "Half an ans",
+      error: { code: "exit_failure", message: expect.stringContaining("SIGKILL") },
+    });
   });
 
-  test.each([["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]])("%s ends the seats and keeps every finished answer", async (signal, exitCode) => {
+  test.each([
+    ["SIGINT", 130],
+    ["SIGTERM", 143],
+    ["SIGHUP", 129],
+  ])("%s ends the seats and keeps every finished answer", async (signal, exitCode) => {
     const box = sandbox();
     box.table({ alpha: {}, odd: { hang: true, child: "group" } });
     const running = box.run(["consult", "Q"]);
-    await expect.poll(() => box.calls("odd").length > 0 && box.journal().some(({ type }) => type === "call_finished")).toBe(true);
+    await expect
+      .poll(() => box.calls("odd").length > 0 && box.journal().some(({ type }) => type === "call_finished"))
+      .toBe(true);
     running.kill(signal);
     expect(await running).toMatchObject({ exitCode, stdout: expect.stringContaining("View number 1") });
     expect(box.audit()).toMatchObject({
@@ -107,29 +136,43 @@ describe("processes", () => {
     expect([box.survivors(), readdirSync(box.tmp)]).toEqual([[], []]);
   });
 
-  test.each(["process", "group"])("after SIGKILL to our %s the watchdog ends the seats and settles the record", async (target) => {
-    const box = sandbox();
-    box.table({ alpha: { hang: true, child: "escaped" }, odd: { hang: true, ignoreSignals: true, child: "group", stubbornChild: true } });
-    const running = box.run(["consult", "Q"], { detached: true });
-    await expect.poll(() => box.calls("odd").length + box.calls("alpha").length).toBe(2);
-    expect(box.audit().status).toBe("running");
-    process.kill(target === "group" ? -running.pid : running.pid, "SIGKILL");
-    await expect.poll(() => [box.survivors(), readdirSync(box.tmp)]).toEqual([[], []]);
-    expect(box.audit()).toMatchObject({ status: "failed", stopped: { reason: "owner_died" } });
-  });
+  test.each(["process", "group"])(
+    "after SIGKILL to our %s the watchdog ends the seats and settles the record",
+    async (target) => {
+      const box = sandbox();
+      box.table({
+        alpha: { hang: true, child: "escaped" },
+        odd: { hang: true, ignoreSignals: true, child: "group", stubbornChild: true },
+      });
+      const running = box.run(["consult", "Q"], { detached: true });
+      await expect.poll(() => box.calls("odd").length + box.calls("alpha").length).toBe(2);
+      expect(box.audit().status).toBe("running");
+      process.kill(target === "group" ? -running.pid : running.pid, "SIGKILL");
+      await expect.poll(() => [box.survivors(), readdirSync(box.tmp)]).toEqual([[], []]);
+      expect(box.audit()).toMatchObject({ status: "failed", stopped: { reason: "owner_died" } });
+    },
+  );
 
   test("a later start sweeps a dead process's folders, and no others", async () => {
     const box = sandbox();
     box.table({ alpha: {}, bravo: {} });
     const gone = box.run(["--version"]);
     await gone;
-    const kept = [`superbrain-seat-${process.pid}-${pidScope()}-aaaaaa`, `superbrain-seat-${gone.pid}-elsewhere-aaaaaa`, "superbrain-notes"];
-    for (const name of [...kept, `superbrain-seat-${gone.pid}-${pidScope()}-aaaaaa`]) mkdirSync(join(box.tmp, name, "inner"), { recursive: true });
+    const kept = [
+      `superbrain-seat-${process.pid}-${pidScope()}-aaaaaa`,
+      `superbrain-seat-${gone.pid}-elsewhere-aaaaaa`,
+      "superbrain-notes",
+    ];
+    for (const name of [...kept, `superbrain-seat-${gone.pid}-${pidScope()}-aaaaaa`])
+      mkdirSync(join(box.tmp, name, "inner"), { recursive: true });
     await box.run(["consult", "Q"]);
     expect(readdirSync(box.tmp).sort()).toEqual(kept.sort());
   });
 
-  test.each([["its environment", undefined], ["an empty environment", {}]])("a seat that consults with %s is refused", async (_, runEnv) => {
+  test.each([
+    ["its environment", undefined],
+    ["an empty environment", {}],
+  ])("a seat that consults with %s is refused", async (_, runEnv) => {
     const { round } = await withOddSeat({ run: [process.execPath, BIN, "consult", "Help"], runEnv });
     expect(round.text).toMatch(/inner exit 2: .*A seat cannot start a consultation/);
   });
@@ -147,7 +190,10 @@ describe("time limits", () => {
     const { exitCode, json } = await box.json(["consult", "Q", "--total-timeout", "0.5"]);
     expect(exitCode).toBe(1);
     expect(json.stopped.reason).toBe("total_timeout");
-    expect(json.seats[0].rounds[0].error).toMatchObject({ code: "timeout", hint: expect.stringContaining("--total-timeout") });
+    expect(json.seats[0].rounds[0].error).toMatchObject({
+      code: "timeout",
+      hint: expect.stringContaining("--total-timeout"),
+    });
   });
 
   test("a slow seat in round 1 leaves round 2 its time", async () => {
@@ -164,7 +210,9 @@ describe("time limits", () => {
     const retry = lines({ type: "system", subtype: "api_retry", error_status: 529, error: "overloaded" });
     box.table({ odd: { format: "claude-json", first: retry, hang: true }, alpha: { gate }, bravo: {} });
     const running = box.json(["consult", "Q", "--grace", "0"]);
-    await expect.poll(() => box.runIds().length > 0 && box.journal().some(({ event }) => event?.type === "notice")).toBe(true);
+    await expect
+      .poll(() => box.runIds().length > 0 && box.journal().some(({ event }) => event?.type === "notice"))
+      .toBe(true);
     box.write(gate, "");
     expect((await running).json.seats[0].rounds[0].error.message).toContain("529 overloaded");
   });
@@ -174,15 +222,36 @@ describe("output", () => {
   const result = { type: "result", subtype: "success", is_error: false, result: "答案\u2028是 42 😀" };
 
   test.each([
-    ["an API error labelled a success", { format: "claude-json", stdout: lines({ ...result, is_error: true, result: "API Error: 429 slow down" }) }, "rate_limited", "slow down"],
+    [
+      "an API error labelled a success",
+      { format: "claude-json", stdout: lines({ ...result, is_error: true, result: "API Error: 429 slow down" }) },
+      "rate_limited",
+      "slow down",
+    ],
     ["exit 0 with no answer", { stdout: " \n" }, "empty_answer", "without printing"],
     ["a quota notice", { text: "You've hit your usage limit. Try again at 4pm." }, "rate_limited", "4pm"],
-    ["a reason on stdout", { format: "kimi-jsonl", stdout: "Weekly usage limit reached; resets Monday\n", exit: 1 }, "rate_limited", "resets Monday"],
+    [
+      "a reason on stdout",
+      { format: "kimi-jsonl", stdout: "Weekly usage limit reached; resets Monday\n", exit: 1 },
+      "rate_limited",
+      "resets Monday",
+    ],
     ["Kimi's answer before a bad exit", { format: "kimi-jsonl", exit: 1 }, "exit_failure", "code 1"],
     ["the wrong format", { format: "codex-jsonl", stdout: "Just prose.\n" }, "unparseable", "codex-jsonl"],
-    ["Qoder's exhausted credits", { format: "claude-json", stdout: lines({ type: "result", subtype: "error_during_execution", errors: ["None left"], error_code: 118 }) }, "rate_limited", "None left"],
+    [
+      "Qoder's exhausted credits",
+      {
+        format: "claude-json",
+        stdout: lines({ type: "result", subtype: "error_during_execution", errors: ["None left"], error_code: 118 }),
+      },
+      "rate_limited",
+      "None left",
+    ],
   ])("%s is a failure", async (_, script, code, reason) => {
-    expect((await withOddSeat(script)).round).toMatchObject({ ok: false, error: { code, message: expect.stringContaining(reason) } });
+    expect((await withOddSeat(script)).round).toMatchObject({
+      ok: false,
+      error: { code, message: expect.stringContaining(reason) },
+    });
   });
 
   const think = { type: "think", think: "Hmm." };
@@ -190,9 +259,25 @@ describe("output", () => {
     ["in pieces that split characters", { format: "claude-json", stdout: lines(result), chunkBytes: 2 }],
     ["as an array", { format: "claude-json", stdout: JSON.stringify([{ type: "system" }, result]) }],
     ["over several lines", { format: "claude-json", stdout: `Welcome\n${JSON.stringify(result, null, 2)}\n` }],
-    ["as Kimi's blocks", { format: "kimi-jsonl", stdout: lines({ role: "assistant", content: [think, { type: "text", text: result.result }] }) }],
-    ["after a hook's output", { format: "kimi-jsonl", first: lines({ role: "assistant", content: "hook says hi" }), text: result.result }],
-    ["after a reconnect", { format: "codex-jsonl", first: lines({ type: "error", message: "Reconnecting... 1/5 (401)" }), text: result.result }],
+    [
+      "as Kimi's blocks",
+      {
+        format: "kimi-jsonl",
+        stdout: lines({ role: "assistant", content: [think, { type: "text", text: result.result }] }),
+      },
+    ],
+    [
+      "after a hook's output",
+      { format: "kimi-jsonl", first: lines({ role: "assistant", content: "hook says hi" }), text: result.result },
+    ],
+    [
+      "after a reconnect",
+      {
+        format: "codex-jsonl",
+        first: lines({ type: "error", message: "Reconnecting... 1/5 (401)" }),
+        text: result.result,
+      },
+    ],
     ["as text with a BOM and CRLF", { stdout: `\ufeff${result.result}\r\n` }],
   ])("an answer %s arrives whole", async (_, script) => {
     expect((await withOddSeat(script)).round).toMatchObject({ ok: true, text: result.result });
@@ -201,7 +286,11 @@ describe("output", () => {
   test("noise around the output is ignored, and kept as diagnostics", async () => {
     const stdout = `\ufeff{"type":"new.thing"}\r\nUpdate available!\r\nnull\r\n42\r\n\r\n{"cut\r\n${JSON.stringify(result)}\r\n`;
     const { round } = await withOddSeat({ format: "claude-json", stdout });
-    expect(round).toMatchObject({ ok: true, text: result.result, diagnostics: ["Update available!", "null", "42", '{"cut'] });
+    expect(round).toMatchObject({
+      ok: true,
+      text: result.result,
+      diagnostics: ["Update available!", "null", "42", '{"cut'],
+    });
   });
 
   test("a bad exit after a complete result leaves the answer standing, with a warning", async () => {
@@ -212,11 +301,20 @@ describe("output", () => {
 
 describe("environment", () => {
   test("seats lose the host's markers and keep its proxy and gateway", async () => {
-    const kept = { HTTPS_PROXY: "http://127.0.0.1:9", ANTHROPIC_BASE_URL: "http://127.0.0.1:9", CLAUDE_CODE_USE_BEDROCK: "1" };
-    const { box } = await withOddSeat({}, { env: { CLAUDECODE: "1", CLAUDE_CODE_ENTRYPOINT: "cli", CODEX_THREAD_ID: "t", ...kept } });
+    const kept = {
+      HTTPS_PROXY: "http://127.0.0.1:9",
+      ANTHROPIC_BASE_URL: "http://127.0.0.1:9",
+      CLAUDE_CODE_USE_BEDROCK: "1",
+    };
+    const { box } = await withOddSeat(
+      {},
+      { env: { CLAUDECODE: "1", CLAUDE_CODE_ENTRYPOINT: "cli", CODEX_THREAD_ID: "t", ...kept } },
+    );
     const [{ env, cwd }] = box.calls("odd");
     expect(env).toMatchObject({ ...kept, PWD: cwd });
-    expect(Object.keys(env).filter((name) => /^(CLAUDECODE|CLAUDE_CODE_ENTRYPOINT|CODEX_THREAD_ID)$/.test(name))).toEqual([]);
+    expect(
+      Object.keys(env).filter((name) => /^(CLAUDECODE|CLAUDE_CODE_ENTRYPOINT|CODEX_THREAD_ID)$/.test(name)),
+    ).toEqual([]);
   });
 
   test.each([
@@ -244,7 +342,11 @@ describe("environment", () => {
 
   test("the other program called kimi works too", async () => {
     const box = sandbox();
-    box.install("kimi", { format: "kimi-jsonl", rejects: ["-p"], commands: { "--version": { stdout: "kimi, version 1.9\n" } } });
+    box.install("kimi", {
+      format: "kimi-jsonl",
+      rejects: ["-p"],
+      commands: { "--version": { stdout: "kimi, version 1.9\n" } },
+    });
     box.config(["kimi", box.seat("alpha")]);
     expect((await box.json(["consult", "Q"])).json.status).toBe("complete");
     expect(box.calls("kimi").map(({ args }) => args[0])).toEqual(["--print", "--print"]);
@@ -254,7 +356,13 @@ describe("environment", () => {
     const box = sandbox();
     const executable = box.write("broken", "#!/no/such/python\n", 0o755);
     box.config([{ ...box.seat("odd"), executable }, box.seat("alpha")]);
-    expect((await box.json(["consult", "Q"])).json.seats[0].rounds[0].error).toMatchObject({ code: "not_installed", message: expect.stringContaining("interpreter") });
-    expect((await box.json(["consult", "Q"], { env: { TMPDIR: join(box.root, "none") } })).json.seats[1].rounds[0].error.hint).toContain("TMPDIR");
+    expect((await box.json(["consult", "Q"])).json.seats[0].rounds[0].error).toMatchObject({
+      code: "not_installed",
+      message: expect.stringContaining("interpreter"),
+    });
+    expect(
+      (await box.json(["consult", "Q"], { env: { TMPDIR: join(box.root, "none") } })).json.seats[1].rounds[0].error
+        .hint,
+    ).toContain("TMPDIR");
   });
 });

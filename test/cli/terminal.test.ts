@@ -5,7 +5,8 @@ import { buildProgram } from "../../src/cli/program.js";
 import { sandbox } from "../support/sandbox.js";
 
 // Node cannot open a terminal by itself, so the pipes are told that they are one, 60 columns wide.
-const AS_TERMINAL = "--import=data:text/javascript,[process.stdout,process.stderr].map(s=>Object.assign(s,{isTTY:true,columns:60}))";
+const AS_TERMINAL =
+  "--import=data:text/javascript,[process.stdout,process.stderr].map(s=>Object.assign(s,{isTTY:true,columns:60}))";
 const COLOUR = new RegExp(`${"\x1b"}\\[\\d+m`);
 
 function consultInTerminal(env = {}) {

@@ -3,7 +3,14 @@ import { describe, expect, test } from "vitest";
 import { loadConfig, userConfigPath } from "../../src/config/config.js";
 import { sandbox } from "../support/sandbox.js";
 
-const MINE = { id: "mine", label: "我的", executable: "~/bin/ask", args: [], prompt_transport: "stdin", output_format: "text" };
+const MINE = {
+  id: "mine",
+  label: "我的",
+  executable: "~/bin/ask",
+  args: [],
+  prompt_transport: "stdin",
+  output_format: "text",
+};
 const CLEAN = JSON.stringify({ seats: ["claude", MINE], quorum: 2 }, null, 2);
 
 function load(content) {
@@ -70,26 +77,41 @@ describe("a bad config names the line, the field and the fix", () => {
 test("extends keeps the preset's isolation and adds to its env", () => {
   const { config } = load({ seats: ["claude", { extends: "claude", id: "deep", model: "opus", env: { EXTRA: "1" } }] });
   const [plain, deep] = config.seats;
-  expect(deep).toMatchObject({ id: "deep", label: "Claude (opus)", args: plain.args, env: { ...plain.env, EXTRA: "1" } });
+  expect(deep).toMatchObject({
+    id: "deep",
+    label: "Claude (opus)",
+    args: plain.args,
+    env: { ...plain.env, EXTRA: "1" },
+  });
 });
 
 test("the first config found wins whole, and one in the working folder is ignored", () => {
   const box = sandbox();
   const idsFor = (given?) => loadConfig(given, box.host).seats.map(({ id }) => id);
-  for (const name of ["config.json", "superbrain.json", ".superbrain.json"]) box.write(name, { seats: ["gemini", "qwen"] });
+  for (const name of ["config.json", "superbrain.json", ".superbrain.json"])
+    box.write(name, { seats: ["gemini", "qwen"] });
   expect(idsFor()).toEqual(["claude", "codex", "kimi", "qoderclicn"]);
   box.write(userConfigPath(box.host), { seats: ["claude", "kimi"], limits: { seat_timeout_s: 5 } });
   expect(idsFor()).toEqual(["claude", "kimi"]);
   box.config(["codex", "opencode"]);
   expect(idsFor()).toEqual(["codex", "opencode"]);
-  expect(loadConfig(undefined, box.host).limits).toEqual({ seat_timeout_s: 180, total_timeout_s: 480, max_output_bytes: 2_000_000, max_request_chars: 40_000 });
+  expect(loadConfig(undefined, box.host).limits).toEqual({
+    seat_timeout_s: 180,
+    total_timeout_s: 480,
+    max_output_bytes: 2_000_000,
+    max_request_chars: 40_000,
+  });
   expect(idsFor("config.json")).toEqual(["gemini", "qwen"]);
 });
 
 describe("bad usage exits with 2 before any seat starts", () => {
   const asRequest = ["consult", "--request", "request.json"];
   test.each([
-    [asRequest, { question: "Q", my_Baseline: "mine" }, /request\.json:3: my_Baseline is refused.*independently.*--baseline FILE/s],
+    [
+      asRequest,
+      { question: "Q", my_Baseline: "mine" },
+      /request\.json:3: my_Baseline is refused.*independently.*--baseline FILE/s,
+    ],
     [asRequest, { question: "Q", contxt: "c" }, /contxt.*Did you mean "context"/s],
     [asRequest, { question: " " }, /question/],
     [asRequest, { question: "Q", choices: ["a", "A"] }, /choices\[1\] repeats/],

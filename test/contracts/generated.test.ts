@@ -14,12 +14,19 @@ test.each(Object.entries(generatedFiles()))("%s is up to date (npm run generate)
 
 test("the published schemas accept what SuperBrain reads and writes, and refuse a baseline", async () => {
   const box = sandbox();
-  const config = box.config([box.seat("alpha"), box.seat("bravo"), "claude", { extends: "codex", id: "deep", timeout_s: 400 }]);
+  const config = box.config([
+    box.seat("alpha"),
+    box.seat("bravo"),
+    "claude",
+    { extends: "codex", id: "deep", timeout_s: 400 },
+  ]);
   const { json } = await box.json(["consult", "Q", "--choice", "x", "--choice", "y"]);
   expect(validator("config")(JSON.parse(readFileSync(config, "utf8")))).toBe(true);
   expect(validator("seat")(JSON.parse(read("seats/kimi.json")))).toBe(true);
   expect(validator("audit")(json)).toBe(true);
   const isEntry = validator("event");
   expect(box.journal().every((entry) => isEntry(entry))).toBe(true);
-  expect([{ question: "Q" }, { question: "Q", baseline: "mine" }].map((request) => validator("request")(request))).toEqual([true, false]);
+  expect(
+    [{ question: "Q" }, { question: "Q", baseline: "mine" }].map((request) => validator("request")(request)),
+  ).toEqual([true, false]);
 });

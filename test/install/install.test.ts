@@ -6,7 +6,11 @@ import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.js";
 
 // npm's variables describe this checkout, and must not leak into the installs.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_(local_|global_)?prefix)/i.test(name)));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_(local_|global_)?prefix)/i.test(name),
+  ),
+);
 const run = (command, args, cwd) => execa(command, args, { cwd, env, extendEnv: false });
 
 /** A repository of the working tree's files, with nothing installed or built. */
@@ -24,7 +28,8 @@ async function expectToWork(box, source, clone) {
   const prefix = join(box.root, "global");
   await run("npm", ["install", "--global", "--prefix", prefix, "--prefer-offline", source], box.project);
   rmSync(clone, { recursive: true });
-  const superbrain = (...args) => execa(join(prefix, "bin", "superbrain"), args, { cwd: box.project, env: box.env, extendEnv: false });
+  const superbrain = (...args) =>
+    execa(join(prefix, "bin", "superbrain"), args, { cwd: box.project, env: box.env, extendEnv: false });
 
   expect(JSON.parse((await superbrain("demo", "--json")).stdout).status).toBe("complete");
   box.install("claude", { format: "claude-json" });
@@ -40,12 +45,23 @@ async function expectToWork(box, source, clone) {
 test("a bare clone runs the demo, and its tarball installs and works", async () => {
   const box = sandbox();
   const clone = await bareClone(box);
-  const demo = await execa("npm", ["run", "demo"], { cwd: clone, env: { ...env, SUPERBRAIN_HOME: box.state }, extendEnv: false });
+  const demo = await execa("npm", ["run", "demo"], {
+    cwd: clone,
+    env: { ...env, SUPERBRAIN_HOME: box.state },
+    extendEnv: false,
+  });
   expect(demo.stdout).toContain("# complete: 4 of 4");
   expect((await run("npm", ["start", "--silent", "--", "--version"], clone)).stdout).toMatch(/^\d+\.\d+\.\d+$/);
 
   await run("npm", ["pack", "--pack-destination", box.root], clone);
-  await expectToWork(box, join(box.root, readdirSync(box.root).find((name) => name.endsWith(".tgz"))), clone);
+  await expectToWork(
+    box,
+    join(
+      box.root,
+      readdirSync(box.root).find((name) => name.endsWith(".tgz")),
+    ),
+    clone,
+  );
 });
 
 test("a global install from a git URL works", async () => {

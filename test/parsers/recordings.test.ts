@@ -102,12 +102,19 @@ test.each([
   ["opencode/500", "provider_error", "Internal server error"],
   ["opencode/empty", "empty_answer", "without printing"],
 ])("%s is %s", async (name, code, reason, format) => {
-  expect(await replay(name, format)).toMatchObject({ type: "failed", error: { code, message: expect.stringContaining(reason) } });
+  expect(await replay(name, format)).toMatchObject({
+    type: "failed",
+    error: { code, message: expect.stringContaining(reason) },
+  });
 });
 
 test.each(["claude/cjk", "codex/cjk", "kimi/cjk"])("%s keeps its Chinese intact, byte by byte", async (name) => {
   const { format, stdout, end } = recording(name);
-  const { text } = await read(format, [...stdout].map((byte) => Buffer.of(byte)), end);
+  const { text } = await read(
+    format,
+    [...stdout].map((byte) => Buffer.of(byte)),
+    end,
+  );
   expect(text).toMatch(/\p{Script=Han}/u);
   expect(text).not.toContain("\ufffd");
   expect(text).toBe((await replay(name)).text);
@@ -115,7 +122,11 @@ test.each(["claude/cjk", "codex/cjk", "kimi/cjk"])("%s keeps its Chinese intact,
 
 test("the model, usage and cost are read where they are reported", async () => {
   const usage = { input_tokens: 20, output_tokens: 7 };
-  expect(await replay("claude/success")).toMatchObject({ model: "claude-opus-5-6", usage, cost_usd: expect.closeTo(0.00022, 8) });
+  expect(await replay("claude/success")).toMatchObject({
+    model: "claude-opus-5-6",
+    usage,
+    cost_usd: expect.closeTo(0.00022, 8),
+  });
   expect(await replay("codex/success")).toMatchObject({ usage });
 });
 
@@ -139,22 +150,48 @@ test("the outcome does not depend on how the bytes are chunked", async () => {
 });
 
 test("a stream cut before its result is never a success", async () => {
-  const property = fc.asyncProperty(fc.constantFrom("claude/max-tokens-then-ok", "codex/several-messages"), fc.nat(), async (name, position) => {
-    const { format, stdout } = recording(name);
-    expect((await read(format, [stdout.subarray(0, position % (stdout.length - 2))])).type).toBe("failed");
-  });
+  const property = fc.asyncProperty(
+    fc.constantFrom("claude/max-tokens-then-ok", "codex/several-messages"),
+    fc.nat(),
+    async (name, position) => {
+      const { format, stdout } = recording(name);
+      expect((await read(format, [stdout.subarray(0, position % (stdout.length - 2))])).type).toBe("failed");
+    },
+  );
   await fc.assert(property, { seed: 2, numRuns: 150 });
 });
 
 test("no output makes a parser throw, or gives an empty success", async () => {
-  const type = fc.constantFrom("result", "assistant", "user", "system", "item.completed", "turn.completed", "turn.failed", "error");
+  const type = fc.constantFrom(
+    "result",
+    "assistant",
+    "user",
+    "system",
+    "item.completed",
+    "turn.completed",
+    "turn.failed",
+    "error",
+  );
   const junk = fc.jsonValue({ maxDepth: 2 });
-  const fields = Object.fromEntries(["message", "result", "item", "content", "usage", "error", "errors", "tool_calls"].map((key) => [key, junk]));
-  const event = fc.record({ type, role: fc.constantFrom("assistant", "tool", "meta"), ...fields }, { requiredKeys: [] });
-  const line = fc.oneof(fc.string({ unit: "binary" }), fc.oneof(junk, event, fc.array(event)).map((value) => JSON.stringify(value)));
-  const property = fc.asyncProperty(fc.constantFrom(...OUTPUT_FORMATS), fc.array(line), fc.nat(1), async (format, lines, code) => {
-    const outcome = await read(format, [Buffer.from(lines.join("\n"))], { code });
-    expect(outcome.type === "completed" ? outcome.text : outcome.error.message).toMatch(/\S/);
-  });
+  const fields = Object.fromEntries(
+    ["message", "result", "item", "content", "usage", "error", "errors", "tool_calls"].map((key) => [key, junk]),
+  );
+  const event = fc.record(
+    { type, role: fc.constantFrom("assistant", "tool", "meta"), ...fields },
+    { requiredKeys: [] },
+  );
+  const line = fc.oneof(
+    fc.string({ unit: "binary" }),
+    fc.oneof(junk, event, fc.array(event)).map((value) => JSON.stringify(value)),
+  );
+  const property = fc.asyncProperty(
+    fc.constantFrom(...OUTPUT_FORMATS),
+    fc.array(line),
+    fc.nat(1),
+    async (format, lines, code) => {
+      const outcome = await read(format, [Buffer.from(lines.join("\n"))], { code });
+      expect(outcome.type === "completed" ? outcome.text : outcome.error.message).toMatch(/\S/);
+    },
+  );
   await fc.assert(property, { seed: 3, numRuns: 400 });
 });

@@ -13,14 +13,22 @@ import { sandbox } from "../support/sandbox.js";
 function windows() {
   const box = sandbox();
   const folder = join(box.root, "npm");
-  const host = { platform: "win32", cwd: box.project, env: { Path: `.;"${folder}"`, PATHEXT: ".EXE;.CMD", TMPDIR: box.tmp } } as const;
+  const host = {
+    platform: "win32",
+    cwd: box.project,
+    env: { Path: `.;"${folder}"`, PATHEXT: ".EXE;.CMD", TMPDIR: box.tmp },
+  } as const;
   return { host, put: (name, text = "") => box.write(join(folder, name), text), box };
 }
 
 describe("on Windows", () => {
   test("an npm shim is bypassed for the script or program behind it", () => {
     const { host, put } = windows();
-    const [node, script, native] = [put("node.exe"), put("node_modules/kimi/cli.js"), put("node_modules/claude/claude.exe")];
+    const [node, script, native] = [
+      put("node.exe"),
+      put("node_modules/kimi/cli.js"),
+      put("node_modules/claude/claude.exe"),
+    ];
     put("kimi", "#!/bin/sh\n");
     put("kimi.cmd", '@ECHO off\r\nSET "_prog=node"\r\n"%_prog%"  "%dp0%\\node_modules\\kimi\\cli.js" %*\r\n');
     put("claude.cmd", '@"%~dp0\\node_modules\\claude\\claude.exe"   %*\r\n');
@@ -33,7 +41,10 @@ describe("on Windows", () => {
     put("ask.cmd", "@python ask.py %*\r\n");
     const seat = { ...box.seat("ask", { transport: "argv" }), executable: "ask" };
     const conversation = createCliBackend(seat, { host, maxOutputBytes: 1000 }).open();
-    expect((await eventsOf(conversation, "two\nlines")).at(-1).error).toMatchObject({ code: "prompt_too_large", message: expect.stringContaining("line break") });
+    expect((await eventsOf(conversation, "two\nlines")).at(-1).error).toMatchObject({
+      code: "prompt_too_large",
+      message: expect.stringContaining("line break"),
+    });
     expect(argumentProblem(findProgram("ask", host), ["x".repeat(9000)], "win32")).toContain("8000");
   });
 
@@ -57,7 +68,9 @@ test.each([
 });
 
 test("on macOS the tree is read from ps, with descendants that left the group and without zombies", () => {
-  const rows = parsePsRows("    1     0     1 Ss\n  700     1   700 S\n  701   700   700 Z\n  702   700   702 S+\n  703   702   702 R\n  800     1   800 S\n");
+  const rows = parsePsRows(
+    "    1     0     1 Ss\n  700     1   700 S\n  701   700   700 Z\n  702   700   702 S+\n  703   702   702 R\n  800     1   800 S\n",
+  );
   expect(withDescendants(rows, ({ group }) => group === 700)).toEqual([700, 702, 703]);
 });
 
@@ -69,5 +82,8 @@ test.each([
   ["win32", { LOCALAPPDATA: "/l", APPDATA: "/r" }, "/l", "/r"],
 ])("on %s with %o, state and config have their usual places", (platform, env, state, config) => {
   const host = { platform, env, cwd: "/" };
-  expect([stateFolder(host), userConfigPath(host)]).toEqual([join(state, "superbrain"), join(config, "superbrain", "config.json")]);
+  expect([stateFolder(host), userConfigPath(host)]).toEqual([
+    join(state, "superbrain"),
+    join(config, "superbrain", "config.json"),
+  ]);
 });

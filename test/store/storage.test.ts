@@ -31,7 +31,10 @@ test("a damaged line costs only itself, and is reported", async () => {
   await box.run(["consult", "Q"]);
   const path = join(box.state, "runs", box.runIds()[0], "events.jsonl");
   writeFileSync(path, readFileSync(path, "utf8").replace("\n", "\n\0\0garbage\n"));
-  expect((await box.json(["show", "last"])).json).toMatchObject({ status: "complete", warnings: ["1 line of the journal could not be read."] });
+  expect((await box.json(["show", "last"])).json).toMatchObject({
+    status: "complete",
+    warnings: ["1 line of the journal could not be read."],
+  });
 });
 
 const LONG = { text: `${"word ".repeat(10_000)}THE-END` };
@@ -51,12 +54,23 @@ test("when the disk fills in mid-run the answers still reach stdout, and what wa
   // The size limit, in blocks of 512 bytes, fails our writes as a full disk would; the seats lift it for themselves.
   const seat = (id) => {
     const { executable, args, ...fields } = box.seat(id, LONG);
-    return { ...fields, executable: "/bin/sh", args: ["-c", 'ulimit -S -f unlimited; exec "$@"', "sh", executable, ...args] };
+    return {
+      ...fields,
+      executable: "/bin/sh",
+      args: ["-c", 'ulimit -S -f unlimited; exec "$@"', "sh", executable, ...args],
+    };
   };
   box.config([seat("alpha"), seat("bravo")]);
   const script = 'trap "" XFSZ; ulimit -S -f 150; exec "$@"';
-  const { stdout } = await execa("/bin/sh", ["-c", script, "sh", process.execPath, BIN, "consult", "Q", "--json"], { env: box.env, extendEnv: false });
-  expect(JSON.parse(stdout)).toMatchObject({ status: "complete", unsaved: true, seats: [{ rounds: [LONG, LONG] }, { rounds: [LONG, LONG] }] });
+  const { stdout } = await execa("/bin/sh", ["-c", script, "sh", process.execPath, BIN, "consult", "Q", "--json"], {
+    env: box.env,
+    extendEnv: false,
+  });
+  expect(JSON.parse(stdout)).toMatchObject({
+    status: "complete",
+    unsaved: true,
+    seats: [{ rounds: [LONG, LONG] }, { rounds: [LONG, LONG] }],
+  });
   expect((await box.run(["show", "last", "--full"])).stdout).toContain("THE-END");
 });
 
@@ -64,14 +78,25 @@ test("a closed stdout and stderr end us quietly, with the audit written", async 
   const box = sandbox();
   box.table({ alpha: LONG, bravo: LONG });
   const script = '{ "$@" 2>&1; echo $? >exit-code; } | :';
-  await execa("/bin/sh", ["-c", script, "sh", process.execPath, BIN, "consult", "Q"], { cwd: box.project, env: box.env, extendEnv: false });
+  await execa("/bin/sh", ["-c", script, "sh", process.execPath, BIN, "consult", "Q"], {
+    cwd: box.project,
+    env: box.env,
+    extendEnv: false,
+  });
   expect(readFileSync(join(box.project, "exit-code"), "utf8")).toBe("0\n");
   expect(box.audit().status).toBe("complete");
 });
 
 test("fifty consultations at once leave fifty correct records", async () => {
   const box = sandbox();
-  const echo = (id) => ({ id, label: id, executable: "/bin/cat", args: [], prompt_transport: "stdin", output_format: "text" });
+  const echo = (id) => ({
+    id,
+    label: id,
+    executable: "/bin/cat",
+    args: [],
+    prompt_transport: "stdin",
+    output_format: "text",
+  });
   box.config([echo("alpha"), echo("bravo")]);
   const results = await Promise.all(Array.from({ length: 50 }, (_, n) => box.json(["consult", `Question <${n}>`])));
   expect(box.runIds()).toHaveLength(50);

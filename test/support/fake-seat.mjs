@@ -61,7 +61,10 @@ if (step.child) {
   child.unref();
   appendFileSync(`${scriptPath}.pids`, `${child.pid}\n`);
 }
-const files = Object.fromEntries(readdirSync(".").map((name) => [name, readFileSync(name, "utf8")]));
+const present = readdirSync(".", { withFileTypes: true });
+const files = Object.fromEntries(
+  present.map((entry) => [entry.name, entry.isFile() ? readFileSync(entry.name, "utf8") : null]),
+);
 appendFileSync(
   `${scriptPath}.calls`,
   lines({ round, prompt, args, cwd: process.cwd(), env: process.env, pid: process.pid, files }),
