@@ -1,0 +1,28 @@
+import { chmodSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { Responder } from "../support/model-service/service.js";
+import { sandbox } from "./harness.js";
+import { SUPERBRAIN } from "./sandbox.js";
+
+/** A sandbox as a host's user has it: `superbrain` is on PATH, and keeps its state in the usual place. */
+export async function hostSandbox(respond?: Responder) {
+  const box = await sandbox(respond);
+  chmodSync(
+    box.write(join(box.bin, "superbrain"), `#!/bin/sh\nexec "${process.execPath}" "${SUPERBRAIN}" "$@"\n`),
+    0o755,
+  );
+  symlinkSync("/usr/bin/mktemp", join(box.bin, "mktemp"));
+  delete box.env.SUPERBRAIN_HOME;
+  box.env.GEMINI_CLI_TRUST_WORKSPACE = "true";
+  return box;
+}
+
+/** The arguments that give each host one prompt. */
+export const PROMPTING = {
+  claude: ["-p"],
+  codex: ["exec", "--skip-git-repo-check"],
+  kimi: ["-p"],
+  qwen: ["-p"],
+  gemini: ["-p"],
+  opencode: ["run", "--title", "test"],
+};
