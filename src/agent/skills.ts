@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { parseDocument } from "yaml";
 import * as z from "zod";
 import { messageOf, UsageError } from "../contracts/errors.js";
 import { readTextFile, whyUnreadable } from "../material/text-file.js";
@@ -35,7 +36,6 @@ async function loadSkill(folder: string): Promise<Skill> {
   const file = await readTextFile(path, MAX_SKILL_BYTES);
   if (file.kind !== "text") throw badSkill(path, file.kind === "unreadable" ? file.why : "is not a short text file");
   const [header = "", yaml = ""] = FRONT_MATTER.exec(file.text) ?? [];
-  const { parseDocument } = await import("yaml");
   const document = parseDocument(yaml);
   if (document.errors[0]) throw badSkill(path, `has bad front matter: ${messageOf(document.errors[0]).split("\n")[0]}`);
   const fields = frontMatterSchema.safeParse(document.toJS()).data;
@@ -62,8 +62,4 @@ export async function loadSkills(folder: string): Promise<Skill[]> {
   const twin = skills.find((skill, index) => skills.findIndex(({ name }) => name === skill.name) !== index);
   if (twin) throw badSkill(folder, `holds two skills named ${twin.name}`);
   return skills;
-}
-
-export function instructionsOf({ name, folder, body }: Skill): string {
-  return `# Skill: ${name}\nIts files are in ${folder}\n\n${body}`;
 }

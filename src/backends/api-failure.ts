@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { ModelFailure } from "../agent/model.js";
 import { errnoOf, type SeatErrorCode } from "../contracts/errors.js";
 import { seatError } from "../contracts/seat-error.js";
-import { failureFrom } from "../parsers/failure.js";
+import { classify, failureFrom } from "../parsers/failure.js";
 import type { Endpoint } from "./api-endpoint.js";
 
 const CODE_OF_STATUS: Record<number, SeatErrorCode> = {
@@ -12,6 +12,9 @@ const CODE_OF_STATUS: Record<number, SeatErrorCode> = {
   413: "prompt_too_large",
   429: "rate_limited",
 };
+
+/** llama.cpp's words for it, which no CLI uses. */
+const CONTEXT_EXCEEDED = /exceeds the available context size/i;
 
 const streamErrorSchema = z.object({ message: z.string(), type: z.string().nullish() });
 
@@ -44,13 +47,22 @@ interface Reading {
   transient: boolean;
 }
 
+function codeOfRefusal(status: number, reason: string): SeatErrorCode | undefined {
+  if (status >= 500) return "provider_error";
+  // Some services send an exhausted quota as 403.
+  if (status === 403) return classify(reason, "provider_error") === "rate_limited" ? "rate_limited" : "not_logged_in";
+  return CODE_OF_STATUS[status] ?? (CONTEXT_EXCEEDED.test(reason) ? "prompt_too_large" : undefined);
+}
+
 function readRefusal({ message, responseBody, data }: APICallError, status: number): Reading {
   const reason = `HTTP ${status}: ${data ? message : responseBody || message}`;
-  const byWording = failureFrom(reason, "provider_error").error.code;
-  const forbidden = status === 403 && byWording === "provider_error";
-  const code = status >= 500 ? "provider_error" : forbidden ? "not_logged_in" : CODE_OF_STATUS[status];
   const outOfCredit = /insufficient_quota|credit balance/i.test(responseBody ?? "");
-  return { reason, code, status, transient: status >= 500 || (status === 429 && !outOfCredit) };
+  return {
+    reason,
+    code: codeOfRefusal(status, reason),
+    status,
+    transient: status >= 500 || (status === 429 && !outOfCredit),
+  };
 }
 
 function read(error: unknown, { url }: Endpoint): Reading {

@@ -15,24 +15,24 @@ export function createApiBackend(seat: ApiSeat, options: BackendOptions): Backen
 
   function open(): Conversation {
     const closing = new AbortController();
-    const running: Promise<void>[] = [];
+    /** Also keeps each caller's signal alive: Node 20 collects a timeout that only AbortSignal.any refers to. */
+    const running: { stop: AbortSignal; ended: Promise<void> }[] = [];
     return {
       turn(prompt, stop) {
         const events = new EventQueue<TurnEvent>();
         const emit = (event: TurnEvent): void => events.push(event);
         const signal = AbortSignal.any([stop, closing.signal]);
         emit({ type: "started", model: seat.model });
-        running.push(
-          runSeatTurn({ prompt, key, model, signal, emit }, options)
-            .catch((error: unknown) => failed("exit_failure", messageOf(error)))
-            .then(emit)
-            .then(() => events.end()),
-        );
+        const ended = runSeatTurn({ prompt, key, model, signal, emit }, options)
+          .catch((error: unknown) => failed("exit_failure", messageOf(error)))
+          .then(emit)
+          .then(() => events.end());
+        running.push({ stop, ended });
         return events;
       },
       async close() {
         closing.abort();
-        await Promise.all(running);
+        await Promise.all(running.map(({ ended }) => ended));
       },
     };
   }

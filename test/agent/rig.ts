@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { createAgent } from "../../src/index.js";
+import { createAgent } from "../../dist/index.js";
 import { startModelService } from "../support/model-service/service.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -14,6 +14,9 @@ export const calling = (...calls) => ({ toolCalls: calls.map(([name, input = {}]
 export function inTurn(...replies) {
   return () => replies.shift() ?? "Done.";
 }
+
+/** Holds its reply for as long as the client waits. */
+export const never = (request) => request.clientGone.then(() => "");
 
 export async function eventsOf(running) {
   const events = [];

@@ -59,6 +59,7 @@ describe.each(PROTOCOLS)("the %s protocol", (api) => {
     [{ status: 429, message: "Slow down" }, "rate_limited"],
     [{ status: 400, message: "Your credit balance is too low" }, "rate_limited"],
     [{ status: 400, message: "prompt is too long" }, "prompt_too_large"],
+    [{ status: 400, message: "request (9000 tokens) exceeds the available context size" }, "prompt_too_large"],
     [{ status: 404, message: "No such model" }, "provider_error"],
     [{ status: 529, message: "Overloaded" }, "provider_error"],
     [{ status: 502, body: "<html>Bad gateway</html>" }, "provider_error"],
@@ -134,7 +135,7 @@ describe.each(PROTOCOLS)("the %s protocol", (api) => {
   });
 
   test("goes through the proxy that the environment names", async () => {
-    const { service } = await rig(() => "By proxy.", api);
+    const { agent, box, seat, service } = await rig(() => "By proxy.", api);
     const { server, url } = await listening(() => {});
     const tunnels = [];
     server.on("connect", (request, socket) => {
@@ -143,8 +144,8 @@ describe.each(PROTOCOLS)("the %s protocol", (api) => {
       socket.on("error", () => {}).write("HTTP/1.1 200 OK\r\n\r\n");
       socket.pipe(upstream).pipe(socket);
     });
-    const { ending } = await ask("", { base_url: "http://models.invalid/v1" }, { env: { HTTP_PROXY: url } });
-    expect(ending.text).toBe("By proxy.");
+    box.env.HTTP_PROXY = url;
+    expect((await agent({ seat: seat({ base_url: "http://models.invalid/v1" }) }).run("Go.")).text).toBe("By proxy.");
     expect(tunnels).toEqual(["models.invalid:80"]);
   });
 });

@@ -1,8 +1,12 @@
 import * as z from "zod";
 import { listed, oneLine } from "../../contracts/text.js";
-import { instructionsOf, type Skill } from "../skills.js";
+import type { Skill } from "../skills.js";
 import { type Tool, typedTool } from "../tool.js";
 import { Workspace } from "../workspace.js";
+
+export function instructionsOf({ name, folder, body }: Skill): string {
+  return `# Skill: ${name}\nIts files are in ${folder}\n\n${body}`;
+}
 
 export function skillTool(skills: readonly Skill[], mask: (text: string) => string): Tool {
   const catalogue = skills.map(({ name, description }) => `- ${name}: ${oneLine(description)}`).join("\n");

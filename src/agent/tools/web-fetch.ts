@@ -60,12 +60,7 @@ async function textOf(response: IncomingMessage): Promise<string> {
     if (bytes > MAX_BYTES) break;
   }
   const note = bytes > MAX_BYTES ? "\n[The rest was not downloaded.]" : "";
-  if (!/html/i.test(type)) return body + note;
-  const { convert } = await import("html-to-text");
-  return (
-    convert(body, { wordwrap: false, limits: { maxDepth: 200 }, selectors: [{ selector: "img", format: "skip" }] }) +
-    note
-  );
+  return (/html/i.test(type) ? (await import("../page-text.js")).pageText(body) : body) + note;
 }
 
 async function fetchText(start: URL, admits: Admits, signal: AbortSignal): Promise<string> {

@@ -53,10 +53,10 @@ export class ConversationKeeper {
     this.storing(() => saveMessages(this.folder, stored));
   }
 
-  /** Only the model's own words are still unmasked. A thought is signed, so one that holds a secret goes whole. */
+  /** A thought is signed, so one that holds a secret goes whole. */
   private maskedMessage(message: Message): Message {
-    if (message.role !== "assistant") return message;
     const { masker } = this.plan.profile;
+    if (message.role !== "assistant") return maskedCopy(message, masker);
     const parts = message.parts
       .filter((part) => part.type !== "reasoning" || masker(part.text).found.length === 0)
       .map(({ echo, ...part }) => ({ ...maskedCopy(part, masker), echo }));

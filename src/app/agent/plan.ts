@@ -2,9 +2,9 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { findConversation, readMessages, type StoredLink } from "../../agent/conversations.js";
 import type { Message } from "../../agent/model.js";
-import { instructionsOf, loadSkills, type Skill } from "../../agent/skills.js";
+import type { Skill } from "../../agent/skills.js";
 import type { Tool } from "../../agent/tool.js";
-import { skillTool } from "../../agent/tools/skill.js";
+import { instructionsOf, skillTool } from "../../agent/tools/skill.js";
 import { Workspace } from "../../agent/workspace.js";
 import { suggestion } from "../../config/nearest.js";
 import type { RunOptions, Task } from "../../contracts/agent.js";
@@ -82,6 +82,10 @@ function workspaceOf({ options, host, runtime }: Profile, earlier: StoredLink | 
   return folder;
 }
 
+async function skillsIn(folder: string | undefined, host: Host): Promise<Skill[]> {
+  return folder === undefined ? [] : (await import("../../agent/skills.js")).loadSkills(fullPath(folder, host));
+}
+
 function chosenSkill(name: string, skills: Skill[]): Skill {
   const skill = skills.find((candidate) => candidate.name === name);
   if (skill) return skill;
@@ -122,7 +126,7 @@ export async function planRun(profile: Profile, given: string | Task, options: R
   const mask = (text: string): string => masker(text).text;
   const earlier = earlierRun(profile, options);
   const workspace = workspaceOf(profile, earlier);
-  const skills = agent.skills === undefined ? [] : await loadSkills(fullPath(agent.skills, host));
+  const skills = await skillsIn(agent.skills, host);
   const offered = skills.filter((skill) => !skill.explicitOnly || skill.name === task.skill);
   const budget = { chars: MAX_TASK_CHARS, usedChars: task.instruction.length };
   const material = await gatherMaterial(

@@ -64,7 +64,7 @@ function withAgentHint({ result, reason }: Outcome, conversation: string, second
   const error =
     reason === "timeout"
       ? seatError("timeout", `It had not finished within ${seconds} s.`, `Raise the timeout. ${goOn}`)
-      : { ...result.error, ...(/resume the run/i.test(result.error.hint) && { hint: goOn }) };
+      : { ...result.error, ...(/resume the run/i.test(result.error.hint) && { hint: `${result.error.hint} ${goOn}` }) };
   return { result: { ...result, error }, reason };
 }
 

@@ -37,17 +37,18 @@ async function runOnCli(
   assignment: Assignment,
   keeper: ConversationKeeper,
 ): Promise<Ending> {
-  const { runVendorAgent } = await import("../../backends/cli/agent/run.js");
-  const { vendor, borrowed } = keeper.link;
-  const earlier = vendor?.session_id
-    ? { ...vendor, session_id: vendor.session_id, fork: borrowed === true }
-    : undefined;
+  const { runVendorAgent, VENDORS } = await import("../../backends/cli/agent/run.js");
+  const { vendor: before = {}, borrowed } = keeper.link;
+  const earlier = before.session_id ? { session_id: before.session_id, fork: borrowed === true } : undefined;
   const emit: Assignment["emit"] = (event) => {
     // Kept at once, so that a run which is killed can still be resumed.
-    if (event.type === "started" && event.session_id) keeper.keepSession({ ...vendor, session_id: event.session_id });
+    if (event.type === "started" && event.session_id) keeper.keepSession({ ...before, session_id: event.session_id });
     assignment.emit(event);
   };
-  const event = await runVendorAgent(name, seat, { ...assignment, emit }, earlier);
+  const reported = await runVendorAgent(VENDORS[name], seat, { ...assignment, emit }, earlier);
+  const { session_id, usage, cost_usd } = reported;
+  if (session_id && usage) keeper.keepSession({ session_id, usage, cost_usd });
+  const event = { ...reported, ...VENDORS[name].ownSpending(reported, before) };
   if (event.type === "completed") return { event, reason: "completed" };
   return { event, reason: event.error.code === "cancelled" ? "cancelled" : "error" };
 }

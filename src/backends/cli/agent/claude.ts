@@ -5,7 +5,7 @@ import type { Policy } from "../../../contracts/agent.js";
 import type { ProgressEvent } from "../../../contracts/events.js";
 import { createClaudeParser } from "../../../parsers/claude-json.js";
 import type { Parser } from "../../../parsers/parser.js";
-import { type Start, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
+import { growth, type Start, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
 
 const READING = ["Read", "Glob", "Grep"];
 const WRITING = ["Write", "Edit", "NotebookEdit"];
@@ -86,4 +86,8 @@ function parser(workspace: string): Parser {
   return { ...base, accept: (value) => (base.accept?.(value) ?? []).flatMap(translate) };
 }
 
-export const claude: Vendor = { invocation, parser };
+export const claude: Vendor = {
+  invocation,
+  parser,
+  ownSpending: ({ usage, cost_usd }, earlier) => ({ usage, cost_usd: growth(cost_usd, earlier.cost_usd) }),
+};

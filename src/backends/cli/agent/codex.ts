@@ -2,10 +2,10 @@ import * as z from "zod";
 import { TOOL_SERVER } from "../../../agent/tool-names.js";
 import { nameIn } from "../../../agent/workspace.js";
 import type { Policy } from "../../../contracts/agent.js";
-import type { ProgressEvent } from "../../../contracts/events.js";
+import type { ProgressEvent, Usage } from "../../../contracts/events.js";
 import { createCodexParser } from "../../../parsers/codex-jsonl.js";
 import type { Parser } from "../../../parsers/parser.js";
-import { type Start, TOKEN_VARIABLE, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
+import { growth, type Spending, type Start, TOKEN_VARIABLE, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
 
 const SANDBOXES: Record<Policy, string> = {
   "read-only": "read-only",
@@ -78,4 +78,16 @@ function parser(workspace: string): Parser {
   return { ...base, accept: (value) => [...(base.accept?.(value) ?? []), ...changesIn(value)] };
 }
 
-export const codex: Vendor = { invocation, parser };
+function ownSpending({ usage }: Spending, earlier: Spending): Spending {
+  const own = (field: keyof Usage): number | undefined => growth(usage?.[field], earlier.usage?.[field]);
+  return {
+    usage: usage && {
+      input_tokens: own("input_tokens") ?? 0,
+      output_tokens: own("output_tokens") ?? 0,
+      cached_input_tokens: own("cached_input_tokens"),
+      reasoning_tokens: own("reasoning_tokens"),
+    },
+  };
+}
+
+export const codex: Vendor = { invocation, parser, ownSpending };

@@ -14,9 +14,9 @@ import { environmentOf, filled, recipeOf } from "../recipe.js";
 import { SeatProcess } from "../seat-process.js";
 import { claude } from "./claude.js";
 import { codex } from "./codex.js";
-import type { Continuation } from "./vendor.js";
+import type { Continuation, Vendor } from "./vendor.js";
 
-const VENDORS = { claude, codex };
+export const VENDORS = { claude, codex };
 /** An agent's output holds every file that it reads. */
 const MAX_OUTPUT_BYTES = 100_000_000;
 
@@ -28,7 +28,7 @@ function directToLoopback(env: Environment): Environment {
 
 /** One run of Claude Code or Codex in the workspace. The seat supplies the program, its model and its variables. */
 export async function runVendorAgent(
-  name: keyof typeof VENDORS,
+  vendor: Vendor,
   seat: CliSeat,
   assignment: Assignment,
   earlier: Continuation | undefined,
@@ -56,7 +56,7 @@ export async function runVendorAgent(
     const recipe = recipeOf(seat);
     const values = { model: seat.model, effort: seat.effort };
     const options = [...recipe.options.map((option) => filled(option, values)), ...switchedOff];
-    const { args, env, input } = VENDORS[name].invocation({ assignment, options, server, earlier, file });
+    const { args, env, input } = vendor.invocation({ assignment, options, server, earlier, file });
     const inherited = environmentOf(recipe, values, host.env);
     const launch = {
       command: program.command,
@@ -64,7 +64,7 @@ export async function runVendorAgent(
       cwd: workspace,
       env: { ...inherited, ...(server && directToLoopback(inherited)), ...env },
     };
-    running = new SeatProcess(launch, VENDORS[name].parser(workspace), MAX_OUTPUT_BYTES);
+    running = new SeatProcess(launch, vendor.parser(workspace), MAX_OUTPUT_BYTES);
     return await running.ask(input, signal, emit);
   } finally {
     over.abort();

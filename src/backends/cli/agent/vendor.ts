@@ -3,8 +3,10 @@ import type { ToolServer } from "../../../agent/tool-server.js";
 import type { TurnFacts } from "../../../contracts/events.js";
 import type { Parser } from "../../../parsers/parser.js";
 
-/** A session of the vendor's to go on with, and its running totals. */
-export interface Continuation extends Pick<TurnFacts, "usage" | "cost_usd"> {
+export type Spending = Pick<TurnFacts, "usage" | "cost_usd">;
+
+/** A session of the vendor's to go on with. */
+export interface Continuation {
   session_id: string;
   fork: boolean;
 }
@@ -24,6 +26,13 @@ export interface Vendor {
   invocation(start: Start): { args: string[]; env: Record<string, string | undefined>; input: string };
   /** The format's parser, with the events that only an agent has. The tool server reports its own calls. */
   parser(workspace: string): Parser;
+  /** What this run spent, although the CLI reports a figure for the whole session. */
+  ownSpending(reported: Spending, earlier: Spending): Spending;
+}
+
+/** A total that has shrunk was not carried over, and so is all this run's. */
+export function growth(total: number | undefined, before = 0): number | undefined {
+  return total === undefined || total < before ? total : Number((total - before).toFixed(8));
 }
 
 /** Holds the tool server's token, which an argument would show to every user of the machine. */
