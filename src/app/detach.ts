@@ -5,6 +5,7 @@ import type { Host } from "../contracts/host.js";
 import { runHeaderSchema } from "../contracts/run.js";
 import { seatSchemas } from "../contracts/seat.js";
 import { startInBackground } from "../process/background.js";
+import { sandboxAgainstBackground } from "./diagnosis.js";
 import type { Plan } from "./plan.js";
 
 const seatSchema = z.union([seatSchemas.cli, seatSchemas.thread, seatSchemas["super-agents"], seatSchemas.api]);
@@ -34,13 +35,15 @@ export function replyLine(error?: UsageError): string {
 /** Hands the plan to a process that outlives this one, and resolves with the run's id once it can be waited for. */
 export async function detachConsultation(plan: Plan, host: Host): Promise<string> {
   const line = await startInBackground("background-run.js", JSON.stringify(plan), host);
+  const error = line === undefined ? undefined : replySchema.parse(JSON.parse(line)).error;
+  const sandbox = line === undefined || error?.code === "storage" ? sandboxAgainstBackground(host) : undefined;
+  if (sandbox) throw new UsageError("refused", sandbox.message, sandbox.hint);
   if (line === undefined)
     throw new UsageError(
       "unsupported",
       "The background process did not start.",
       "Run the consultation without --detach.",
     );
-  const { error } = replySchema.parse(JSON.parse(line));
   if (error) throw new UsageError(error.code, error.message, error.hint);
   return plan.header.id;
 }

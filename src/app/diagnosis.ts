@@ -19,6 +19,13 @@ export function sandboxWithoutNetwork({ env }: Host): Diagnosis | undefined {
   };
 }
 
+/** Why a background run did not start, where Codex is the host: its sandbox can block the process, or its record. */
+export function sandboxAgainstBackground(host: Host): Diagnosis | undefined {
+  if (!host.env.CODEX_THREAD_ID) return sandboxWithoutNetwork(host);
+  const message = "A background run could not be started and saved, as happens inside Codex's sandbox.";
+  return sandboxWithoutNetwork(host) ?? { message, hint: LEAVE_SANDBOX };
+}
+
 /** One cause behind a run's failures, where there is one to name. */
 export function diagnose(audit: Audit, host: Host): Diagnosis | undefined {
   const errors = audit.seats.flatMap((seat) => seat.rounds.at(-1)?.error ?? []);
