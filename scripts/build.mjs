@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { emitDeclarations } from "./declarations.mjs";
+import { warmUp } from "./warm-up.mjs";
 import { root } from "./workspace.mjs";
 
 const dist = join(root, "dist");
@@ -17,18 +18,8 @@ function licencesOf(inputs) {
   });
 }
 
-rmSync(dist, { recursive: true, force: true });
-const { metafile } = await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: {
-    cli: "src/cli/main.ts",
-    index: "src/index.ts",
-    reaper: "src/cli/reaper-main.ts",
-    "thread-owner": "src/cli/thread-owner-main.ts",
-    "background-run": "src/cli/background-run-main.ts",
-    "demo-seat": "src/cli/demo-seat-main.ts",
-  },
-  outdir: dist,
   bundle: true,
   splitting: true,
   format: "esm",
@@ -42,13 +33,45 @@ const { metafile } = await build({
   legalComments: "none",
   metafile: true,
   logLevel: "warning",
-  // Bundled CommonJS packages call require() for Node's own modules.
-  banner: {
-    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-  },
-});
-writeFileSync(
-  join(dist, "THIRD-PARTY-LICENSES.txt"),
-  licencesOf(Object.keys(metafile.inputs)).join(`\n${"-".repeat(80)}\n\n`),
-);
+};
+
+/** The library and the background processes, as ES modules. */
+function buildModules() {
+  return build({
+    ...common,
+    entryPoints: {
+      index: "src/index.ts",
+      reaper: "src/cli/reaper-main.ts",
+      "thread-owner": "src/cli/thread-owner-main.ts",
+      "background-run": "src/cli/background-run-main.ts",
+      "demo-seat": "src/cli/demo-seat-main.ts",
+    },
+    outdir: dist,
+    // Bundled CommonJS packages call require() for Node's own modules.
+    banner: { js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);' },
+  });
+}
+
+/** The command, split the same way, with each chunk turned into a function for the loader in bin/. */
+async function buildCommand() {
+  const result = await build({ ...common, entryPoints: ["src/cli/main.ts"], outdir: join(dist, "cli"), write: false });
+  mkdirSync(join(dist, "cli"), { recursive: true });
+  const asFunction = {
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__url" },
+    banner: '(function(module,require,__url){"use strict";',
+    footer: "})",
+    minifyWhitespace: true,
+  };
+  await Promise.all(result.outputFiles.map(async ({ path, text }) => writeFileSync(path, (await transform(text, asFunction)).code)));
+  return result;
+}
+
+rmSync(dist, { recursive: true, force: true });
+const builds = await Promise.all([buildModules(), buildCommand()]);
+const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 emitDeclarations(join(dist, "types"));
+warmUp();
+// Written last, so that it also marks a build that finished.
+writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licencesOf(inputs).join(`\n${"-".repeat(80)}\n\n`));

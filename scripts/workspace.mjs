@@ -35,6 +35,6 @@ export function ensureDependencies() {
 
 export function ensureBundle() {
   const inputs = ["src", "scripts/build.mjs", "package.json"].map((path) => modifiedAt(join(root, path)));
-  if (modifiedAt(join(root, "dist/cli.js")) > Math.max(...inputs)) return;
+  if (modifiedAt(join(root, "dist/THIRD-PARTY-LICENSES.txt")) > Math.max(...inputs)) return;
   step(process.execPath, ["scripts/build.mjs"]);
 }
