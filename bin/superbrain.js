@@ -6,9 +6,10 @@ const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { Script } = require("node:vm");
 
-const chunks = join(__dirname, "..", "dist", "cli");
-const cache = join(chunks, `v8-${process.versions.v8}-${process.arch}`);
+const folder = join(__dirname, "..", "dist", "cli");
+const cache = join(folder, `v8-${process.versions.v8}-${process.arch}`);
 const url = pathToFileURL(__filename).href;
+const files = new Map();
 const loaded = new Map();
 const uncached = new Map();
 
@@ -20,17 +21,26 @@ function compiledCode(name) {
   }
 }
 
+/** A file holds one chunk, or several that are always needed together. */
+function chunksIn(file) {
+  if (!files.has(file)) {
+    const [filename, cachedData] = [join(folder, file), compiledCode(file)];
+    const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+    if (!cachedData || script.cachedDataRejected) uncached.set(file, script);
+    files.set(file, script.runInThisContext());
+  }
+  return files.get(file);
+}
+
+/** Takes "./FILE#CHUNK", or the name of a module of Node's. */
 function load(specifier) {
   if (!specifier.startsWith("./")) return require(specifier);
-  const name = specifier.slice(2);
-  if (!loaded.has(name)) {
-    const [filename, cachedData] = [join(chunks, name), compiledCode(name)];
-    const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
-    if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
-    loaded.set(name, { exports: {} });
-    script.runInThisContext()(loaded.get(name), load, url);
+  if (!loaded.has(specifier)) {
+    const [file, chunk] = specifier.slice(2).split("#");
+    loaded.set(specifier, { exports: {} });
+    chunksIn(file)[chunk](loaded.get(specifier), load, url);
   }
-  return loaded.get(name).exports;
+  return loaded.get(specifier).exports;
 }
 
 // Taken at the end, when it holds the functions that ran as well. The build does this once for its own Node.
@@ -47,4 +57,4 @@ process.on("exit", () => {
   }
 });
 
-load("./main.js");
+load("./main.js#main.js");

@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
+import { writeChunks } from "./chunks.mjs";
 import { emitDeclarations } from "./declarations.mjs";
 import { warmUp } from "./warm-up.mjs";
 import { root } from "./workspace.mjs";
@@ -18,15 +19,30 @@ function licencesOf(inputs) {
   });
 }
 
+/** Some libraries import zod in a way that would bring its messages in fifty languages into everyone's start-up. */
+const englishZod = {
+  name: "english-zod",
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
 const common = {
+  plugins: [englishZod],
   absWorkingDir: root,
   bundle: true,
   splitting: true,
   format: "esm",
   platform: "node",
   target: "node20.19",
-  // jsonc-parser's "main" is a UMD build whose requires no bundler can follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  alias: {
+    // Its "main" is a UMD build whose requires no bundler can follow.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    // ndjson's copy of what Node has loaded already.
+    "readable-stream": "node:stream",
+  },
   external: ["@photostructure/sqlite", "node:sqlite", "bufferutil", "utf-8-validate"],
   minifyWhitespace: true,
   minifySyntax: true,
@@ -48,23 +64,16 @@ function buildModules() {
     },
     outdir: dist,
     // Bundled CommonJS packages call require() for Node's own modules.
-    banner: { js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);' },
+    banner: {
+      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    },
   });
 }
 
 /** The command, split the same way, with each chunk turned into a function for the loader in bin/. */
 async function buildCommand() {
   const result = await build({ ...common, entryPoints: ["src/cli/main.ts"], outdir: join(dist, "cli"), write: false });
-  mkdirSync(join(dist, "cli"), { recursive: true });
-  const asFunction = {
-    format: "cjs",
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__url" },
-    banner: '(function(module,require,__url){"use strict";',
-    footer: "})",
-    minifyWhitespace: true,
-  };
-  await Promise.all(result.outputFiles.map(async ({ path, text }) => writeFileSync(path, (await transform(text, asFunction)).code)));
+  await writeChunks(result, join(dist, "cli"));
   return result;
 }
 

@@ -7,7 +7,10 @@ const ANSWER = "Either.\nPOSITION: Either will do.\nANSWER: A\nCONFIDENCE: low\n
 const OUTPUTS = {
   text: [ANSWER],
   "claude-json": [{ type: "result", result: ANSWER }],
-  "codex-jsonl": [{ type: "item.completed", item: { type: "agent_message", text: ANSWER } }, { type: "turn.completed" }],
+  "codex-jsonl": [
+    { type: "item.completed", item: { type: "agent_message", text: ANSWER } },
+    { type: "turn.completed" },
+  ],
   "kimi-jsonl": [{ role: "assistant", content: ANSWER }],
 };
 
@@ -24,6 +27,9 @@ export function warmUp() {
   }));
   writeFileSync(join(home, "config.json"), JSON.stringify({ seats }));
   const args = ["consult", "Which?", "--choice", "This", "--choice", "That", "--config", join(home, "config.json")];
-  step(process.execPath, ["bin/superbrain.js", ...args], { env: { SUPERBRAIN_HOME: home, TMPDIR: home, SystemRoot: process.env.SystemRoot }, stdio: "ignore" });
+  step(process.execPath, ["bin/superbrain.js", ...args], {
+    env: { SUPERBRAIN_HOME: home, TMPDIR: home, SystemRoot: process.env.SystemRoot },
+    stdio: "ignore",
+  });
   rmSync(home, { recursive: true });
 }

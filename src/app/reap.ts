@@ -1,8 +1,14 @@
 import * as z from "zod";
 import { removeTempFolder } from "../process/temp-folder.js";
 import { endTree } from "../process/tree.js";
-import { leftoverSchema } from "../process/watchdog.js";
+import type { Leftover } from "../process/watchdog.js";
 import { refreshAudit } from "../store/run-reader.js";
+
+const leftoverSchema: z.ZodType<Leftover> = z.union([
+  z.object({ tree: z.object({ pid: z.number().int().min(2).optional(), mark: z.string().min(1) }) }),
+  z.object({ folder: z.string() }),
+  z.object({ run: z.string() }),
+]);
 
 /** Cleans up after a process that died, given the last line that it sent to its watchdog. */
 export async function reap(line: string): Promise<void> {

@@ -17,7 +17,7 @@ import { maskerFor, namesOf } from "./seating.js";
 import { citedFile } from "./workspace.js";
 
 export interface RunOptions {
-  /** Stops the run. A `Stop` as its reason goes into the record. */
+  /** Stops the run. A `StopRequest` as its reason goes into the record. */
   signal?: AbortSignal | undefined;
   /** Hears every entry of the journal from the first, those of a resumed run's past included. */
   onEntry?(entry: JournalEntry): void;
@@ -28,7 +28,6 @@ export interface RunOptions {
 }
 
 const CANCEL_POLL_MS = 100;
-const CANCELLED: Stop = { reason: "cancelled", message: "It was cancelled." };
 
 export async function playerOf(seat: Seat, plan: Plan, host: Host): Promise<Player> {
   const backend = await createBackend(seat, {
@@ -108,7 +107,7 @@ export async function runConsultation(plan: Plan, host: Host, options: RunOption
   options.onOpened?.();
 
   const cancel = new AbortController();
-  const cancelPoll = setInterval(() => writer.stopRequested() && cancel.abort(CANCELLED), CANCEL_POLL_MS);
+  const cancelPoll = setInterval(() => writer.stopRequested() && cancel.abort(), CANCEL_POLL_MS);
   const sitting: Sitting = {
     header,
     players,

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Limits } from "../contracts/config.js";
+import type { Limits, Overrides } from "../contracts/config.js";
 import { UsageError } from "../contracts/errors.js";
 import type { Host } from "../contracts/host.js";
-import type { Overrides, RunSeat } from "../contracts/run.js";
+import type { RunSeat } from "../contracts/run.js";
 import { isCliSeat, type Seat } from "../contracts/seat.js";
 import { createMasker, type Masker } from "../privacy/secrets.js";
 import { isInsideSeat } from "../process/environment.js";

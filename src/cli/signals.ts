@@ -1,8 +1,8 @@
 import { constants } from "node:os";
-import type { Stop } from "../contracts/run.js";
+import { StopRequest } from "../contracts/stop.js";
 
 export interface Interruption {
-  /** Aborts, with a `Stop` as its reason, at the first signal. */
+  /** Aborts, with a `StopRequest` as its reason, at the first signal. */
   signal: AbortSignal;
   /** 128 + N once signal N has arrived. */
   exitCode(): number | undefined;
@@ -19,7 +19,7 @@ export function stopOnSignals(): Interruption {
     process.on(name, () => {
       if (first && performance.now() - first.at > ECHO_MS) process.exit(first.code);
       first ??= { code: 128 + constants.signals[name], at: performance.now() };
-      stopper.abort({ reason: "signal", message: `It was interrupted by ${name}.` } satisfies Stop);
+      stopper.abort(new StopRequest({ reason: "signal", message: `It was interrupted by ${name}.` }));
     });
   }
   return { signal: stopper.signal, exitCode: () => first?.code };

@@ -81,7 +81,7 @@ export function checked<Schema extends z.ZodType>(
   value: unknown = document.value,
   path: FieldPath = [],
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { error: hintFor, reportInput: true });
+  const result = schema.safeParse(value, { error: hintFor, reportInput: true, jitless: true });
   if (result.success) return result.data;
   const { issues } = result.error;
   // A misspelt name also shows up as a missing field, and the misspelling is the better clue.

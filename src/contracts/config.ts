@@ -24,6 +24,13 @@ export const limitsSchema = z.strictObject({
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
+/** What the caller set for this run, over the config. */
+export const overridesSchema = limitsSchema
+  .omit({ seat_timeout_s: true })
+  .extend({ timeout_s: limitsSchema.shape.seat_timeout_s })
+  .partial();
+export type Overrides = z.infer<typeof overridesSchema>;
+
 /** A seat is checked once `extends` has been applied, by the schema of its kind. */
 export const configSchema = z.strictObject({
   $schema: z.string().optional().describe("For editors; ignored."),

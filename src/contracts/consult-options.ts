@@ -1,5 +1,5 @@
 import type { RunOptions, SeatChoice, Surroundings } from "./agent.js";
-import type { Overrides } from "./run.js";
+import type { Overrides } from "./config.js";
 
 /** The library's counterpart of the flags of `superbrain consult`. */
 export interface ConsultOptions extends Surroundings, Pick<RunOptions, "signal" | "metadata"> {

@@ -62,7 +62,3 @@ export type Completed = Ending & { type: "completed"; text: string };
 export type Failed = Ending & { type: "failed"; error: SeatError; partial_text?: string };
 export type TerminalEvent = Completed | Failed;
 export type TurnEvent = ProgressEvent | TerminalEvent;
-
-export function isTerminal(event: TurnEvent): event is TerminalEvent {
-  return event.type === "completed" || event.type === "failed";
-}

@@ -3,8 +3,6 @@ import { callResultSchema, peersSchema } from "./call.js";
 import { progressEventSchema, seatErrorSchema } from "./events.js";
 import { runHeaderSchema, stopSchema, verdictSchema } from "./run.js";
 
-export const JOURNAL_VERSION = 1;
-
 const entry = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ seq: z.number(), at: z.string(), type: z.literal(type), ...shape });
 

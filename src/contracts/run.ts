@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { limitsSchema } from "./config.js";
+import { limitsSchema, overridesSchema } from "./config.js";
 import { requestSchema } from "./request.js";
 
 export const runSeatSchema = z.object({
@@ -10,13 +10,6 @@ export const runSeatSchema = z.object({
   hash: z.string().optional().describe("Of the seat's definition; resume refuses a seat whose hash has changed."),
 });
 export type RunSeat = z.infer<typeof runSeatSchema>;
-
-/** What the caller set for this run, over the config. */
-export const overridesSchema = limitsSchema
-  .omit({ seat_timeout_s: true })
-  .extend({ timeout_s: limitsSchema.shape.seat_timeout_s })
-  .partial();
-export type Overrides = z.infer<typeof overridesSchema>;
 
 const attachment = { kind: z.enum(["file", "diff", "stdin"]), path: z.string(), sha256: z.string(), bytes: z.number() };
 

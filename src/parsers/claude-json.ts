@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { SeatErrorCode } from "../contracts/errors.js";
 import type { Failed, ProgressEvent, TerminalEvent, TurnFacts } from "../contracts/events.js";
 import { failed } from "../contracts/seat-error.js";
-import { blocksSchema, lenient, textOf } from "./content.js";
+import { blocksSchema, FEW_EVENTS, lenient, textOf } from "./content.js";
 import { answered, failureFrom, unfinished, withPartial } from "./failure.js";
 import type { Parser } from "./parser.js";
 
@@ -101,7 +101,7 @@ export function createClaudeParser(): Parser {
 
   const accept = (value: unknown): ProgressEvent[] => {
     if (Array.isArray(value)) return value.flatMap((item) => (Array.isArray(item) ? [] : accept(item)));
-    const event = eventSchema.safeParse(value).data;
+    const event = eventSchema.safeParse(value, FEW_EVENTS).data;
     if (!event || result) return [];
     begun = true;
     switch (event.type) {

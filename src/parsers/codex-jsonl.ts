@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ProgressEvent, TurnFacts } from "../contracts/events.js";
 import { clip } from "../contracts/text.js";
-import { lenient } from "./content.js";
+import { FEW_EVENTS, lenient } from "./content.js";
 import { answered, failureFrom, unfinished, withPartial } from "./failure.js";
 import type { Parser } from "./parser.js";
 
@@ -73,7 +73,7 @@ export function createCodexParser(): Parser {
 
   return {
     accept(value) {
-      const event = eventSchema.safeParse(value).data;
+      const event = eventSchema.safeParse(value, FEW_EVENTS).data;
       if (!event || outcome) return [];
       begun = true;
       switch (event.type) {

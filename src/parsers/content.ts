@@ -5,6 +5,9 @@ export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
   return schema.optional().catch(undefined);
 }
 
+/** A call has a handful of events, fewer than would repay zod for compiling its parsers. */
+export const FEW_EVENTS = { jitless: true };
+
 const words = lenient(z.string());
 
 const blockSchema = z
@@ -32,7 +35,7 @@ export const blocksSchema = z
 
 export function textOf(content: unknown): string {
   return blocksSchema
-    .parse(content)
+    .parse(content, FEW_EVENTS)
     .map((block) => (block.type === "text" ? (block.text ?? "") : ""))
     .join("");
 }

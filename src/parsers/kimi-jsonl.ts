@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ProgressEvent } from "../contracts/events.js";
 import { clip } from "../contracts/text.js";
-import { lenient, textOf } from "./content.js";
+import { FEW_EVENTS, lenient, textOf } from "./content.js";
 import { answered, exitedBadly, unfinished, withPartial } from "./failure.js";
 import type { Parser } from "./parser.js";
 
@@ -27,7 +27,7 @@ export function createKimiParser(): Parser {
 
   return {
     accept(value): ProgressEvent[] {
-      const line = lineSchema.safeParse(value).data;
+      const line = lineSchema.safeParse(value, FEW_EVENTS).data;
       if (!line) return [];
       begun = true;
       if (line.type === "system.version") return [{ type: "started" }];

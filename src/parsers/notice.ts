@@ -30,6 +30,24 @@ const NOTICE = new RegExp(
   "is",
 );
 
+/** Every row has one of these. Most answers have none, and are spared the compiling of NOTICE. */
+const KEY_WORDS = [
+  "log",
+  "sign",
+  "auth",
+  "api",
+  "llm",
+  "credit",
+  "balance",
+  "quota",
+  "limit",
+  "capacity",
+  "usage",
+  "requests",
+  "额",
+  "登录",
+];
+
 /** What follows a real notice is brief, or says how to log in, pay or wait. */
 const REMEDY =
   /try again|retry (?:later|after|in)|resets?\b|upgrade|log ?in|sign in|https?:|\bplease\b|\brun\b|\/\w|^\W*\d{3}|请|重试/i;
@@ -37,6 +55,7 @@ const REMEDY =
 /** Whether a program's whole output is a vendor's login, quota or error notice in place of an answer. */
 export function isVendorNotice(output: string): boolean {
   if (output.length > MAX_NOTICE_CHARS || /^\W*POSITION\b/m.test(output)) return false;
+  if (!KEY_WORDS.some((word) => output.toLowerCase().includes(word))) return false;
   const rest = NOTICE.exec(output)?.[1];
   return rest !== undefined && (rest.length < 30 || REMEDY.test(rest) || /^\W*(?:api )?error\b/i.test(output));
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa, execaSync } from "execa";
 import { isAlive, statOf } from "./identity.js";
@@ -8,6 +8,7 @@ export const TREE_VARIABLE = "SUPERBRAIN_PROCESS";
 
 const POLITE_WAIT_MS = 3000;
 const KILL_WAIT_MS = 1000;
+const MAX_NEWER_PIDS = 500;
 
 export interface Tree {
   /** The first process, which leads a group of its own. Unknown if we died while starting it. */
@@ -30,12 +31,17 @@ function readOrEmpty(path: string): string {
   }
 }
 
-function linuxRows(lowestPid: number): Row[] {
-  const pids = readdirSync("/proc").map(Number).filter(Number.isInteger);
-  // The last id handed out; below the tree's first, the counter has wrapped round.
-  const wrapped = Number(readOrEmpty("/proc/loadavg").split(" ").at(-1)) < lowestPid;
-  return pids.flatMap((pid) => {
-    const stat = pid >= lowestPid || wrapped ? statOf(pid) : undefined;
+/** Reading all of /proc is the slow part of ending a call, so a young tree is sought among the ids handed out since. */
+function candidatePids(since: number | undefined): number[] {
+  const newer = since === undefined ? -1 : Number(readOrEmpty("/proc/loadavg").split(" ").at(-1)) - since;
+  if (since === undefined || !(newer >= 0 && newer < MAX_NEWER_PIDS))
+    return readdirSync("/proc").map(Number).filter(Number.isInteger);
+  return Array.from({ length: newer + 1 }, (_, index) => since + index).filter((pid) => existsSync(`/proc/${pid}`));
+}
+
+function linuxRows(since: number | undefined): Row[] {
+  return candidatePids(since).flatMap((pid) => {
+    const stat = statOf(pid);
     return stat && !stat.zombie ? [{ pid, ...stat }] : [];
   });
 }
@@ -61,7 +67,7 @@ function membersOf({ pid, mark }: Tree, young: boolean): number[] {
   if (process.platform === "linux") {
     const marked = (row: Row): boolean =>
       readOrEmpty(`/proc/${row.pid}/environ`).includes(`${TREE_VARIABLE}=${mark}\0`);
-    return withDescendants(linuxRows(young ? (pid ?? 0) : 0), (row) => row.group === pid || marked(row));
+    return withDescendants(linuxRows(young ? pid : undefined), (row) => row.group === pid || marked(row));
   }
   if (pid === undefined || !isAlive(-pid)) return [];
   const { stdout } = execaSync("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,stat="], { reject: false, timeout: 2000 });

@@ -2,16 +2,11 @@ import { spawn } from "node:child_process";
 import { Socket } from "node:net";
 import { parse } from "node:path";
 import type { Writable } from "node:stream";
-import * as z from "zod";
 import { packagePath } from "../contracts/package.js";
+import type { Tree } from "./tree.js";
 
 /** Something that must be put right if this process dies without doing so itself. */
-export const leftoverSchema = z.union([
-  z.object({ tree: z.object({ pid: z.number().int().min(2).optional(), mark: z.string().min(1) }) }),
-  z.object({ folder: z.string() }),
-  z.object({ run: z.string() }),
-]);
-export type Leftover = z.infer<typeof leftoverSchema>;
+export type Leftover = { tree: Tree } | { folder: string } | { run: string };
 
 // Each line replaces the one before, and an empty one means that nothing is held. A shell costs next to nothing
 // while it waits; Node starts only if the pipe closes with work to do.

@@ -2,7 +2,8 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import * as z from "zod";
 import { errnoOf, UsageError } from "../contracts/errors.js";
-import { JOURNAL_VERSION, type JournalEntry, journalEntrySchema } from "../contracts/journal.js";
+import { type JournalEntry, journalEntrySchema } from "../contracts/journal.js";
+import { JOURNAL_VERSION } from "../contracts/version.js";
 import { journalPath } from "./paths.js";
 
 export interface JournalSlice {

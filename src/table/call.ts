@@ -1,8 +1,9 @@
 import type { Conversation } from "../contracts/backend.js";
 import type { CallResult, Peers } from "../contracts/call.js";
 import { messageOf } from "../contracts/errors.js";
-import { isTerminal, type SeatError, type TerminalEvent } from "../contracts/events.js";
+import type { SeatError, TerminalEvent } from "../contracts/events.js";
 import { failed, seatError } from "../contracts/seat-error.js";
+import { isTerminal } from "../contracts/terminal.js";
 import { maskedCopy, ProgressMasker } from "../privacy/journal-masking.js";
 import type { CallName, Player, Sitting } from "./sitting.js";
 import { readStance } from "./stance.js";

@@ -1,8 +1,9 @@
 import type { Conversation } from "../contracts/backend.js";
 import type { SeatError } from "../contracts/events.js";
 import { seatsThatAnswered } from "../contracts/fold.js";
-import { type Stop, stopSchema } from "../contracts/run.js";
+import type { Stop } from "../contracts/run.js";
 import { seatError } from "../contracts/seat-error.js";
+import { stopFor } from "../contracts/stop.js";
 import type { Question } from "./call.js";
 import { PeerView } from "./peer-view.js";
 import { chairPrompt, firstPrompt, reviewPrompt } from "./prompts.js";
@@ -23,8 +24,7 @@ class Consultation {
     const { signal, limits } = this.sitting;
     const tooFew = this.refuseIfTooFew();
     if (tooFew) return tooFew;
-    const onAbort = (): void =>
-      this.stop(stopSchema.safeParse(signal.reason).data ?? { reason: "cancelled", message: "It was cancelled." });
+    const onAbort = (): void => this.stop(stopFor(signal.reason));
     signal.addEventListener("abort", onAbort);
     if (signal.aborted) onAbort();
     const message = `The total limit of ${limits.total_timeout_s} s ran out.`;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { isTerminal } from "../../src/contracts/events.js";
+import { isTerminal } from "../../src/contracts/terminal.js";
 
 export async function eventsOf(conversation, prompt, signal = new AbortController().signal) {
   const events = [];

@@ -2,8 +2,9 @@ import type { Ending } from "../../agent/loop.js";
 import type { AgentEvent, AgentResult, StopReason } from "../../contracts/agent.js";
 import type { CallResult } from "../../contracts/call.js";
 import { messageOf } from "../../contracts/errors.js";
-import { type RunHeader, type Stop, stopSchema } from "../../contracts/run.js";
+import type { RunHeader } from "../../contracts/run.js";
 import { failed, seatError } from "../../contracts/seat-error.js";
+import { stopFor } from "../../contracts/stop.js";
 import { maskedCopy, ProgressMasker } from "../../privacy/journal-masking.js";
 import { runFolder } from "../../store/paths.js";
 import { newRunId } from "../../store/run-id.js";
@@ -14,7 +15,6 @@ import { runOnRuntime } from "./runtimes.js";
 
 const DEFAULT_TIMEOUT_S = 1800;
 const CANCEL_POLL_MS = 200;
-const CANCELLED: Stop = { reason: "cancelled", message: "It was cancelled." };
 
 interface StopWatch {
   signal: AbortSignal;
@@ -122,7 +122,7 @@ export async function executeRun(plan: Plan, onEvent: (event: AgentEvent) => voi
   const { conversation } = keeper.link;
   const { result, reason } = withAgentHint(outcomeOf(ending, plan), conversation, seconds);
   const duration_ms = Math.round(performance.now() - startedAt);
-  const stopped = reason === "cancelled" ? (stopSchema.safeParse(watch.signal.reason).data ?? CANCELLED) : undefined;
+  const stopped = reason === "cancelled" ? stopFor(watch.signal.reason) : undefined;
   if (keeper.fault) writer.append({ type: "warning", message: keeper.fault });
   writer.append({ type: "call_finished", ...call, result: { ...result, duration_ms } });
   if (ending.event.raw) writer.saveRaw(`${call.seat}.round-1.attempt-1`, maskedCopy(ending.event.raw, masker));

@@ -1,7 +1,7 @@
 import type { Limits } from "../../contracts/config.js";
-import { isTerminal } from "../../contracts/events.js";
 import type { Host } from "../../contracts/host.js";
 import type { Seat } from "../../contracts/seat.js";
+import { isTerminal } from "../../contracts/terminal.js";
 import { duration } from "../../contracts/text.js";
 import { createBackend } from "../backends.js";
 import type { Check } from "./check.js";

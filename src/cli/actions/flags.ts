@@ -1,5 +1,5 @@
 import type { ConsultOptions } from "../../app/plan.js";
-import type { Overrides } from "../../contracts/run.js";
+import type { Overrides } from "../../contracts/config.js";
 import type { LimitFlags, TableFlags } from "../commands/options.js";
 
 export function overridesOf(flags: LimitFlags): Overrides {

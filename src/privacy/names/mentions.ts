@@ -50,22 +50,18 @@ function longestFirst(names: Iterable<string>): string {
   return anyOf(...[...names].sort((a, b) => b.length - a.length).map(escapeRegExp));
 }
 
-let lastPattern: { key: string; expression: RegExp } | undefined;
-
-function namePattern(customNames: readonly string[]): RegExp {
-  const key = customNames.join("\n");
-  if (lastPattern?.key !== key) {
-    const names = longestFirst([...KNOWN_NAMES.keys(), ...customNames]);
-    lastPattern = { key, expression: new RegExp(`${names}|\\b(${VERSION_CODE})`, "gi") };
-  }
-  return lastPattern.expression;
+/** Only of the names that the text holds: one pattern of them all takes longer to compile than any answer to read. */
+function namePattern(text: string, customNames: readonly string[]): RegExp {
+  const lowerCase = text.toLowerCase();
+  const present = [...KNOWN_NAMES.keys(), ...customNames].filter((name) => lowerCase.includes(name));
+  return new RegExp(`${present.length > 0 ? `${longestFirst(present)}|` : ""}\\b(${VERSION_CODE})`, "gi");
 }
 
 /** `customNames` are the seats' names that are no known product, in lower case. */
 export function findMentions(text: string, customNames: readonly string[]): Mention[] {
   const mentions: Mention[] = [];
   const labels = spansOf(text, SEAT_LABEL);
-  for (const { 0: written, 1: versionCode, index: start } of text.matchAll(namePattern(customNames))) {
+  for (const { 0: written, 1: versionCode, index: start } of text.matchAll(namePattern(text, customNames))) {
     if (start < (mentions.at(-1)?.end ?? 0) || insideWord(text, start) || spanAt(labels, start)) continue;
     const name = written.toLowerCase();
     const known = KNOWN_NAMES.get(name);

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { errnoOf } from "../../contracts/errors.js";
-import { JOURNAL_VERSION } from "../../contracts/journal.js";
+import { JOURNAL_VERSION } from "../../contracts/version.js";
 
 /** The coarsest clock among common file systems. */
 const CLOCK_TICK_MS = 2000;

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { messageOf } from "../../contracts/errors.js";
-import { isTerminal, type TerminalEvent } from "../../contracts/events.js";
+import type { TerminalEvent } from "../../contracts/events.js";
+import { isTerminal } from "../../contracts/terminal.js";
 import type { Sandbox } from "../../contracts/thread.js";
 import { VERSION } from "../../contracts/version.js";
 import { lenient } from "../../parsers/content.js";
