@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { writeChunks } from "./chunks.mjs";
@@ -61,6 +61,7 @@ function buildModules() {
       "thread-owner": "src/cli/thread-owner-main.ts",
       "background-run": "src/cli/background-run-main.ts",
       "demo-seat": "src/cli/demo-seat-main.ts",
+      "slow-demo-seat": "src/cli/slow-demo-seat-main.ts",
     },
     outdir: dist,
     // Bundled CommonJS packages call require() for Node's own modules.
@@ -77,8 +78,29 @@ async function buildCommand() {
   return result;
 }
 
+/** The inspector's script and style sheet, for browsers. */
+async function buildPage() {
+  const result = await build({
+    ...common,
+    entryPoints: [
+      { in: "src/inspector/page/main.tsx", out: "page" },
+      { in: "src/inspector/page/styles/page.css", out: "page" },
+    ],
+    outdir: join(dist, "inspector"),
+    splitting: false,
+    format: "iife",
+    platform: "browser",
+    target: ["chrome123", "firefox125", "safari17.5"],
+    minifyIdentifiers: true,
+  });
+  // `show --html` hands this script to other people, so it carries its own notices.
+  const notices = licencesOf(Object.keys(result.metafile.inputs)).join("\n").replaceAll("\r", "");
+  appendFileSync(join(dist, "inspector/page.js"), notices.replace(/^/gm, "// "));
+  return result;
+}
+
 rmSync(dist, { recursive: true, force: true });
-const builds = await Promise.all([buildModules(), buildCommand()]);
+const builds = await Promise.all([buildModules(), buildCommand(), buildPage()]);
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 emitDeclarations(join(dist, "types"));
 warmUp();

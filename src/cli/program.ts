@@ -8,13 +8,14 @@ import { declareCancel, declareResume, declareShow, declareVerdict, declareWait 
 import { declareDoctor, declareInit, declareSeats } from "./commands/setup.js";
 import { declareSkill } from "./commands/skill.js";
 import { declareThread } from "./commands/thread.js";
+import { declareUi } from "./commands/ui.js";
 import { print } from "./print.js";
 
 /** Declarations only: each command loads its code when it runs. */
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Ask the table:": [declareConsult, declareFollowUp, declareDemo],
   "Follow a run:": [declareWait, declareCancel, declareResume],
-  "Read the record:": [declareShow, declareVerdict],
+  "Read the record:": [declareShow, declareUi, declareVerdict],
   "Set up:": [declareDoctor, declareSeats, declareInit, declareSkill, declareMcp],
   "Work with agents:": [declareAgent, declareThread],
 };

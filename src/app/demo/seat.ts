@@ -14,7 +14,10 @@ const WRITERS: Record<OutputFormat, (text: string) => string> = {
 };
 
 /** What the demo's seat `id` prints for a prompt, in its format, and how long it pretends to think first. */
-export function scriptedReply(id: string | undefined, prompt: string): { output: string; delayMs: number } {
+export function scriptedReply(
+  id: string | undefined,
+  prompt: string,
+): { answer: string; output: string; delayMs: number } {
   const part = PARTS.find((candidate) => candidate.id === id);
   if (!part) throw new Error(`The demo has no seat ${id}.`);
   const blocks = [...prompt.matchAll(/<<<BEGIN (Peer \w) \w+>>>([\s\S]*?)<<<END/g)];
@@ -22,8 +25,6 @@ export function scriptedReply(id: string | undefined, prompt: string): { output:
     const motto = PARTS.find((candidate) => candidate.id === peer)?.motto ?? "";
     return blocks.find(([, , text]) => text?.includes(motto))?.[1] ?? "A peer";
   };
-  return {
-    output: WRITERS[part.format](blocks.length > 0 ? part.second(labelOf) : part.first),
-    delayMs: part.thinkingMs,
-  };
+  const answer = blocks.length > 0 ? part.second(labelOf) : part.first;
+  return { answer, output: WRITERS[part.format](answer), delayMs: part.thinkingMs };
 }

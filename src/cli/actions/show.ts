@@ -7,6 +7,7 @@ import { print, printJson } from "../print.js";
 import { printMarkdown } from "./result.js";
 
 export async function show(id: string, flags: ShowFlags): Promise<void> {
+  if (flags.html) return (await import("./show-html.js")).showHtml(id, flags);
   const { audit, entries } = findRun(id, currentHost());
   const seat = flags.seat === undefined || flags.seat === audit.chair?.id ? flags.seat : seatNamed(audit, flags.seat);
   const selection = { seat, round: flags.round };

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { DETACH_HELP } from "./consult.js";
 import {
   examples,
@@ -26,6 +26,8 @@ export interface ShowFlags {
   seat?: string;
   round?: number;
   prompts?: boolean;
+  html?: boolean;
+  output?: string;
   json?: boolean;
 }
 
@@ -64,14 +66,24 @@ export function declareResume(program: Command): void {
     .action(async (id: string, flags: ResumeFlags) => (await import("../actions/resume.js")).resume(id, flags));
 }
 
+/** The page always holds the whole run, so these would promise a selection that it does not make. */
+const NOT_WITH_HTML = ["seat", "round", "prompts"];
+
 export function declareShow(program: Command): void {
   onRun(program, "show", "show a run's digest, answers or prompts")
     .option("--full", "every answer of every round, whole")
     .option("--seat <id>", "only this seat's answers or prompts")
     .option("--round <n>", "only this round's", wholeNumber)
     .option("--prompts", "the prompts as they were sent")
+    .addOption(new Option("--html", "the inspector's view, as one file to share").conflicts(NOT_WITH_HTML))
+    .addOption(
+      new Option("-o, --output <file>", "write that file here").implies({ html: true }).conflicts(NOT_WITH_HTML),
+    )
     .option("--json", JSON_HELP)
-    .addHelpText("after", examples("show last", "show last --seat codex", "show last --prompts --round 2"))
+    .addHelpText(
+      "after",
+      examples("show last", "show last --seat codex", "show last --prompts --round 2", "show last --html > run.html"),
+    )
     .action(async (id: string, flags: ShowFlags) => (await import("../actions/show.js")).show(id, flags));
 }
 

@@ -1,0 +1,33 @@
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { messageOf, UsageError } from "../../contracts/errors.js";
+import { expandHome } from "../../contracts/home.js";
+import { currentHost } from "../../contracts/host.js";
+import { counted, printable } from "../../contracts/text.js";
+import { sharedPage } from "../../inspector/document.js";
+import type { ShowFlags } from "../commands/runs.js";
+import { print, printJson, tell } from "../print.js";
+
+function save(path: string, page: string): void {
+  try {
+    writeFileSync(path, page, { mode: 0o600 });
+  } catch (error) {
+    throw new UsageError("storage", `Cannot write the page: ${messageOf(error)}`, "Name another file with --output.");
+  }
+}
+
+/** The page goes to stdout when that is a pipe or a file, and otherwise to a file whose path is printed. */
+export function showHtml(id: string, { output, json }: ShowFlags): void {
+  const host = currentHost();
+  const { audit, page } = sharedPage(id, host);
+  if (output === undefined && !json && !process.stdout.isTTY) {
+    print(page);
+  } else {
+    const path = resolve(host.cwd, expandHome(output ?? `superbrain-${audit.id}.html`, host));
+    save(path, page);
+    if (json) printJson({ id: audit.id, path });
+    else print(`${printable(path)}\n`);
+  }
+  const files = audit.files.length > 0 ? `, with the text of ${counted(audit.files.length, "file")}` : "";
+  tell(`The page holds every answer, prompt and tool result${files}. Read it before you share it.`);
+}

@@ -1,0 +1,26 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { examples } from "./options.js";
+
+export interface UiFlags {
+  open?: boolean;
+  demo?: boolean;
+  port?: number;
+  json?: boolean;
+}
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");
+  return Number(text);
+}
+
+export function declareUi(program: Command): void {
+  program
+    .command("ui")
+    .description("watch and read runs in your browser")
+    .option("--open", "open the page in your browser")
+    .option("--demo", "show a scripted consultation in place of your history; needs no account")
+    .option("--port <n>", "listen on this port of 127.0.0.1 (default: a free one)", portNumber)
+    .option("--json", "print the address as one JSON document")
+    .addHelpText("after", examples("ui --open", "ui --demo --open", "ui --port 8765"))
+    .action(async (flags: UiFlags) => (await import("../actions/ui.js")).ui(flags));
+}

@@ -1,0 +1,10 @@
+import "./without-eval.js";
+import { render } from "preact";
+import { runUpdateSchema } from "../../contracts/inspection.js";
+import { Inspector, SharedRun } from "./app.js";
+
+const shared = document.getElementById("shared-run")?.textContent;
+render(
+  shared ? <SharedRun journal={runUpdateSchema.parse(JSON.parse(shared))} /> : <Inspector />,
+  document.body.appendChild(document.createElement("div")),
+);

@@ -1,0 +1,81 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Status } from "../../contracts/audit.js";
+import type { Problem } from "../../contracts/inspection.js";
+
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function When({ at }: { at: string }): VNode {
+  const time = Date.parse(at);
+  return <time dateTime={at}>{Number.isNaN(time) ? at : DATE.format(time)}</time>;
+}
+
+export function StatusBadge({ status }: { status: Status }): VNode {
+  return <span class={`status ${status}`}>{status}</span>;
+}
+
+export function ProblemNote({ problem }: { problem: Problem }): VNode {
+  return (
+    <p class="callout bad" role="alert">
+      <strong>{problem.message}</strong> {problem.hint}
+    </p>
+  );
+}
+
+export function Panel(props: { title: string; class?: string; children: ComponentChildren }): VNode {
+  return (
+    <section class={`panel ${props.class ?? ""}`} aria-label={props.title}>
+      <h2>{props.title}</h2>
+      {props.children}
+    </section>
+  );
+}
+
+/** Its content is built only once it has been opened: a run may hold thousands of long tool results. */
+export function Disclosure(props: {
+  summary: ComponentChildren;
+  class?: string;
+  children: () => ComponentChildren;
+}): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <details class={props.class} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{props.summary}</summary>
+      {open && props.children()}
+    </details>
+  );
+}
+
+export function Choice<Value>(props: {
+  label: string;
+  options: [Value, ComponentChildren][];
+  value: Value;
+  onChoose(value: Value): void;
+}): VNode {
+  return (
+    <fieldset class="choice" aria-label={props.label}>
+      {props.options.map(([value, name]) => (
+        <button type="button" aria-pressed={value === props.value} onClick={() => props.onChoose(value)}>
+          {name}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function CopyButton({ text }: { text: string }): VNode {
+  const [outcome, setOutcome] = useState<string>();
+  const copy = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome("Copied");
+    } catch {
+      setOutcome("Not allowed");
+    }
+  };
+  return (
+    <button type="button" class="quiet" aria-live="polite" onClick={copy} onBlur={() => setOutcome(undefined)}>
+      {outcome ?? "Copy"}
+    </button>
+  );
+}

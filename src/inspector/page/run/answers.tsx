@@ -1,0 +1,69 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { latestCall } from "../../../app/inspect/calls.js";
+import type { AuditSeat } from "../../../contracts/audit.js";
+import { Choice } from "../parts.js";
+import { Decision, Diagnosis, FindingList } from "./outcome.js";
+import type { Run } from "./run.js";
+import { SeatCard } from "./seat-card.js";
+import { Split } from "./split.js";
+
+function Seats({ run }: { run: Run }): VNode {
+  const { audit, calls } = run;
+  const [round, setRound] = useState<number>();
+  const [alone, setAlone] = useState<string>();
+  const rounds: [number | undefined, string][] = [
+    [undefined, "Latest"],
+    [1, "Round 1"],
+    [2, "Round 2"],
+  ];
+  const card = (seat: AuditSeat): VNode => (
+    <SeatCard
+      key={seat.id}
+      run={run}
+      seat={seat}
+      call={latestCall(calls, seat, round)}
+      // A seat whose revision is under way, or failed, still holds its first answer.
+      standing={round === undefined ? calls.findLast((call) => call.seat === seat && call.attempt.ok) : undefined}
+    />
+  );
+  const shown = audit.seats.filter(({ id }) => id === (alone ?? id));
+  return (
+    <section aria-label="Seats">
+      <div class="toolbar">
+        {audit.planned_rounds > 1 && <Choice label="Round" options={rounds} value={round} onChoose={setRound} />}
+        <Choice
+          label="Seats shown"
+          options={[[undefined, "Side by side"], ...audit.seats.map(({ id, label }): [string, string] => [id, label])]}
+          value={alone}
+          onChoose={setAlone}
+        />
+      </div>
+      <div class={`seats of-${shown.length}`}>{shown.map(card)}</div>
+    </section>
+  );
+}
+
+export function Answers({ run }: { run: Run }): VNode {
+  const { audit, findings, calls } = run;
+  const synthesis = calls.findLast(({ isChair }) => isChair);
+  const isTallied = audit.request?.choices !== undefined || audit.request?.short_answer;
+  return (
+    <>
+      <Diagnosis audit={audit} />
+      <div class="row">
+        {isTallied && (audit.tally.length > 0 || audit.status === "running") && <Split audit={audit} />}
+        {findings.dissent.length + findings.changes.length > 0 && (
+          <div class="conclusions">
+            <FindingList audit={audit} title="Dissent" findings={findings.dissent} />
+            <FindingList audit={audit} title="Who moved" findings={findings.changes} />
+          </div>
+        )}
+      </div>
+      <FindingList audit={audit} title="Warnings" findings={findings.warnings} class="warn" />
+      {synthesis && <SeatCard run={run} seat={synthesis.seat} call={synthesis} />}
+      <Seats run={run} />
+      <Decision audit={audit} />
+    </>
+  );
+}

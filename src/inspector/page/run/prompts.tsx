@@ -1,0 +1,47 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { counted } from "../../../contracts/text.js";
+import { MarkedText } from "../marked-text.js";
+import { CopyButton } from "../parts.js";
+import { castOf, colourOf, nameOf, type Run } from "./run.js";
+import { SeatName } from "./seat-name.js";
+
+export function Prompts({ run: { audit, calls } }: { run: Run }): VNode {
+  const [seq, setSeq] = useState<number>();
+  const sent = calls.filter(({ prompt }) => prompt !== undefined);
+  const chosen = sent.find((call) => call.seq === seq) ?? sent[0];
+  if (chosen?.prompt === undefined) return <p class="aside">No prompt was sent.</p>;
+  return (
+    <div class="prompts">
+      <fieldset class="choice" aria-label="Prompt">
+        {sent.map((call) => (
+          <button type="button" aria-pressed={call === chosen} onClick={() => setSeq(call.seq)}>
+            <SeatName audit={audit} seat={call.seat} /> {nameOf(call)}
+          </button>
+        ))}
+      </fieldset>
+      <section class={`card ${colourOf(audit, chosen.seat)}`} aria-label="Prompt as sent">
+        <header>
+          <h3>
+            To {chosen.seat.label}, {nameOf(chosen)}
+          </h3>
+          <CopyButton text={chosen.prompt} />
+          <p class="facts">
+            <span>{counted(chosen.prompt.length, "character")}</span>
+            <span>
+              <mark class="secret">masked</mark> stands for a secret
+            </span>
+            {chosen.attempt.peers && (
+              <span>
+                <mark class="stand-in">label</mark> stands for a seat, whose name after it was not sent
+              </span>
+            )}
+          </p>
+        </header>
+        <pre class="sent">
+          <MarkedText text={chosen.prompt} cast={castOf(audit, chosen)} />
+        </pre>
+      </section>
+    </div>
+  );
+}

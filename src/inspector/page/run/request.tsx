@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { counted, printable } from "../../../contracts/text.js";
+import { MarkedText } from "../marked-text.js";
+import { Panel } from "../parts.js";
+import type { Run } from "./run.js";
+
+function Words({ title, text }: { title: string; text: string | undefined }): VNode | null {
+  if (!text) return null;
+  return (
+    <Panel title={title}>
+      <p class="verbatim">
+        <MarkedText text={text} />
+      </p>
+    </Panel>
+  );
+}
+
+function bulleted(items: string | string[] | undefined): string | undefined {
+  return Array.isArray(items) ? items.map((item) => `• ${item}`).join("\n") : items;
+}
+
+export function Request({ run: { audit, findings } }: { run: Run }): VNode {
+  const { context, constraints, choices, language, output_schema } = audit.request ?? {};
+  const settings = [
+    audit.kind === "consultation" && `${counted(audit.planned_rounds, "round")}, with a quorum of ${audit.quorum}`,
+    audit.blind && "Blind: no seat was told which first answer was its own",
+    language && `Language: ${language}`,
+    audit.workspace && `Workspace: ${audit.workspace}`,
+    audit.config_path && `Config: ${audit.config_path}`,
+  ].flatMap((setting) => setting || []);
+  return (
+    <>
+      <Words title="Question" text={audit.question} />
+      <Words title="Context" text={context} />
+      <Words title="Constraints" text={bulleted(constraints)} />
+      <Words title="Choices" text={bulleted(choices)} />
+      <Words title="Output schema" text={output_schema && JSON.stringify(output_schema, null, 2)} />
+      {audit.files.length > 0 && (
+        <Panel title="Files sent" class="wide">
+          <table class="ledger">
+            <tbody>
+              {audit.files.map(({ path, kind, bytes, sha256 }) => (
+                <tr>
+                  <th scope="row">{printable(path)}</th>
+                  <td>{kind}</td>
+                  <td class="right">{counted(bytes, "byte")}</td>
+                  <td class="right id" title={`SHA-256 ${sha256}`}>
+                    {sha256.slice(0, 12)}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Panel>
+      )}
+      <Words title="Masked or left out" text={bulleted(findings.material)} />
+      <Words title="Settings" text={bulleted(settings)} />
+    </>
+  );
+}

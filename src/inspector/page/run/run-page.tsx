@@ -1,0 +1,51 @@
+import type { VNode } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { RunUpdate } from "../../../contracts/inspection.js";
+import { clip } from "../../../contracts/text.js";
+import { linkTo } from "../route.js";
+import { Answers } from "./answers.js";
+import { Changes } from "./changes.js";
+import { Heading } from "./heading.js";
+import { Prompts } from "./prompts.js";
+import { Request } from "./request.js";
+import { type Run, runOf, type Source } from "./run.js";
+import { Timeline } from "./timeline.js";
+import { Work } from "./work.js";
+
+type Tab = [name: string, View: (props: { run: Run }) => VNode];
+
+function tabsOf({ audit }: Run): [Tab, ...Tab[]] {
+  const changes: Tab[] = audit.planned_rounds > 1 ? [["changes", Changes]] : [];
+  return [
+    audit.kind === "consultation" ? ["answers", Answers] : ["activity", Work],
+    ...changes,
+    ["timeline", Timeline],
+    ["prompts", Prompts],
+    ["request", Request],
+  ];
+}
+
+export function RunPage(props: { journal: RunUpdate; tab: string | undefined; source: Source }): VNode | null {
+  const run = useMemo(() => runOf(props.journal, props.source), [props.journal, props.source]);
+  const question = run?.audit.question;
+  useEffect(() => {
+    if (question) document.title = `${clip(question, 60)} · SuperBrain`;
+  }, [question]);
+  if (!run) return null;
+
+  const tabs = tabsOf(run);
+  const [current, View] = tabs.find(([name]) => name === props.tab) ?? tabs[0];
+  return (
+    <article class={run.ticking ? "run ticking" : "run"}>
+      <Heading run={run} />
+      <nav class="tabs" aria-label="Views">
+        {tabs.map(([name]) => (
+          <a href={linkTo(run.audit.id, name)} aria-current={name === current ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      <View run={run} />
+    </article>
+  );
+}

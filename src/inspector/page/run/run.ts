@@ -1,0 +1,53 @@
+import { type Call, callsOf } from "../../../app/inspect/calls.js";
+import { type Findings, findingsOf } from "../../../app/inspect/findings.js";
+import type { Audit, AuditSeat } from "../../../contracts/audit.js";
+import { foldJournal } from "../../../contracts/fold.js";
+import type { RunUpdate } from "../../../contracts/inspection.js";
+import { counted } from "../../../contracts/text.js";
+import type { Cast } from "../marked-text.js";
+
+/** `stale`: the server cannot be reached just now. `file`: the page was written by show --html. */
+export type Source = "live" | "stale" | "file";
+
+/** Everything that the page shows of a run, computed from its journal. */
+export interface Run {
+  audit: Audit;
+  calls: Call[];
+  findings: Findings;
+  source: Source;
+  /** Whether clocks should run. */
+  ticking: boolean;
+  lastEntryAt: string;
+}
+
+export function runOf({ entries, owner_alive, damaged_lines }: RunUpdate, source: Source): Run | undefined {
+  const audit = foldJournal(entries, { ownerAlive: owner_alive });
+  if (!audit) return undefined;
+  if (damaged_lines > 0) audit.warnings.push(`${counted(damaged_lines, "line")} of the journal could not be read.`);
+  return {
+    audit,
+    calls: callsOf(entries, audit),
+    findings: findingsOf(audit),
+    source,
+    ticking: source === "live" && audit.status === "running",
+    lastEntryAt: entries.at(-1)?.at ?? audit.started_at,
+  };
+}
+
+/** The class that gives an element its seat's colour. */
+export function colourOf(audit: Audit, seat: AuditSeat): string {
+  return seat === audit.chair ? "seat-chair" : `seat-${audit.seats.indexOf(seat) % 4}`;
+}
+
+export function castOf(audit: Audit, { attempt }: Call): Cast {
+  return new Map(
+    attempt.peers?.flatMap(({ label, seat: id }) => {
+      const seat = audit.seats.find((candidate) => candidate.id === id);
+      return seat ? [[label, { name: seat.label, colour: colourOf(audit, seat) }]] : [];
+    }),
+  );
+}
+
+export function nameOf({ isChair, attempt, number }: Call): string {
+  return `${isChair ? "chair" : `round ${attempt.round}`}${number > 1 ? `, attempt ${number}` : ""}`;
+}

@@ -1,0 +1,120 @@
+import type { VNode } from "preact";
+import type { Call } from "../../../app/inspect/calls.js";
+import { proseOf } from "../../../app/inspect/findings.js";
+import { stepsOf } from "../../../app/inspect/steps.js";
+import type { Attempt, Audit, AuditSeat } from "../../../contracts/audit.js";
+import { counted, duration, printable } from "../../../contracts/text.js";
+import { useElapsed } from "../live.js";
+import { Markdown } from "../markdown.js";
+import { MarkedText } from "../marked-text.js";
+import { CopyButton, Disclosure } from "../parts.js";
+import { castOf, colourOf, nameOf, type Run } from "./run.js";
+import { SeatName } from "./seat-name.js";
+import { Steps } from "./steps.js";
+
+interface CallProps {
+  audit: Audit;
+  call: Call;
+}
+
+export function Failure({ audit, attempt: { error } }: { audit: Audit; attempt: Attempt }): VNode | null {
+  if (!error) return null;
+  // As in the digest: a diagnosis of the cause makes each seat's own hint misleading.
+  const hasOwnFix = !audit.diagnosis || error.code === "not_installed";
+  return (
+    <div class="callout bad">
+      <p>
+        <strong>{error.code.replaceAll("_", " ")}:</strong> {printable(error.message)}
+      </p>
+      {hasOwnFix && (
+        <p>
+          <strong>Fix:</strong> {printable(error.hint)}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Stance({ audit, call }: CallProps): VNode | null {
+  const { answer, confidence, changed, position } = call.attempt;
+  if (!answer && !confidence && !changed && !position) return null;
+  return (
+    <div class="stance">
+      <p class="facts">
+        {answer && <strong class="answer">{printable(answer)}</strong>}
+        {confidence && <span>confidence {confidence}</span>}
+        {changed && <span class="tag">changed</span>}
+      </p>
+      {position && (
+        <p class="position">
+          <MarkedText text={position} cast={castOf(audit, call)} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Answer({ audit, call }: CallProps): VNode {
+  const work = stepsOf(call.events).filter(({ type }) => type !== "text");
+  return (
+    <>
+      <Stance audit={audit} call={call} />
+      <Markdown key={call.seq} text={proseOf(call.attempt)} cast={castOf(audit, call)} />
+      {work.length > 0 && (
+        <Disclosure summary={`${counted(work.length, "step")} before it answered`}>
+          {() => <Steps steps={work} />}
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+/** What a call has written so far, or had written when it failed. */
+function Unfinished({ audit, call }: CallProps): VNode {
+  const { attempt } = call;
+  const steps = stepsOf(call.events);
+  const written = <Steps key={call.seq} steps={steps} cast={castOf(audit, call)} open={attempt.running} />;
+  if (attempt.running) return written;
+  return (
+    <>
+      <Failure audit={audit} attempt={attempt} />
+      {(attempt.partial_text || steps.length > 0) && (
+        <Disclosure summary="What it had written">
+          {() => (attempt.partial_text ? <Markdown text={attempt.partial_text} /> : written)}
+        </Disclosure>
+      )}
+    </>
+  );
+}
+
+function CallTime({ attempt, ticking }: { attempt: Attempt; ticking: boolean }): VNode {
+  const elapsed = useElapsed(attempt.started_at, ticking && attempt.running === true);
+  return <span>{attempt.running && !ticking ? "unfinished" : duration(attempt.duration_ms + elapsed)}</span>;
+}
+
+/** `standing` is the seat's last answer, to show beneath a later call that has none. */
+export function SeatCard(props: { run: Run; seat: AuditSeat; call: Call | undefined; standing?: Call }): VNode {
+  const { run, seat, call, standing } = props;
+  const { audit } = run;
+  const answered = call?.attempt.ok ? call : standing;
+  const model = call?.attempt.model ?? seat.model;
+  return (
+    <section class={`card ${colourOf(audit, seat)}`} aria-label={seat.label} aria-busy={call?.attempt.running}>
+      <header>
+        <h3>
+          <SeatName audit={audit} seat={seat} />
+        </h3>
+        {answered?.attempt.text && <CopyButton text={answered.attempt.text} />}
+        <p class="facts">
+          {call && <span>{nameOf(call)}</span>}
+          {call && <CallTime attempt={call.attempt} ticking={run.ticking} />}
+          {model && <span>{printable(model)}</span>}
+        </p>
+      </header>
+      {!call && <p class="aside">{audit.status === "running" ? "Not asked yet." : "Not asked."}</p>}
+      {call && !call.attempt.ok && <Unfinished audit={audit} call={call} />}
+      {answered && answered !== call && <p class="divider">Its answer in {nameOf(answered)}</p>}
+      {answered && <Answer audit={audit} call={answered} />}
+    </section>
+  );
+}

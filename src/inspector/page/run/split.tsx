@@ -1,0 +1,88 @@
+import type { VNode } from "preact";
+import type { Audit, AuditSeat, Tally } from "../../../contracts/audit.js";
+import { roundOf, seatsThatAnswered } from "../../../contracts/fold.js";
+import { answerKey } from "../../../contracts/tally.js";
+import { clip, printable } from "../../../contracts/text.js";
+import { Panel } from "../parts.js";
+import { SeatName } from "./seat-name.js";
+
+/** Undefined for a seat that abstained or did not answer. */
+function voteOf(seat: AuditSeat, round: number): string | undefined {
+  const answer = roundOf(seat, round)?.answer;
+  return answer === undefined ? undefined : answerKey(answer);
+}
+
+function Voter({ audit, seat, round }: { audit: Audit; seat: AuditSeat; round: number }): VNode {
+  const [before, now] = [voteOf(seat, round - 1), voteOf(seat, round)];
+  const moved = before !== undefined && now !== undefined && before !== now;
+  return (
+    <li class={moved ? "moved" : undefined}>
+      <SeatName audit={audit} seat={seat} />
+      {moved && <small> moved</small>}
+    </li>
+  );
+}
+
+function isOpen(audit: Audit, round: number): boolean {
+  return audit.seats.some((seat) => roundOf(seat, round)?.running);
+}
+
+function remarkOn(audit: Audit, { round, leader, counts, tie_broken }: Tally): string | undefined {
+  if (isOpen(audit, round)) return "so far";
+  if (tie_broken) return "a tie, decided by recorded accuracy";
+  return leader === null && Object.keys(counts).length > 0 ? "a tie" : undefined;
+}
+
+/** Who chose what in each round. A round that is still open has no leader. */
+export function Split({ audit }: { audit: Audit }): VNode {
+  const rounds = Array.from({ length: audit.planned_rounds }, (_, index) => {
+    const tally = audit.tally.find(({ round }) => round === index + 1);
+    const leader = tally?.leader && !isOpen(audit, tally.round) ? answerKey(tally.leader) : null;
+    return { round: index + 1, leader, remark: tally && remarkOn(audit, tally) };
+  });
+  const given = audit.tally.flatMap(({ counts }) => Object.keys(counts));
+  const rows = new Map<string | undefined, string>(
+    [...(audit.request?.choices ?? []), ...given].map((answer) => [answerKey(answer), answer]),
+  );
+  if (audit.tally.some(({ abstained }) => abstained.length > 0)) rows.set(undefined, "Abstained");
+
+  return (
+    <Panel title="Split" class="split">
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">Answer</th>
+            {rounds.map(({ round, remark }) => (
+              <th scope="col">
+                Round {round}
+                {remark && `: ${remark}`}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {[...rows].map(([key, answer]) => (
+            <tr class={key === undefined ? "aside" : undefined}>
+              <th scope="row">{printable(clip(answer, 200))}</th>
+              {rounds.map(({ round, leader }) => {
+                const voters = seatsThatAnswered(audit, round).filter((seat) => voteOf(seat, round) === key);
+                return (
+                  <td class={key === leader ? "leader" : undefined}>
+                    <div>
+                      <b>{voters.length || "–"}</b>
+                      <ul>
+                        {voters.map((seat) => (
+                          <Voter audit={audit} seat={seat} round={round} />
+                        ))}
+                      </ul>
+                    </div>
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Panel>
+  );
+}

@@ -1,0 +1,119 @@
+import type { VNode } from "preact";
+import type { Call } from "../../../app/inspect/calls.js";
+import type { Attempt } from "../../../contracts/audit.js";
+import { duration, grouped, printable } from "../../../contracts/text.js";
+import { useElapsed } from "../live.js";
+import { Panel } from "../parts.js";
+import { colourOf, nameOf, type Run } from "./run.js";
+import { SeatName } from "./seat-name.js";
+
+const TICKS = [0, 0.25, 0.5, 0.75, 1];
+
+function outcomeOf({ running, error }: Attempt): string {
+  return running ? "running" : (error?.code.replaceAll("_", " ") ?? "answered");
+}
+
+function Chart({ run }: { run: Run }): VNode {
+  const { audit, calls } = run;
+  const now = Date.parse(run.lastEntryAt) + useElapsed(run.lastEntryAt, run.ticking);
+  const lengthOf = ({ attempt }: Call): number =>
+    attempt.running ? now - Date.parse(attempt.started_at) : attempt.duration_ms;
+  const span = Math.max(1, ...calls.map((call) => call.offsetMs + lengthOf(call)));
+  const share = (milliseconds: number): string => `${(100 * milliseconds) / span}%`;
+  const bar = (call: Call): VNode => (
+    <li
+      class={call.attempt.error ? "failed" : call.attempt.running ? "running" : undefined}
+      style={{ left: share(call.offsetMs), width: share(lengthOf(call)) }}
+      title={`${nameOf(call)}: ${outcomeOf(call.attempt)}, ${duration(lengthOf(call))}`}
+    >
+      {call.attempt.error ? outcomeOf(call.attempt) : nameOf(call)} · {duration(lengthOf(call))}
+    </li>
+  );
+  return (
+    <div class="chart">
+      {[...audit.seats, ...(audit.chair ? [audit.chair] : [])].map((seat) => (
+        <>
+          <SeatName audit={audit} seat={seat} />
+          <ol class={colourOf(audit, seat)}>{calls.filter((call) => call.seat === seat).map(bar)}</ol>
+        </>
+      ))}
+      <p class="axis" aria-hidden="true">
+        {TICKS.map((tick) => (
+          <span>{duration(tick * span)}</span>
+        ))}
+      </p>
+    </div>
+  );
+}
+
+/** A figure that a seat did not report is a dash, never a zero. */
+function Figures({ usage, cost_usd, time }: Pick<Attempt, "usage" | "cost_usd"> & { time: string }): VNode {
+  return (
+    <>
+      <td class="right">{time}</td>
+      <td class="right">{usage ? grouped(usage.input_tokens) : "–"}</td>
+      <td class="right">{usage ? grouped(usage.output_tokens) : "–"}</td>
+      <td class="right">{cost_usd === undefined ? "–" : `$${cost_usd.toFixed(4)}`}</td>
+    </>
+  );
+}
+
+function Usage({ run: { audit, calls } }: { run: Run }): VNode {
+  return (
+    <table class="ledger">
+      <thead>
+        <tr>
+          {["Seat", "Call", "Model", "Outcome"].map((title) => (
+            <th scope="col">{title}</th>
+          ))}
+          {["Time", "Tokens in", "Tokens out", "Cost"].map((title) => (
+            <th scope="col" class="right">
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {calls.map((call) => {
+          const { usage, cost_usd, model, error, running, duration_ms } = call.attempt;
+          return (
+            <tr>
+              <th scope="row">
+                <SeatName audit={audit} seat={call.seat} />
+              </th>
+              <td>{nameOf(call)}</td>
+              <td>{printable(model ?? call.seat.model ?? "–")}</td>
+              <td class="outcome">
+                <span class={error ? "tag bad" : "tag"}>{outcomeOf(call.attempt)}</span>{" "}
+                {printable(error?.message ?? "")}
+              </td>
+              <Figures usage={usage} cost_usd={cost_usd} time={running ? "–" : duration(duration_ms)} />
+            </tr>
+          );
+        })}
+      </tbody>
+      <tfoot>
+        <tr>
+          <th scope="row" colSpan={4}>
+            The whole run, where reported
+          </th>
+          <Figures usage={audit.usage} cost_usd={audit.cost_usd} time={duration(audit.duration_ms)} />
+        </tr>
+      </tfoot>
+    </table>
+  );
+}
+
+export function Timeline({ run }: { run: Run }): VNode {
+  return (
+    <>
+      <Panel title="Calls">
+        <Chart run={run} />
+        {run.audit.resumes && <p class="aside">The time between a stop and its resume is left out.</p>}
+      </Panel>
+      <Panel title="Usage" class="wide">
+        <Usage run={run} />
+      </Panel>
+    </>
+  );
+}
