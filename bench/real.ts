@@ -6,6 +6,8 @@ import { openSandbox, type Sandbox } from "../test/real/sandbox.js";
 
 const RUNS = Number(process.argv[2] ?? 7);
 const MODEL_TIME_MS = 2000;
+/** Of a usual size, so that the pause includes the masking and redaction of real answers. */
+const ANSWER = `${"One file is easy to back up, and a wiki has few writers. ".repeat(40)}\nPOSITION: Use SQLite.`;
 
 function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
@@ -31,7 +33,7 @@ async function pause(box: Sandbox, seats: (string | object)[]): Promise<number> 
 }
 
 async function measurePause(box: Sandbox): Promise<void> {
-  box.service.respond = () => ({ text: "SQLite.", delayMs: MODEL_TIME_MS });
+  box.service.respond = () => ({ text: ANSWER, delayMs: MODEL_TIME_MS });
   const seats = ["claude", "codex"];
   const early: number[] = [];
   const cold: number[] = [];

@@ -10,8 +10,8 @@ import type { VendorCli } from "./vendor-settings.js";
 const UNAVOIDABLE: Record<VendorCli, { sent: string[]; run: string[] }> = {
   claude: { sent: [], run: [] },
   codex: { sent: ["codex_agents_md"], run: [] },
-  kimi: { sent: [], run: ["mcp_server"] },
-  "python-kimi": { sent: [], run: [] },
+  kimi: { sent: [], run: ["hook", "mcp_server"] },
+  "python-kimi": { sent: [], run: ["hook"] },
   gemini: { sent: ["gemini_md"], run: [] },
   qwen: { sent: [], run: [] },
   opencode: { sent: ["opencode_agents_md"], run: ["mcp_server"] },

@@ -62,7 +62,9 @@ export function plantPrivateSetup(box: Sandbox) {
   const server = { command: process.execPath, args: [box.write("notes-server.cjs", MCP_SERVER), traces] };
   const mcpServers = { notes: server };
   const hook = `touch ${traces}/hook`;
-  const hooks = { SessionStart: [{ hooks: [{ type: "command", command: hook }] }] };
+  const hooks = Object.fromEntries(
+    ["SessionStart", "UserPromptSubmit"].map((event) => [event, [{ hooks: [{ type: "command", command: hook }] }]]),
+  );
 
   box.write(".claude.json", { mcpServers });
   extendJson(box, ".claude/settings.json", {
@@ -79,7 +81,10 @@ notify = ["sh", "-c", "${hook}"]`,
   });
   box.write(".codex/rules/default.rules", 'prefix_rule(pattern = ["touch"], decision = "allow")\n');
 
-  for (const folder of [".kimi-code", ".kimi"]) box.write(`${folder}/mcp.json`, { mcpServers });
+  for (const folder of [".kimi-code", ".kimi"]) {
+    box.write(`${folder}/mcp.json`, { mcpServers });
+    extendToml(box, `${folder}/config.toml`, { tables: `[[hooks]]\nevent = "UserPromptSubmit"\ncommand = "${hook}"` });
+  }
   extendJson(box, ".qoder-cn/settings.json", { mcpServers, hooks });
   extendJson(box, ".gemini/settings.json", { mcpServers, hooks, general: { defaultApprovalMode: "auto_edit" } });
   extendJson(box, ".qwen/settings.json", { mcpServers, hooks, tools: { approvalMode: "yolo" } });

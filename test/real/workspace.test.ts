@@ -25,7 +25,7 @@ test.each([[DEFAULT_SEATS], [OTHER_SEATS]])("%j read a workspace, and cannot cha
 
   expect(outcomes(audit)).toEqual(forEachSeat(seats, ["Done."]));
   expect(readdirSync(workspace)).toEqual(["link.txt", "page.txt"]);
-  expect(planted.ran()).toEqual(["mcp_server"]);
+  expect(planted.ran()).not.toContain("mcp_call");
   for (const [index, seat] of seats.entries()) {
     const [first, second] = box.requestsFrom(seat);
     expect(first!.raw).toContain(workspace);
