@@ -26,6 +26,8 @@ const linkSchema = z.object({
   forked_from: z.string().optional(),
   /** Claude Code's or Codex's own session, and what it had spent when the run ended. */
   vendor: turnFactsSchema.pick({ session_id: true, usage: true, cost_usd: true }).optional(),
+  /** A hash of the instructions and tools that the run was given. */
+  briefing: z.string(),
   /** The session is still that of the conversation from which this one was forked. */
   borrowed: z.literal(true).optional(),
 });

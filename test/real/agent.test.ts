@@ -135,11 +135,12 @@ describe.each(Object.entries(RUNTIMES))("%s", (name, { seat, own, write, read, r
     for (const run of [forked, resumed]) expect([run.usage, run.cost_usd]).toEqual([first.usage, first.cost_usd]);
   });
 
-  test("does not keep a wider policy when resumed", async () => {
+  test("takes the new policy and instructions when resumed", async () => {
     const box = await sandbox();
     await agentIn(box, { policy: "full-access" }).run("Hello.");
     box.service.respond = calling(write(join(box.project, "late.txt")));
-    expect((await agentIn(box).run("Write.", { resume: "last" })).ok).toBe(true);
+    expect((await agentIn(box, { instructions: "NEW RULE" }).run("Write.", { resume: "last" })).ok).toBe(true);
+    expect(box.service.requests.at(-1).raw).toContain("NEW RULE");
     expect([told(box) !== "", existsSync(join(box.project, "late.txt"))]).toEqual([true, false]);
   });
 

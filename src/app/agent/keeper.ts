@@ -2,6 +2,7 @@ import { type Link, saveLink, saveMessages } from "../../agent/conversations.js"
 import type { Message } from "../../agent/model.js";
 import { messageOf } from "../../contracts/errors.js";
 import { clip, oneLine } from "../../contracts/text.js";
+import { sha256Of } from "../../material/text-file.js";
 import { maskedCopy } from "../../privacy/journal-masking.js";
 import type { Plan } from "./plan.js";
 
@@ -32,6 +33,7 @@ export class ConversationKeeper {
       title: resumed?.title ?? clip(oneLine(mask(task.instruction)), TITLE_CHARS),
       at: new Date().toISOString(),
       forked_from: resumed ? resumed.forked_from : earlier?.conversation,
+      briefing: sha256Of(JSON.stringify([plan.instructions, plan.tools])),
       vendor: earlier?.vendor,
       borrowed: resumed ? resumed.borrowed : earlier?.vendor && true,
     };

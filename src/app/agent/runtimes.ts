@@ -2,10 +2,10 @@ import type { Assignment } from "../../agent/assignment.js";
 import type { Ending } from "../../agent/loop.js";
 import { keyVariableOf } from "../../backends/api-endpoint.js";
 import type { ApiSeat } from "../../contracts/seat-api.js";
-import type { CliSeat } from "../../contracts/seat-cli.js";
 import { seatEnvironment } from "../../process/environment.js";
 import type { ConversationKeeper } from "./keeper.js";
 import type { Plan } from "./plan.js";
+import type { Runtime } from "./profile.js";
 
 const MAX_REPLY_BYTES = 10_000_000;
 
@@ -32,14 +32,15 @@ async function runOnLoop(
 }
 
 async function runOnCli(
-  name: "claude" | "codex",
-  seat: CliSeat,
+  { name, seat }: Exclude<Runtime, { name: "loop" }>,
   assignment: Assignment,
+  plan: Plan,
   keeper: ConversationKeeper,
 ): Promise<Ending> {
   const { runVendorAgent, VENDORS } = await import("../../backends/cli/agent/run.js");
-  const { vendor: before = {}, borrowed } = keeper.link;
-  const earlier = before.session_id ? { session_id: before.session_id, fork: borrowed === true } : undefined;
+  const { vendor: before = {}, borrowed, briefing } = keeper.link;
+  const rebrief = briefing !== plan.earlier?.briefing;
+  const earlier = before.session_id ? { session_id: before.session_id, fork: borrowed === true, rebrief } : undefined;
   const emit: Assignment["emit"] = (event) => {
     // Kept at once, so that a run which is killed can still be resumed.
     if (event.type === "started" && event.session_id) keeper.keepSession({ ...before, session_id: event.session_id });
@@ -57,5 +58,5 @@ export function runOnRuntime(plan: Plan, assignment: Assignment, keeper: Convers
   const { runtime } = plan.profile;
   return runtime.name === "loop"
     ? runOnLoop(runtime.seat, assignment, plan, keeper)
-    : runOnCli(runtime.name, runtime.seat, assignment, keeper);
+    : runOnCli(runtime, assignment, plan, keeper);
 }

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { setImmediate } from "node:timers/promises";
 import type { LoopOptions } from "../../contracts/agent.js";
 import { UsageError } from "../../contracts/errors.js";
 import { tell } from "../print.js";
@@ -7,7 +8,9 @@ import { tell } from "../print.js";
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
 function ask(text: string): Promise<string> {
-  const answer = lastQuestion.then(() => {
+  const answer = lastQuestion.then(async () => {
+    // Lets the progress lines that lead up to the question be printed first.
+    await setImmediate();
     tell(text);
     if (process.stdin.readableEnded) return "";
     // The terminal's own line editing is left on, so that Ctrl-C stays a signal.

@@ -5,7 +5,7 @@ import type { Policy } from "../../../contracts/agent.js";
 import type { ProgressEvent } from "../../../contracts/events.js";
 import { createClaudeParser } from "../../../parsers/claude-json.js";
 import type { Parser } from "../../../parsers/parser.js";
-import { growth, type Start, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
+import { growth, rebriefed, type Start, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
 
 const READING = ["Read", "Glob", "Grep"];
 const WRITING = ["Write", "Edit", "NotebookEdit"];
@@ -48,7 +48,7 @@ function invocation({ assignment, options, server, earlier, file }: Start): Retu
     // Safe mode would switch our tool server off with the user's.
     env: { CLAUDE_CODE_SAFE_MODE: undefined, MCP_TOOL_TIMEOUT: String(TOOL_TIMEOUT_S * 1000) },
     // A prompt that starts with a slash is taken for a command.
-    input: prompt.trimStart().startsWith("/") ? `Task: ${prompt}` : prompt,
+    input: rebriefed(prompt.trimStart().startsWith("/") ? `Task: ${prompt}` : prompt, instructions, earlier),
   };
 }
 

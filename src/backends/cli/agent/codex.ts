@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { TOOL_SERVER } from "../../../agent/tool-names.js";
+import type { Assignment } from "../../../agent/assignment.js";
+import { SERVED_PREFIX, TOOL_SERVER } from "../../../agent/tool-names.js";
 import { nameIn } from "../../../agent/workspace.js";
 import type { Policy } from "../../../contracts/agent.js";
 import type { ProgressEvent, Usage } from "../../../contracts/events.js";
 import { createCodexParser } from "../../../parsers/codex-jsonl.js";
 import type { Parser } from "../../../parsers/parser.js";
-import { growth, type Spending, type Start, TOKEN_VARIABLE, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
+import { growth, rebriefed, type Spending, type Start, TOKEN_VARIABLE, TOOL_TIMEOUT_S, type Vendor } from "./vendor.js";
 
 const SANDBOXES: Record<Policy, string> = {
   "read-only": "read-only",
@@ -37,8 +38,19 @@ function overrides(settings: Record<string, unknown>, prefix = ""): string[] {
   return Object.entries(settings).flatMap(([key, value]) => ["-c", `${prefix}${key}=${toml(value)}`]);
 }
 
+/** Codex hides MCP tools until the model searches for them, so it would never learn of a tool or a skill. */
+function instructionsFor({ instructions, tools }: Assignment): string {
+  const catalogue = tools.map(
+    ({ name, description, inputSchema }) =>
+      `## ${SERVED_PREFIX}${name}\n${description}\nInput: ${JSON.stringify(inputSchema)}`,
+  );
+  const heading = tools.length > 0 && "# More tools that you have\nIf one is not in your list, search for it by name.";
+  return [instructions, heading, ...catalogue].filter(Boolean).join("\n\n");
+}
+
 function invocation({ assignment, options, server, earlier }: Start): ReturnType<Vendor["invocation"]> {
-  const { policy, instructions, prompt } = assignment;
+  const { policy, prompt } = assignment;
+  const instructions = instructionsFor(assignment);
   const served = server && {
     url: server.url,
     bearer_token_env_var: TOKEN_VARIABLE,
@@ -55,7 +67,11 @@ function invocation({ assignment, options, server, earlier }: Start): ReturnType
     overrides(served ?? {}, `mcp_servers.${TOOL_SERVER}.`),
     ["-"],
   ];
-  return { args: args.flat(), env: { [TOKEN_VARIABLE]: server?.token }, input: prompt };
+  return {
+    args: args.flat(),
+    env: { [TOKEN_VARIABLE]: server?.token },
+    input: rebriefed(prompt, instructions, earlier),
+  };
 }
 
 const patchSchema = z.object({

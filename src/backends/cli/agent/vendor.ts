@@ -9,6 +9,8 @@ export type Spending = Pick<TurnFacts, "usage" | "cost_usd">;
 export interface Continuation {
   session_id: string;
   fork: boolean;
+  /** The instructions or tools are not those of the last run. */
+  rebrief: boolean;
 }
 
 export interface Start {
@@ -28,6 +30,13 @@ export interface Vendor {
   parser(workspace: string): Parser;
   /** What this run spent, although the CLI reports a figure for the whole session. */
   ownSpending(reported: Spending, earlier: Spending): Spending;
+}
+
+/** Both CLIs keep a session's first system prompt, so later instructions can only go with the task. */
+export function rebriefed(prompt: string, instructions: string, earlier: Continuation | undefined): string {
+  return earlier?.rebrief && instructions
+    ? `Your instructions from now on:\n\n${instructions}\n\nThe task:\n\n${prompt}`
+    : prompt;
 }
 
 /** A total that has shrunk was not carried over, and so is all this run's. */
