@@ -99,6 +99,18 @@ test("long answers come in bounded pages that add up to the whole", async () => 
   expect(pages.join("")).toContain(long);
 });
 
+test("history finds the CLI's runs, by page and by word", async () => {
+  const box = sandbox();
+  box.table({ ann: {}, bob: {} });
+  const { call } = await connect(box);
+  expect(await call("history")).toMatchObject({ data: { runs: [] }, text: "No run matches." });
+  for (const asked of ["Which queue?", "Which cache?"]) await box.run(["consult", asked, "--rounds", "1"]);
+  const first = await call("history", { limit: 1 });
+  const second = await call("history", { before: first.data.next });
+  expect([...first.data.runs, ...second.data.runs].map(({ id }) => id)).toEqual(box.runIds().reverse());
+  expect((await call("history", { words: "queue" })).text).toMatch(/^\S+ complete: Which queue\?$/);
+});
+
 test("doctor names a missing seat", async () => {
   const box = sandbox();
   box.config([box.seat("ann"), box.seat("bob", {}, { executable: "no-such-cli" })]);

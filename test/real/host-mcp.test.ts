@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readDocument } from "../docs/fences.js";
-import { hostSandbox, PROMPTING } from "./hosting.js";
+import { hostSandbox, PROMPTING, seatScripts } from "./hosting.js";
 
 const HOSTS_PAGE = readDocument("docs/hosts.md");
 
@@ -31,35 +32,44 @@ const CALLING = {
   opencode: { call: named("superbrain_"), flags: [] },
 };
 
+/** One session of the host, whose model calls one tool. Returns what the model was shown. */
+async function session(box, host, tool, input) {
+  const { call, flags } = CALLING[host];
+  let shown;
+  box.service.respond = ({ toolResults, tools }) => {
+    shown ??= toolResults[0]?.text;
+    return toolResults.length > 0 || tools.length === 0 ? "Done." : { toolCalls: [call(tool, input)] };
+  };
+  const { stderr } = await box.run(host, [...PROMPTING[host], "Ask SuperBrain.", ...flags]);
+  return shown ?? stderr;
+}
+
 test.each(Object.keys(CALLING))("%s starts a run, exits, and collects the digest in a later session", async (host) => {
   const box = await hostSandbox();
   await register(box, host);
-  const gate = join(box.root, "gate");
-  const args = [
-    "-c",
-    `until [ -e "${gate}" ]; do sleep 0.1; done; grep -o 'const queue'; echo 'POSITION: Keep it small.'`,
-  ];
-  const seat = (id) => ({ id, label: id, executable: "sh", args, prompt_transport: "stdin", output_format: "text" });
-  box.write(".config/superbrain/config.json", { seats: [seat("ann"), seat("bob")] });
+  const letSeatsAnswer = seatScripts(box);
   box.write(join(box.project, "queue.ts"), "export const queue = [];\n");
 
-  /** One session of the host, whose model calls one tool. Returns what the model was shown. */
-  async function session(tool, input) {
-    const { call, flags } = CALLING[host];
-    let shown;
-    box.service.respond = ({ toolResults, tools }) => {
-      shown ??= toolResults[0]?.text;
-      return toolResults.length > 0 || tools.length === 0 ? "Done." : { toolCalls: [call(tool, input)] };
-    };
-    const { stderr } = await box.run(host, [...PROMPTING[host], "Ask SuperBrain.", ...flags]);
-    return shown ?? stderr;
-  }
-
-  const started = await session("superbrain_consult", { question: "Which store?", files: ["queue.ts"], wait_s: 0 });
+  const started = await session(box, host, "superbrain_consult", {
+    question: "Which store?",
+    files: ["queue.ts"],
+    wait_s: 0,
+  });
   expect(started).toContain("Call superbrain_wait");
-  box.write(gate, "");
-  expect(await session("superbrain_wait", { id: "last" })).toMatch(/2 of 2 seats[\s\S]*const queue/);
+  letSeatsAnswer();
+  expect(await session(box, host, "superbrain_wait", { id: "last" })).toMatch(/2 of 2 seats[\s\S]*const queue/);
   expect((await box.superbrain(["wait", "last", "--strict"])).exitCode).toBe(0);
+});
+
+test("codex passes a variable on to the server only when env_vars names it", async () => {
+  const box = await hostSandbox();
+  await register(box, "codex");
+  box.env.SUPERBRAIN_HOME = join(box.root, "elsewhere");
+  expect(await session(box, "codex", "superbrain_wait", { id: "last" })).toContain(".local/state/superbrain");
+  const [, setting] = /^(env_vars = .*)$/m.exec(HOSTS_PAGE)!;
+  const config = readFileSync(join(box.home, ".codex/config.toml"), "utf8");
+  box.write(".codex/config.toml", config.replace("[mcp_servers.superbrain]", `$&\n${setting}`));
+  expect(await session(box, "codex", "superbrain_wait", { id: "last" })).toContain("elsewhere");
 });
 
 test("qoderclicn, which calls no model without an account, connects to the server", async () => {

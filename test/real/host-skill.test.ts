@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { shellFences } from "../docs/fences.js";
-import { hostSandbox, PROMPTING } from "./hosting.js";
+import { hostSandbox, PROMPTING, seatScripts } from "./hosting.js";
 import { TOOLS } from "./tool-calls.js";
 
 const DESCRIPTION = "Use only when the user asks for SuperBrain";
@@ -101,4 +101,33 @@ test("claude carries a consultation through from its own shell, with the command
   expect(toSeats).toHaveLength(4);
   expect(toSeats.map(({ raw }) => raw).join()).not.toContain("nobody to run a server");
   expect(readdirSync(box.project)).toEqual(["src"]);
+});
+
+/** What a command prints when codex runs it in its shell. */
+async function throughCodex(box, command: string, flags: string[]) {
+  box.service.respond = ({ toolResults }) => toolResults[0]?.text ?? { toolCalls: [TOOLS.codex.run(command)] };
+  return (await box.run("codex", [...PROMPTING.codex, ...flags, "Ask SuperBrain."])).stdout;
+}
+
+test.each([false, true])("codex's sandbox gets one diagnosis with the way out (network: %s)", async (network) => {
+  const box = await hostSandbox();
+  seatScripts(box)();
+  // The throwaway home is under /tmp, which the sandbox would otherwise leave writable.
+  const settings = [`network_access=${network}`, "exclude_slash_tmp=true"];
+  const flags = [
+    "-s",
+    "workspace-write",
+    ...settings.flatMap((setting) => ["-c", `sandbox_workspace_write.${setting}`]),
+  ];
+  expect(await throughCodex(box, "superbrain consult Which? --detach", flags)).toMatch(
+    /Codex's sandbox.*codex mcp add/,
+  );
+});
+
+test("outside its sandbox, a run that codex starts outlives it", async () => {
+  const box = await hostSandbox();
+  const letSeatsAnswer = seatScripts(box);
+  await throughCodex(box, "superbrain consult Which? --detach", ["-s", "danger-full-access"]);
+  letSeatsAnswer();
+  expect((await box.superbrain(["wait", "last"])).stdout).toContain("2 of 2 seats");
 });

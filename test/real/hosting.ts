@@ -17,6 +17,18 @@ export async function hostSandbox(respond?: Responder) {
   return box;
 }
 
+/** Seats two shell scripts, which repeat `const queue` if their prompt has it. They answer once the result is called. */
+export function seatScripts(box): () => void {
+  const gate = join(box.root, "gate");
+  const args = [
+    "-c",
+    `until [ -e "${gate}" ]; do sleep 0.1; done; grep -o 'const queue'; echo 'POSITION: Keep it small.'`,
+  ];
+  const seat = (id) => ({ id, label: id, executable: "sh", args, prompt_transport: "stdin", output_format: "text" });
+  box.write(".config/superbrain/config.json", { seats: [seat("ann"), seat("bob")] });
+  return () => box.write(gate, "");
+}
+
 /** The arguments that give each host one prompt. */
 export const PROMPTING = {
   claude: ["-p"],

@@ -1,8 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { examine } from "../../app/doctor/doctor.js";
 import { renderDoctorReport } from "../../app/doctor/render.js";
+import { UsageError } from "../../contracts/errors.js";
 import type { Host } from "../../contracts/host.js";
 import { defineTool, LOCAL_READ, type Tool } from "../tool.js";
+import { DEFAULT_WAIT_S } from "./run-result.js";
 
 const checksSchema = z.array(
   z.object({
@@ -35,7 +38,14 @@ problem. Use it when a consultation failed, or the user asks about SuperBrain's 
     }),
     annotations: LOCAL_READ,
     async run({ seats }) {
-      const report = await examine({ seats }, host);
+      const report = await Promise.race([
+        examine({ seats }, host),
+        sleep(DEFAULT_WAIT_S * 1000, undefined, { ref: false }),
+      ]);
+      if (!report) {
+        const hint = "Check fewer seats at a time, or ask the user to run superbrain doctor in a terminal.";
+        throw new UsageError("busy", `The seats' programs have not answered in ${DEFAULT_WAIT_S} s.`, hint);
+      }
       return { data: report, text: renderDoctorReport(report) };
     },
   });

@@ -7,7 +7,7 @@ import type { JournalEntry } from "../../contracts/journal.js";
 import type { Call } from "../tool.js";
 
 /** Hosts end a call after about 60 s. */
-const DEFAULT_WAIT_S = 45;
+export const DEFAULT_WAIT_S = 45;
 
 export const idSchema = z.string().describe('A run\'s id, a unique prefix of it, or "last".');
 

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { BIN, sandbox } from "../support/sandbox.js";
+import { readDocument, shellFences } from "./fences.js";
+
+const ANSWER = "It holds up.\nPOSITION: Keep it simple.\nANSWER: A";
+
+/** A user's machine: fake CLIs under the presets' names, `superbrain` on PATH, and a repository with changes. */
+async function machine() {
+  const box = sandbox();
+  box.install("claude", { format: "claude-json", text: ANSWER });
+  box.install("codex", { format: "codex-jsonl", text: ANSWER });
+  box.write(join(box.bin, "superbrain"), `#!/bin/sh\nexec node "${BIN}" "$@"\n`, 0o755);
+  for (const name of ["cat", "mktemp", "rm"]) {
+    box.write(join(box.bin, name), `#!/bin/sh\nPATH="${process.env.PATH}" exec ${name} "$@"\n`, 0o755);
+  }
+  /** Stops at the first command that fails. `ID` in a script stands for the latest run. */
+  const sh = (script: string) =>
+    execa("/bin/sh", ["-ec", script.replace(/\bID\b/g, "last")], {
+      cwd: box.project,
+      env: box.env,
+      extendEnv: false,
+      input: "",
+      reject: false,
+    });
+  box.write("src/queue.ts", "export const queue = [];\n");
+  await sh("git init -b main && git add . && git -c user.name=T -c user.email=t@example.com commit -m first");
+  box.write("src/queue.ts", "export const queue = new Set();\n");
+  return { box, sh };
+}
+
+test("every command in SKILL.md runs, in the order shown", async () => {
+  const { box, sh } = await machine();
+  box.config(["claude", "codex"]);
+  for (const script of shellFences(readDocument("SKILL.md"))) {
+    const { exitCode, stderr } = await sh(script);
+    expect(exitCode, `${script}\n${stderr}`).toBe(0);
+  }
+  const [first, followUp] = box.runIds().map((id) => box.audit(id));
+  expect(first).toMatchObject({
+    status: "complete",
+    files: [{ path: "src/queue.ts" }],
+    baseline: { text: expect.stringContaining("Keep SQLite") },
+    verdict: { sided_with: ["codex"] },
+  });
+  expect(followUp.follows).toBe(first.id);
+});
