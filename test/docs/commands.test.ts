@@ -9,8 +9,12 @@ const ANSWER = "It holds up.\nPOSITION: Keep it simple.\nANSWER: A";
 /** A user's machine: fake CLIs under the presets' names, `superbrain` on PATH, and a repository with changes. */
 async function machine() {
   const box = sandbox();
-  box.install("claude", { format: "claude-json", text: ANSWER });
-  box.install("codex", { format: "codex-jsonl", text: ANSWER });
+  const commands = {
+    "auth status": { stdout: '{"loggedIn": true}' },
+    "doctor --json": { stdout: '{"auth.credentials": {"status": "ok"}}' },
+  };
+  box.install("claude", { format: "claude-json", text: ANSWER, commands });
+  box.install("codex", { format: "codex-jsonl", text: ANSWER, commands });
   box.write(join(box.bin, "superbrain"), `#!/bin/sh\nexec node "${BIN}" "$@"\n`, 0o755);
   for (const name of ["cat", "mktemp", "rm"]) {
     box.write(join(box.bin, name), `#!/bin/sh\nPATH="${process.env.PATH}" exec ${name} "$@"\n`, 0o755);
@@ -34,15 +38,17 @@ test("every command in SKILL.md runs, in the order shown", async () => {
   const { box, sh } = await machine();
   box.config(["claude", "codex"]);
   for (const script of shellFences(readDocument("SKILL.md"))) {
-    const { exitCode, stderr } = await sh(script);
-    expect(exitCode, `${script}\n${stderr}`).toBe(0);
+    const { exitCode, stdout, stderr } = await sh(script);
+    expect(exitCode, `${script}\n${stdout}\n${stderr}`).toBe(0);
   }
-  const [first, followUp] = box.runIds().map((id) => box.audit(id));
-  expect(first).toMatchObject({
+  const followUp = box
+    .runIds()
+    .map((id) => box.audit(id))
+    .find(({ follows }) => follows);
+  expect(box.audit(followUp.follows)).toMatchObject({
     status: "complete",
     files: [{ path: "src/queue.ts" }],
     baseline: { text: expect.stringContaining("Keep SQLite") },
     verdict: { sided_with: ["codex"] },
   });
-  expect(followUp.follows).toBe(first.id);
 });
