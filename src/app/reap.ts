@@ -4,6 +4,9 @@ import { endTree } from "../process/tree.js";
 import type { Leftover } from "../process/watchdog.js";
 import { refreshAudit } from "../store/run-reader.js";
 
+/** Shorter than usual, so that seats are gone within five seconds even on a machine that is slow to start us. */
+const POLITE_WAIT_MS = 1500;
+
 const leftoverSchema: z.ZodType<Leftover> = z.union([
   z.object({ tree: z.object({ pid: z.number().int().min(2).optional(), mark: z.string().min(1) }) }),
   z.object({ folder: z.string() }),
@@ -13,7 +16,9 @@ const leftoverSchema: z.ZodType<Leftover> = z.union([
 /** Cleans up after a process that died, given the last line that it sent to its watchdog. */
 export async function reap(line: string): Promise<void> {
   const leftovers = z.array(leftoverSchema).parse(JSON.parse(line));
-  const ending = leftovers.flatMap((leftover) => ("tree" in leftover ? [endTree(leftover.tree)] : []));
+  const ending = leftovers.flatMap((leftover) =>
+    "tree" in leftover ? [endTree(leftover.tree, { politeMs: POLITE_WAIT_MS })] : [],
+  );
   for (const leftover of leftovers) if ("run" in leftover) refreshAudit(leftover.run);
   await Promise.allSettled(ending);
   for (const leftover of leftovers) if ("folder" in leftover) removeTempFolder(leftover.folder);

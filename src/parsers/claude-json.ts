@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { SeatErrorCode } from "../contracts/errors.js";
 import type { Failed, ProgressEvent, TerminalEvent, TurnFacts } from "../contracts/events.js";
 import { failed } from "../contracts/seat-error.js";
-import { blocksSchema, FEW_EVENTS, lenient, textOf } from "./content.js";
+import { blocksSchema, eventIn, lenient, textOf } from "./content.js";
 import { answered, failureFrom, unfinished, withPartial } from "./failure.js";
 import type { Parser } from "./parser.js";
 
@@ -46,6 +46,7 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("assistant"), message: messageSchema, error: words, parent_tool_use_id: words }),
   z.object({ type: z.literal("user"), message: messageSchema, isSynthetic: lenient(z.boolean()) }),
 ]);
+const EVENT_TYPES = eventSchema.options.map(({ shape }) => shape.type.value);
 
 /** The model named on messages that the CLI wrote itself. */
 const SYNTHETIC = "<synthetic>";
@@ -101,7 +102,7 @@ export function createClaudeParser(): Parser {
 
   const accept = (value: unknown): ProgressEvent[] => {
     if (Array.isArray(value)) return value.flatMap((item) => (Array.isArray(item) ? [] : accept(item)));
-    const event = eventSchema.safeParse(value, FEW_EVENTS).data;
+    const event = eventIn(value, eventSchema, "type", EVENT_TYPES);
     if (!event || result) return [];
     begun = true;
     switch (event.type) {

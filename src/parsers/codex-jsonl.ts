@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ProgressEvent, TurnFacts } from "../contracts/events.js";
 import { clip } from "../contracts/text.js";
-import { FEW_EVENTS, lenient } from "./content.js";
+import { eventIn, lenient } from "./content.js";
 import { answered, failureFrom, unfinished, withPartial } from "./failure.js";
 import type { Parser } from "./parser.js";
 
@@ -36,6 +36,7 @@ const eventSchema = z.discriminatedUnion("type", [
     ),
   }),
 ]);
+const EVENT_TYPES = eventSchema.options.map(({ shape }) => shape.type.value);
 
 /** `codex exec --json`. Errors appear in successful runs too, so only the turn's last event decides. */
 export function createCodexParser(): Parser {
@@ -73,7 +74,7 @@ export function createCodexParser(): Parser {
 
   return {
     accept(value) {
-      const event = eventSchema.safeParse(value, FEW_EVENTS).data;
+      const event = eventIn(value, eventSchema, "type", EVENT_TYPES);
       if (!event || outcome) return [];
       begun = true;
       switch (event.type) {

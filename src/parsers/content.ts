@@ -6,7 +6,18 @@ export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
 }
 
 /** A call has a handful of events, fewer than would repay zod for compiling its parsers. */
-export const FEW_EVENTS = { jitless: true };
+const FEW_EVENTS = { jitless: true };
+
+/** The event, if `value` is one. Others are passed over by their `key` alone: zod's errors are costly in a flood. */
+export function eventIn<Schema extends z.ZodType>(
+  value: unknown,
+  schema: Schema,
+  key: string,
+  known: readonly unknown[],
+): z.output<Schema> | undefined {
+  const isKnown = typeof value === "object" && value !== null && known.includes(Reflect.get(value, key));
+  return isKnown ? schema.safeParse(value, FEW_EVENTS).data : undefined;
+}
 
 const words = lenient(z.string());
 

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import type { ProgressEvent } from "../contracts/events.js";
 import { clip } from "../contracts/text.js";
-import { FEW_EVENTS, lenient, textOf } from "./content.js";
+import { eventIn, lenient, textOf } from "./content.js";
 import { answered, exitedBadly, unfinished, withPartial } from "./failure.js";
 import type { Parser } from "./parser.js";
 
 const words = lenient(z.string());
 
+const ROLES = ["meta", "assistant", "tool"];
 const lineSchema = z.object({
   role: z.string(),
   type: words,
@@ -27,7 +28,7 @@ export function createKimiParser(): Parser {
 
   return {
     accept(value): ProgressEvent[] {
-      const line = lineSchema.safeParse(value, FEW_EVENTS).data;
+      const line = eventIn(value, lineSchema, "role", ROLES);
       if (!line) return [];
       begun = true;
       if (line.type === "system.version") return [{ type: "started" }];

@@ -100,7 +100,7 @@ export function windowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [st
  * SIGTERM to everything in the tree, and SIGKILL three seconds later to what is left.
  * `young` says that the tree began moments ago, so only newer process ids need reading.
  */
-export async function endTree(tree: Tree, { young = false } = {}): Promise<void> {
+export async function endTree(tree: Tree, { young = false, politeMs = POLITE_WAIT_MS } = {}): Promise<void> {
   if (process.platform === "win32") {
     if (tree.pid === undefined || !isAlive(tree.pid)) return;
     await execa(...windowsKillCommand(tree.pid, process.env.SystemRoot), { reject: false, timeout: POLITE_WAIT_MS });
@@ -109,7 +109,7 @@ export async function endTree(tree: Tree, { young = false } = {}): Promise<void>
   let members = membersOf(tree, young);
   if (members.length === 0) return;
   signal(members, "SIGTERM");
-  await untilGone(members, POLITE_WAIT_MS);
+  await untilGone(members, politeMs);
   // A process may fork while it is being ended, so look again until nothing is found.
   for (let pass = 0; pass < 3; pass++) {
     members = [...new Set([...members.filter(isAlive), ...membersOf(tree, young)])];
