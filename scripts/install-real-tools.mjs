@@ -17,8 +17,8 @@ const NPM_TOOLS = {
 const PYTHON_TOOLS = [
   // The last release that works: 1.52 only prints a notice.
   // Its program is called kimi too, so it gets a folder of its own, which a test can put first on PATH.
-  { requirement: "kimi-cli==1.51.0", program: "kimi", linkIn: "python-kimi-bin" },
-  { requirement: "super-agents==0.1.18", program: "super-agents-mcp", linkIn: "bin" },
+  { requirements: ["kimi-cli==1.51.0"], program: "kimi", linkIn: "python-kimi-bin" },
+  { requirements: ["super-agents==0.1.18", "claude-agent-sdk==0.2.205"], program: "super-agents-mcp", linkIn: "bin" },
 ];
 
 const tools = resolve(process.env.SUPERBRAIN_TEST_TOOLS || join(root, ".cache/real"));
@@ -82,10 +82,12 @@ export function installRealTools() {
     });
     link(join(folder, "node_modules/.bin", program), "bin", program);
   }
-  for (const { requirement, program, linkIn } of PYTHON_TOOLS) {
-    const folder = installOnce(requirement, (venv) => {
+  for (const { requirements, program, linkIn } of PYTHON_TOOLS) {
+    const folder = installOnce(requirements.join("+"), (venv) => {
       step(findPython(), ["-m", "venv", venv]);
-      step(join(venv, "bin/pip"), ["install", "--quiet", "--disable-pip-version-check", requirement]);
+      // The SDK's wheel brings a claude of its own; built from source, it runs the pinned one.
+      const options = ["--quiet", "--disable-pip-version-check", "--no-binary", "claude-agent-sdk"];
+      step(join(venv, "bin/pip"), ["install", ...options, ...requirements]);
     });
     link(join(folder, "bin", program), linkIn, program);
   }
