@@ -19,8 +19,7 @@ export interface RequestFlags {
 
 const STDIN = "-";
 
-async function readAll(stream: AsyncIterable<Buffer>): Promise<Buffer> {
-  const source = requestSource("stdin");
+export async function readAll(stream: AsyncIterable<Buffer>, source = requestSource("stdin")): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {

@@ -37,12 +37,13 @@ function duplicateKey(node: Node): Node | undefined {
 }
 
 /** Reads JSON as people save it: with a BOM, CRLF, UTF-16, comments or trailing commas. */
-export function parseDocument(bytes: Buffer, source: Source): Document {
+export function parseDocument(bytes: Buffer, source: Source, firstLine = 1): Document {
   const decoded = decodeText(bytes, source);
   const text = /[\u00a0\u200b\u3000\ufeff]/.test(decoded)
     ? decoded.replace(ODD_SPACE, (_, kept?: string) => kept ?? " ")
     : decoded;
-  const at = (offset: number): string => `${source.name}:${text.slice(0, offset).split(/\r\n?|\n/).length}`;
+  const at = (offset: number): string =>
+    `${source.name}:${text.slice(0, offset).split(/\r\n?|\n/).length + firstLine - 1}`;
   const refuse = (offset: number, problem: string, hint: string): never => {
     throw new UsageError(source.code, `${at(offset)}: ${problem}`, hint);
   };
