@@ -9,6 +9,7 @@ import type { RunProblem, RunSummary } from "../../store/index/summary.js";
 import { momentOf } from "./moment.js";
 
 export type { RunProblem, RunSummary };
+export type IndexNotes = Pick<IndexOptions, "onWarning" | "onBacklog">;
 
 const DEFAULT_LIMIT = 20;
 
@@ -34,7 +35,7 @@ export interface RunList {
 }
 
 /** Lists and searches the stored runs. A bad query is a UsageError. */
-export async function listRuns(query: RunQuery, host: Host, options: IndexOptions = {}): Promise<RunList> {
+export async function listRuns(query: RunQuery, host: Host, notes: IndexNotes = {}): Promise<RunList> {
   const { limit = DEFAULT_LIMIT, ...given } = checked(runQuerySchema, documentOf(query, "The search", "bad_usage"));
   const filter = { ...given, since: momentOf(given.since), until: momentOf(given.until, "end") };
   return withIndex(
@@ -44,6 +45,6 @@ export async function listRuns(query: RunQuery, host: Host, options: IndexOption
       const runs = found.slice(0, limit);
       return { runs, next: found.length > limit ? (runs.at(-1)?.id ?? null) : null, problems: selectProblems(db) };
     },
-    options,
+    notes,
   );
 }

@@ -24,10 +24,15 @@ export interface Reading {
   problem?: RunProblem | undefined;
 }
 
-export function problemOf(folder: string, error: unknown): RunProblem {
+export function problemOf(folder: string, error: unknown, action: "read" | "removed"): RunProblem {
   const id = basename(folder);
   if (error instanceof UsageError) return { id, code: error.code, message: error.message, hint: error.hint };
-  return { id, code: "storage", message: `Run ${id} cannot be read: ${messageOf(error)}`, hint: `Check ${folder}` };
+  return {
+    id,
+    code: "storage",
+    message: `Run ${id} cannot be ${action}: ${messageOf(error)}`,
+    hint: `Check ${folder}`,
+  };
 }
 
 function partlyDamaged(id: string, lines: number): RunProblem {
@@ -51,7 +56,7 @@ export function readForIndex(folder: string): Reading {
     const problem = slice.damagedLines > 0 ? partlyDamaged(id, slice.damagedLines) : undefined;
     return { folder, stamp, held, audit, terms: termsOf(searchableText(audit)), problem };
   } catch (error) {
-    return { folder, stamp, held, problem: problemOf(folder, error) };
+    return { folder, stamp, held, problem: problemOf(folder, error, "read") };
   }
 }
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Host } from "../../contracts/host.js";
 import { counted } from "../../contracts/text.js";
+import { appendToLedger, readLedger } from "../ledger.js";
 import { stateFolder } from "../paths.js";
 import type { Database } from "./database.js";
-import { appendToLedger, readLedger } from "./ledger.js";
 import { type Scorecard, scorecardSchema } from "./scorecard.js";
 import { fileStamp } from "./stamp.js";
 
@@ -48,7 +48,7 @@ function catchUpWithPruned(db: Database, host: Host, warn?: (message: string) =>
 }
 
 /** Oldest first. */
-export function allScorecards(db: Database, host: Host, warn: (message: string) => void): Scorecard[] {
+export function allScorecards(db: Database, host: Host, warn?: (message: string) => void): Scorecard[] {
   catchUpWithPruned(db, host, warn);
   return db.documents(scorecardSchema, `SELECT card AS json FROM scorecards WHERE ${CURRENT} ORDER BY id`);
 }

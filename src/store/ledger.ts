@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import type * as z from "zod";
-import { errnoOf, messageOf, UsageError } from "../../contracts/errors.js";
-import { PRIVATE_FILE } from "../paths.js";
+import { errnoOf, messageOf, UsageError } from "../contracts/errors.js";
+import { PRIVATE_FILE } from "./paths.js";
 
 // A ledger is a file of JSON lines that is only ever added to, by any number of processes.
 

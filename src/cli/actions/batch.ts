@@ -1,0 +1,113 @@
+import { type Batch, planBatch } from "../../app/batch/plan.js";
+import { type LineResult, previewBatch, runBatch, type Step } from "../../app/batch/run.js";
+import { Scoreboard } from "../../app/batch/scoreboard.js";
+import type { Score } from "../../app/history/score.js";
+import { materialNotesOf, transcriptOf } from "../../app/report.js";
+import { currentHost, type Host } from "../../contracts/host.js";
+import { counted } from "../../contracts/text.js";
+import { renderColumns } from "../columns.js";
+import type { BatchFlags } from "../commands/batch.js";
+import { exitCodeFor } from "../exit-codes.js";
+import { print, printJson, tell } from "../print.js";
+import { createBatchProgress } from "../progress/batch.js";
+import { SCORE_KEY, scoreColumns } from "../score-columns.js";
+import { stopOnSignals } from "../signals.js";
+import { tableOptionsOf } from "./flags.js";
+
+function dryRun(planned: Batch, flags: BatchFlags, host: Host): void {
+  const preview = previewBatch(planned, host, flags.fresh);
+  if (flags.json) {
+    for (const line of preview) printJson({ dry_run: true, ...line }, { oneLine: true });
+    return;
+  }
+  const count = (step: Step): number => preview.filter((line) => line.step === step).length;
+  const header = planned.lines[0]?.plan.header;
+  const callsEach = header ? header.seats.length * header.planned_rounds + Number(header.chair !== undefined) : 0;
+  print(
+    `Dry run: every line is valid, and nothing was sent.\n${count("ask")} to ask, ${count("resume")} to resume and ` +
+      `${count("skip")} done already: at most ${counted(callsEach * (count("ask") + count("resume")), "call")}.\n`,
+  );
+}
+
+function recordOf(result: LineResult): object {
+  if ("audit" in result) return result.audit;
+  const { code, message, hint } = result.error;
+  return { line: result.line, error: { code, message, hint } };
+}
+
+/** Prints records in the file's order, each as soon as those before it are out. */
+function jsonPrinter(): { accept(result: LineResult, index: number): void; flush(): void } {
+  const waiting = new Map<number, LineResult>();
+  let next = 0;
+  const put = (result: LineResult): void => printJson(recordOf(result), { oneLine: true });
+  return {
+    accept(result, index) {
+      waiting.set(index, result);
+      for (let due = waiting.get(next); due; due = waiting.get(next)) {
+        waiting.delete(next++);
+        put(due);
+      }
+    },
+    flush() {
+      for (const [, result] of [...waiting].sort(([a], [b]) => a - b)) put(result);
+    },
+  };
+}
+
+function renderScoreboard(board: Scoreboard): string {
+  const endings = Object.entries(board.endings).flatMap(([ending, count]) => (count > 0 ? `${count} ${ending}` : []));
+  const skipped = board.skipped > 0 ? ` Skipped ${board.skipped}, done already.` : "";
+  const left = board.endings.unfinished + board.endings.failed;
+  const again = left > 0 ? "\nRun the same command again to make only the missing calls." : "";
+  const summary = `${counted(board.total, "request")}: ${endings.join(", ")}.${skipped}${again}\n`;
+  const scores = board.scores();
+  if (!scores) return `${summary}Read the answers with superbrain history and superbrain show ID.\n`;
+  const table = renderColumns<Score & { label: string }>(
+    [...scores.seats, { label: "The table", ...scores.table }],
+    [{ heading: "Seat", cell: ({ label }) => label }, ...scoreColumns(scores.table)],
+  );
+  return `${summary}\n${table}${SCORE_KEY}`;
+}
+
+export async function batch(file: string, flags: BatchFlags): Promise<void> {
+  const host = currentHost();
+  const additions = {
+    files: flags.file,
+    choices: flags.choice,
+    short_answer: flags.shortAnswer,
+    language: flags.language,
+  };
+  const planned = await planBatch(
+    { ...tableOptionsOf(flags), diff: flags.diff, file, additions },
+    () => process.stdin,
+    host,
+  );
+  for (const note of new Set(planned.lines.flatMap(({ plan }) => materialNotesOf(plan.header)))) tell(note);
+  if (flags.dryRun) return dryRun(planned, flags, host);
+
+  const interruption = stopOnSignals();
+  const board = new Scoreboard(planned.lines.length);
+  const progress = createBatchProgress(board);
+  const records = flags.json ? jsonPrinter() : undefined;
+  const diagnoses = new Set<string>();
+  const onResult = (result: LineResult, index: number): void => {
+    const audit = "audit" in result ? result.audit : undefined;
+    if (audit?.diagnosis) diagnoses.add(`${audit.diagnosis.message}\n${audit.diagnosis.hint}`);
+    board.add(result);
+    progress.accept(result, () => {
+      records?.accept(result, index);
+      // With no record to `show` later, this is the only copy of the answers.
+      if (audit?.unsaved && !records) print(transcriptOf(audit));
+      if (audit?.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
+    });
+  };
+  await runBatch(planned, host, { ...flags, signal: interruption.signal, onResult }).finally(progress.end);
+  records?.flush();
+
+  for (const diagnosis of diagnoses) tell(diagnosis);
+  if (records) tell(renderScoreboard(board).trimEnd());
+  else print(renderScoreboard(board));
+  const { failed, unfinished, partial } = board.endings;
+  const worst = failed + unfinished > 0 ? "failed" : partial > 0 ? "partial" : "complete";
+  process.exitCode = interruption.exitCode() ?? exitCodeFor(worst, flags);
+}

@@ -1,0 +1,58 @@
+import { listRuns, type RunSummary } from "../../app/history/list-runs.js";
+import { currentHost } from "../../contracts/host.js";
+import { counted, grouped } from "../../contracts/text.js";
+import type { Column } from "../columns.js";
+import type { HistoryFlags, PruneFlags } from "../commands/history.js";
+import { EXIT } from "../exit-codes.js";
+import { print, printJson, tell } from "../print.js";
+import { indexNotes, tellProblems } from "./index-notes.js";
+
+function localTime(iso: string): string {
+  const date = new Date(iso);
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toJSON()?.slice(0, 16).replace("T", " ") ?? iso;
+}
+
+function seatsCell({ kind, scripted, seats }: RunSummary): string {
+  if (scripted) return "demo";
+  return kind === "consultation" ? `${seats.filter(({ ok }) => ok).length}/${seats.length}` : kind;
+}
+
+const RUN_COLUMNS: Column<RunSummary>[] = [
+  { heading: "Run", cell: (run) => run.id },
+  { heading: "Started", cell: (run) => localTime(run.started_at) },
+  { heading: "Status", cell: (run) => run.status },
+  { heading: "Seats", cell: seatsCell },
+  { heading: "Question", width: 100, cell: (run) => run.question },
+];
+
+async function printRuns(runs: RunSummary[]): Promise<void> {
+  if (runs.length > 0) print((await import("../columns.js")).renderColumns(runs, RUN_COLUMNS));
+}
+
+export async function history(words: string[], { json, ...flags }: HistoryFlags): Promise<void> {
+  const list = await listRuns({ ...flags, words: words.join(" ") }, currentHost(), indexNotes);
+  tellProblems(list.problems);
+  if (json) return printJson(list);
+  await printRuns(list.runs);
+  if (list.next) tell(`There are more: add --before ${list.next}, or raise --limit.`);
+  if (list.runs.length > 0) return;
+  const filtered = words.length > 0 || Object.keys(flags).some((flag) => flag !== "limit");
+  print(filtered ? "No run matches.\n" : 'No runs yet. Start one with: superbrain consult "your question"\n');
+}
+
+export async function prune(flags: PruneFlags): Promise<void> {
+  const pruned = await (await import("../../app/history/prune.js")).pruneRuns(flags, currentHost(), indexNotes);
+  const { removed, live, kept, failed } = pruned;
+  tellProblems([...failed, ...pruned.problems]);
+  if (failed.length > 0) process.exitCode = EXIT.failed;
+  if (flags.json) return printJson(pruned);
+  if (pruned.dry_run) await printRuns(removed);
+  for (const id of live) print(`Run ${id} is still running, so it stays.\n`);
+  const runs = counted(removed.length, "run");
+  print(
+    pruned.dry_run
+      ? `Dry run: would remove ${runs} and keep ${grouped(kept)}.\n`
+      : `Removed ${runs} and kept ${grouped(kept)}. The track record is unchanged.\n`,
+  );
+}

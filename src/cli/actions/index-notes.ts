@@ -1,0 +1,20 @@
+import type { IndexNotes, RunProblem } from "../../app/history/list-runs.js";
+import { counted } from "../../contracts/text.js";
+import { tell } from "../print.js";
+
+/** From here on, reading them takes long enough to wonder about. */
+const NOTICEABLE_RUNS = 500;
+const PROBLEMS_SHOWN = 10;
+
+export const indexNotes: IndexNotes = {
+  onWarning: (message) => tell(`warning: ${message}`),
+  onBacklog(runs) {
+    if (runs >= NOTICEABLE_RUNS) tell(`Indexing ${counted(runs, "run")}...`);
+  },
+};
+
+export function tellProblems(problems: readonly RunProblem[]): void {
+  for (const { message, hint } of problems.slice(0, PROBLEMS_SHOWN)) tell(`warning: ${message} ${hint}`);
+  if (problems.length > PROBLEMS_SHOWN)
+    tell(`warning: and ${problems.length - PROBLEMS_SHOWN} more; --json lists them all.`);
+}
