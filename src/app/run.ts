@@ -1,5 +1,5 @@
 import type { Audit } from "../contracts/audit.js";
-import { UsageError } from "../contracts/errors.js";
+import { messageOf, UsageError } from "../contracts/errors.js";
 import type { Host } from "../contracts/host.js";
 import type { JournalEntry, RunEvent } from "../contracts/journal.js";
 import type { RunHeader, Stop } from "../contracts/run.js";
@@ -67,6 +67,18 @@ async function openRun({ header, resume }: Plan, host: Host): Promise<RunWriter>
   return resume ? (await import("../store/reopen-run.js")).reopenRun(folder) : RunWriter.create(folder, header);
 }
 
+/** Only a tie loads the index, and no fault there may cost the consultation: the tie then stands. */
+async function tieBreak(audit: Audit, stopped: Stop | undefined, host: Host): Promise<RunEvent | undefined> {
+  const isTied = audit.tally.some(({ leader, counts }) => leader === null && Object.keys(counts).length > 1);
+  if (!isTied || audit.scripted || stopped?.reason === "signal" || stopped?.reason === "cancelled") return undefined;
+  try {
+    const weights = await (await import("./history/tie-break.js")).recordedWeights(audit, host);
+    return weights && { type: "weights", weights };
+  } catch (error) {
+    return { type: "warning", message: `The track record could not be read to break the tie: ${messageOf(error)}` };
+  }
+}
+
 /** What is recorded once no seat is running. */
 function closingEvents(plan: Plan, audit: Audit, stopped: Stop | undefined, sitting: Sitting, host: Host): RunEvent[] {
   const diagnosis = stopped?.reason === "too_few_seats" ? TOO_FEW_SEATS : diagnose(audit, host);
@@ -130,6 +142,8 @@ export async function runConsultation(plan: Plan, host: Host, options: RunOption
   };
   try {
     const [stopped] = await Promise.all([holdConsultation(sitting), sweepTempFolders(host.env)]);
+    const weighing = await tieBreak(writer.audit(), stopped, host);
+    if (weighing) record(weighing);
     for (const event of closingEvents(plan, writer.audit(), stopped, sitting, host)) record(event);
   } catch (error) {
     await writer.close();
