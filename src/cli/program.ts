@@ -1,7 +1,9 @@
 import { Command } from "commander";
 import { VERSION } from "../contracts/version.js";
 import { declareAgent } from "./commands/agent.js";
+import { declareBatch } from "./commands/batch.js";
 import { declareConsult, declareDemo, declareFollowUp } from "./commands/consult.js";
+import { declareHistory, declarePrune, declareStats } from "./commands/history.js";
 import { declareMcp } from "./commands/mcp.js";
 import { examples } from "./commands/options.js";
 import { declareCancel, declareResume, declareShow, declareVerdict, declareWait } from "./commands/runs.js";
@@ -13,9 +15,9 @@ import { print } from "./print.js";
 
 /** Declarations only: each command loads its code when it runs. */
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  "Ask the table:": [declareConsult, declareFollowUp, declareDemo],
+  "Ask the table:": [declareConsult, declareFollowUp, declareBatch, declareDemo],
   "Follow a run:": [declareWait, declareCancel, declareResume],
-  "Read the record:": [declareShow, declareUi, declareVerdict],
+  "Read the record:": [declareShow, declareUi, declareVerdict, declareHistory, declareStats, declarePrune],
   "Set up:": [declareDoctor, declareSeats, declareInit, declareSkill, declareMcp],
   "Work with agents:": [declareAgent, declareThread],
 };
