@@ -61,7 +61,13 @@ export function parseDocument(bytes: Buffer, source: Source, firstLine = 1): Doc
     const problem = text.trim()
       ? `this is not valid JSON, ${near ? `near ${near}` : "at its end"}`
       : `the ${source.role} is empty.`;
-    refuse(offset, problem, SYNTAX_HINTS[printParseErrorCode(error)] ?? GENERAL_HINT);
+    refuse(
+      offset,
+      problem,
+      near?.startsWith("```")
+        ? "Remove the Markdown fence."
+        : (SYNTAX_HINTS[printParseErrorCode(error)] ?? GENERAL_HINT),
+    );
   };
   // This pass stops at the first fault, so the tree is only ever built for a sound, shallow document.
   visit(

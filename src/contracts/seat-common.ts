@@ -26,7 +26,12 @@ export type Effort = z.infer<typeof effortSchema>;
 /** The fields that every kind of seat has. */
 export const seatCommon = {
   id: seatIdSchema.describe("Names the seat in commands and records."),
-  label: z.string().trim().min(1).max(80).describe("Names the seat for people."),
+  label: z
+    .string()
+    .trim()
+    .max(80)
+    .regex(/^\P{Cc}+$/u, "write a name on one line")
+    .describe("Names the seat for people."),
   aliases: z.array(z.string().trim().min(1)).optional().describe("More names to redact from what peers read."),
   model: modelNameSchema.optional().describe("The model to ask for."),
   effort: effortSchema.optional().describe("How hard the model should reason."),

@@ -38,6 +38,9 @@ const eventSchema = z.discriminatedUnion("type", [
 ]);
 const EVENT_TYPES = eventSchema.options.map(({ shape }) => shape.type.value);
 
+/** One may be a token that is being refreshed. Left alone, Codex goes on trying a bad key with ever longer pauses. */
+const MAX_REJECTIONS = 3;
+
 /** `codex exec --json`. Errors appear in successful runs too, so only the turn's last event decides. */
 export function createCodexParser(): Parser {
   const facts: TurnFacts = {};
@@ -47,6 +50,7 @@ export function createCodexParser(): Parser {
   let lastError: string | undefined;
   let outcome: "completed" | "failed" | undefined;
   let begun = false;
+  let rejections = 0;
 
   const notice = (message: string | undefined): ProgressEvent[] =>
     message ? [{ type: "notice", message: clip(message, 300) }] : [];
@@ -85,6 +89,8 @@ export function createCodexParser(): Parser {
           return acceptItem(event.item);
         case "error":
           lastError = event.message;
+          rejections = /\bstatus 401\b/.test(lastError ?? "") ? rejections + 1 : 0;
+          if (rejections === MAX_REJECTIONS) outcome = "failed";
           return notice(event.message);
         case "turn.failed":
           outcome = "failed";
@@ -110,7 +116,10 @@ export function createCodexParser(): Parser {
       const text = finalMessages.join("\n\n") || lastUnmarked;
       if (outcome === "completed") return answered(text, facts);
       const failure = outcome
-        ? failureFrom(lastError ?? "The turn failed.", "provider_error")
+        ? failureFrom(
+            lastError?.replace(/^Reconnecting\S* \S+ \((.*)\)$/, "$1") ?? "The turn failed.",
+            "provider_error",
+          )
         : unfinished(end, "codex-jsonl", lastError);
       return { ...withPartial(failure, text), ...facts };
     },

@@ -237,6 +237,16 @@ describe("output", () => {
       "resets Monday",
     ],
     ["Kimi's answer before a bad exit", { format: "kimi-jsonl", exit: 1 }, "exit_failure", "code 1"],
+    [
+      "a key that Codex keeps retrying",
+      {
+        format: "codex-jsonl",
+        hang: true,
+        first: lines({ type: "error", message: "Reconnecting... 1/50 (unexpected status 401 Unauthorized)" }).repeat(3),
+      },
+      "not_logged_in",
+      "401",
+    ],
     ["the wrong format", { format: "codex-jsonl", stdout: "Just prose.\n" }, "unparseable", "codex-jsonl"],
     [
       "Qoder's exhausted credits",

@@ -64,6 +64,8 @@ describe("a bad config names the line, the field and the fix", () => {
     ['{"seats": ["claude", "codex"], "limits": {"seat_timeout": 5}}', /limits\.seat_timeout .*"seat_timeout_s"/],
     ['{"seats": ["claude", "codex"], "limits": {"total_timeout_s": 0}}', /limits\.total_timeout_s .*more than 0/],
     ['{"seats": ["claude", "codex"], "schema_version": 2}', /schema_version/],
+    [withSeat({ label: "two\nlines" }), /label .*one line/],
+    [`\`\`\`json\n${CLEAN}\n\`\`\``, /:1: .*Markdown fence/],
     ["[]", /object/],
     ["", /is empty/],
     [Buffer.from('{\n"a": "caf\xe9"}', "latin1"), /:2: .*Save it as UTF-8/],

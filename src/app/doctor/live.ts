@@ -12,9 +12,12 @@ const PROMPT = "This is a connection test. Reply with the single word: OK";
 export async function liveCheck(seat: Seat, limits: Limits, host: Host): Promise<Check> {
   const seconds = seat.timeout_s ?? limits.seat_timeout_s;
   const conversation = (await createBackend(seat, { host, maxOutputBytes: limits.max_output_bytes })).open();
+  // Not AbortSignal.timeout, which Node 20 can collect as garbage before it fires.
+  const timeUp = new AbortController();
+  const timer = setTimeout(() => timeUp.abort(), seconds * 1000);
   const startedAt = performance.now();
   try {
-    for await (const event of conversation.turn(PROMPT, AbortSignal.timeout(Math.ceil(seconds * 1000)))) {
+    for await (const event of conversation.turn(PROMPT, timeUp.signal)) {
       if (!isTerminal(event)) continue;
       if (event.type === "completed") {
         return {
@@ -33,6 +36,7 @@ export async function liveCheck(seat: Seat, limits: Limits, host: Host): Promise
       hint: "Check the network, or raise limits.seat_timeout_s.",
     };
   } finally {
+    clearTimeout(timer);
     await conversation.close();
   }
 }
