@@ -8,6 +8,8 @@ export interface Budget {
   chars: number;
   /** Taken already by the question and the request's other fields. */
   usedChars: number;
+  /** What to do about too much material, where the limit is not the consultation's. */
+  hint?: string;
 }
 
 const MAX_FILES = 5000;
@@ -75,8 +77,12 @@ export class Collection {
     if (this.#sizes.length <= MAX_FILES) return;
     throw badMaterial(
       `The material is more than ${counted(MAX_FILES, "file")}. The largest so far:\n${this.#sizeList()}`,
-      this.#chars > this.budget.chars ? TOO_MUCH_HINT : "Name a smaller folder or a narrower glob.",
+      this.#chars > this.budget.chars ? this.#tooMuchHint : "Name a smaller folder or a narrower glob.",
     );
+  }
+
+  get #tooMuchHint(): string {
+    return this.budget.hint ?? TOO_MUCH_HINT;
   }
 
   #tooMuch(): UsageError {
@@ -84,7 +90,7 @@ export class Collection {
     const total = `${about}${counted(this.#chars, "character")}`;
     return badMaterial(
       `The request comes to ${total}, and the limit is ${grouped(this.budget.chars)}:\n${this.#sizeList()}`,
-      TOO_MUCH_HINT,
+      this.#tooMuchHint,
     );
   }
 

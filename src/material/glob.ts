@@ -12,6 +12,8 @@ export interface Glob {
 }
 
 const MAGIC = /[*?[{]/;
+/** As long as a path can be; picomatch throws on a far longer pattern. */
+const MAX_PATTERN_CHARS = 4096;
 
 /** Parentheses and a leading `!` are ordinary characters, as in Next.js's `app/(shop)/`. */
 function matcher(pattern: string): (route: string) => boolean {
@@ -21,6 +23,7 @@ function matcher(pattern: string): (route: string) => boolean {
 
 /** Undefined when the name has no wildcard. A leading folder that exists, such as `[id]`, is taken literally. */
 export function parseGlob(pattern: string, base: string): Glob | undefined {
+  if (pattern.length > MAX_PATTERN_CHARS) return undefined;
   const parts = withSlashes(pattern).replace(/\/$/, "/**").split("/");
   const folderOf = (count: number): string => resolve(base, count ? `${parts.slice(0, count).join("/")}/` : ".");
   const first = parts.findIndex((part, index) => MAGIC.test(part) && !existsSync(folderOf(index + 1)));

@@ -31,24 +31,34 @@ async function machine() {
   box.write("src/queue.ts", "export const queue = [];\n");
   await sh("git init -b main && git add . && git -c user.name=T -c user.email=t@example.com commit -m first");
   box.write("src/queue.ts", "export const queue = new Set();\n");
-  return { box, sh };
+
+  async function runFences(document: string) {
+    for (const fence of shellFences(readDocument(document))) {
+      // Getting and installing the package is the packaging tests' job.
+      const script = fence.replace(/^(npm|git clone) .*\n/gm, "");
+      const { exitCode, stdout, stderr } = await sh(script);
+      expect(exitCode, `${script}\n${stdout}\n${stderr}`).toBe(0);
+    }
+    const runs = box.runIds().map((id) => box.audit(id));
+    const followUp = runs.find(({ follows }) => follows);
+    return { followUp, first: runs.find(({ id }) => id === followUp?.follows) };
+  }
+  return { box, runFences };
 }
 
 test("every command in SKILL.md runs, in the order shown", async () => {
-  const { box, sh } = await machine();
+  const { box, runFences } = await machine();
   box.config(["claude", "codex"]);
-  for (const script of shellFences(readDocument("SKILL.md"))) {
-    const { exitCode, stdout, stderr } = await sh(script);
-    expect(exitCode, `${script}\n${stdout}\n${stderr}`).toBe(0);
-  }
-  const followUp = box
-    .runIds()
-    .map((id) => box.audit(id))
-    .find(({ follows }) => follows);
-  expect(box.audit(followUp.follows)).toMatchObject({
+  expect((await runFences("SKILL.md")).first).toMatchObject({
     status: "complete",
     files: [{ path: "src/queue.ts" }],
     baseline: { text: expect.stringContaining("Keep SQLite") },
     verdict: { sided_with: ["codex"] },
   });
+});
+
+test("every command in README.md runs, in the order shown, for a newcomer with two CLIs and no config", async () => {
+  const { first, followUp } = await (await machine()).runFences("README.md");
+  expect(first).toMatchObject({ status: "partial", files: [{ kind: "diff", path: "src/queue.ts" }] });
+  expect(followUp.verdict.text).toBeTypeOf("string");
 });

@@ -118,6 +118,10 @@ describe("what cannot be sent", () => {
     ]);
   });
 
+  test("an endless pattern is a bad name", async () => {
+    await expect(project().paths(`${"a".repeat(70_000)}*`)).rejects.toMatchObject({ code: "bad_material" });
+  });
+
   test("inside a folder the same things are reported, and the rest is sent", async () => {
     const { gather, at } = project({ "main.ts": "x", "logo.png": PNG, "../private": "p" });
     execFileSync("mkfifo", [at("pipe"), at(".gitignore")]);

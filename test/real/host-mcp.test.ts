@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { readDocument } from "../docs/fences.js";
 import { hostSandbox, PROMPTING, seatScripts } from "./hosting.js";
 
-const HOSTS_PAGE = readDocument("docs/hosts.md");
+const HOSTS_PAGE = readDocument("docs/hosts.md").replace(/ +\|/g, " |");
 
 /** Registers the server exactly as docs/hosts.md says. */
 async function register(box, host: string) {

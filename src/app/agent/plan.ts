@@ -128,7 +128,11 @@ export async function planRun(profile: Profile, given: string | Task, options: R
   const workspace = workspaceOf(profile, earlier);
   const skills = await skillsIn(agent.skills, host);
   const offered = skills.filter((skill) => !skill.explicitOnly || skill.name === task.skill);
-  const budget = { chars: MAX_TASK_CHARS, usedChars: task.instruction.length };
+  const budget = {
+    chars: MAX_TASK_CHARS,
+    usedChars: task.instruction.length,
+    hint: "Send fewer files; the agent can read the workspace itself.",
+  };
   const material = await gatherMaterial(
     { files: task.files ?? [], forbidden: [stateFolder(host)], budget, mask: masker },
     host,
