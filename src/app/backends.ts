@@ -1,6 +1,5 @@
 import { createCliBackend } from "../backends/cli/backend.js";
 import type { Backend, BackendOptions } from "../contracts/backend.js";
-import { UsageError } from "../contracts/errors.js";
 import type { Seat } from "../contracts/seat.js";
 
 /** Every kind but the CLI's is loaded only when a seat needs it. */
@@ -13,7 +12,7 @@ export async function createBackend(seat: Seat, options: BackendOptions): Promis
       return (await import("./threads/seat.js")).threadSeatBackend(seat, options);
     case "api":
       return (await import("../backends/api.js")).createApiBackend(seat, options);
-    default:
-      throw new UsageError("unsupported", `Seats of kind ${seat.kind} cannot be asked.`, "Use a CLI seat.");
+    case "super-agents":
+      return (await import("../backends/super-agents/backend.js")).createSuperAgentsBackend(seat, options);
   }
 }

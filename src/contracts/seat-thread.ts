@@ -17,6 +17,6 @@ export const superAgentsSeatSchema = z.strictObject({
   kind: z.literal("super-agents"),
   ...seatCommon,
   command: z.array(z.string()).min(1).optional().describe('Starts the MCP server; by default ["super-agents-mcp"].'),
-  backend: z.string().min(1).optional().describe("The server's backend."),
+  backend: z.enum(["codex", "claude_code"]).optional().describe("By default the model's, or else the server's own."),
 });
 export type SuperAgentsSeat = z.infer<typeof superAgentsSeatSchema>;

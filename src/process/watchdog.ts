@@ -2,11 +2,18 @@ import { spawn } from "node:child_process";
 import { Socket } from "node:net";
 import { parse } from "node:path";
 import type { Writable } from "node:stream";
+import type { Environment } from "../contracts/host.js";
 import { packagePath } from "../contracts/package.js";
 import type { Tree } from "./tree.js";
 
+/** A turn in a server that is not our child, so that it has to be asked to stop. */
+interface RemoteTurn {
+  launch: { command: string; args: readonly string[]; cwd: string; env: Environment };
+  thread: { name: string; threadId: string };
+}
+
 /** Something that must be put right if this process dies without doing so itself. */
-export type Leftover = { tree: Tree } | { folder: string } | { run: string };
+export type Leftover = { tree: Tree } | { folder: string } | { run: string } | { superAgentsTurn: RemoteTurn };
 
 // Each line replaces the one before, and an empty one means that nothing is held. A shell costs next to nothing
 // while it waits; Node starts only if the pipe closes with work to do.

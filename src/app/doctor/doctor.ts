@@ -31,8 +31,8 @@ async function freeChecks(seat: Seat, host: Host): Promise<Check[]> {
       return (await import("../threads/doctor.js")).checkThreadSeat(seat, host);
     case "api":
       return (await import("./api-seat.js")).checkApiSeat(seat, host);
-    default:
-      return [{ name: "setup", status: "not_checked", message: `seats of kind ${seat.kind} have no free check` }];
+    case "super-agents":
+      return (await import("./super-agents-seat.js")).checkSuperAgentsSeat(seat, host);
   }
 }
 

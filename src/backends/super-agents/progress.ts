@@ -1,0 +1,49 @@
+import * as z from "zod";
+import type { TerminalEvent, TurnEvent } from "../../contracts/events.js";
+import { failed } from "../../contracts/seat-error.js";
+import { isTerminal } from "../../contracts/terminal.js";
+import { lenient } from "../../parsers/content.js";
+import { answered, failureFrom } from "../../parsers/failure.js";
+import { CodexTurn } from "../../threads/drivers/codex-turn.js";
+
+const words = lenient(z.string());
+
+export const progressSchema = z.object({
+  status: z.string(),
+  turnId: words,
+  /** Codex's own turn has `items`; a turn of the Claude backend has the two texts. */
+  turn: lenient(z.looseObject({ items: lenient(z.array(z.unknown())), lastUsefulMessage: words, lastError: words })),
+  trackedTurn: lenient(z.object({ events: z.array(z.object({ method: z.string(), params: z.unknown() })) })),
+  pendingRequests: z.array(z.object({ id: z.union([z.string(), z.number()]), method: z.string() })).catch([]),
+});
+export type Progress = z.infer<typeof progressSchema>;
+
+export function hasEnded({ status }: Progress): boolean {
+  return ["completed", "failed", "cancelled"].includes(status);
+}
+
+/** The server hands on Codex's items and notifications, so they are read as our own Codex threads read them. */
+function codexEvents({ turn, trackedTurn }: Progress): TurnEvent[] {
+  const reader = new CodexTurn();
+  const usage = trackedTurn?.events.filter(({ method }) => method === "thread/tokenUsage/updated") ?? [];
+  return [
+    ...(turn?.items ?? []).flatMap((item) => [
+      ...reader.accept("item/started", { item }),
+      ...reader.accept("item/completed", { item }),
+    ]),
+    ...usage.flatMap(({ method, params }) => reader.accept(method, params)),
+    ...reader.accept("turn/completed", { turn }),
+  ];
+}
+
+function plainEnding({ status, turn }: Progress): TerminalEvent {
+  if (status === "cancelled") return failed("cancelled", "The turn was cancelled on the server.");
+  if (status === "completed") return answered(turn?.lastUsefulMessage ?? "");
+  return failureFrom(turn?.lastError || "The turn failed, and the server gave no reason.", "provider_error");
+}
+
+/** What a finished turn did, and last how it ended. It takes a `full` reply: a compact one has lost its line breaks. */
+export function eventsOf(progress: Progress): TurnEvent[] {
+  const events = progress.turn?.items ? codexEvents(progress).filter(({ type }) => type !== "text") : [];
+  return events.some(isTerminal) ? events : [...events, plainEnding(progress)];
+}
