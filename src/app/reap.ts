@@ -6,6 +6,7 @@ import { refreshAudit } from "../store/run-reader.js";
 
 /** Shorter than usual, so that seats are gone within five seconds even on a machine that is slow to start us. */
 const POLITE_WAIT_MS = 1500;
+
 const launchSchema = z.object({
   command: z.string(),
   args: z.array(z.string()),

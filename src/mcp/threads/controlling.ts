@@ -1,0 +1,111 @@
+// The tools that stop a turn, or let it go on.
+import * as z from "zod";
+import type { ThreadAccess } from "../../app/thread-access.js";
+import { cancelTurn, unqueueTurn } from "../../app/threads/control.js";
+import type { Reply } from "../../contracts/backend.js";
+import { UsageError } from "../../contracts/errors.js";
+import type { ThreadView } from "../../contracts/thread.js";
+import { LOCAL_WRITE, type Tool } from "../tool.js";
+import { backend, detail, namedQuery, presetOf, type Query, text } from "./arguments.js";
+import { jsonTool } from "./json-tool.js";
+import { threadOf, threadsMatching } from "./lookup.js";
+import { addressOf, queuedView, requestView, withFields } from "./views.js";
+
+const decision = z.enum(["accept", "decline", "cancel"]).optional();
+const fieldSchema = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]);
+
+const resultSchema = z.object({
+  decision: decision.describe("For an approval."),
+  answers: z
+    .record(z.string(), z.object({ answers: z.array(z.string()) }))
+    .optional()
+    .describe("For questions, by their ids."),
+  action: decision.describe("For an MCP server's form, with content."),
+  content: z.record(z.string(), fieldSchema).nullish(),
+});
+
+function replyOf({ decision, answers, action, content }: z.output<typeof resultSchema>): Reply {
+  const decided = decision ?? action;
+  const given = [
+    ...Object.entries(answers ?? {}).map(([id, one]) => [id, one.answers] as const),
+    ...Object.entries(content ?? {}).map(([id, value]) => [id, [value].flat().map(String)] as const),
+  ];
+  if (given.length > 0 && (decided ?? "accept") === "accept") return { answers: Object.fromEntries(given) };
+  if (decided) return { decision: decided };
+  throw new UsageError(
+    "bad_usage",
+    "The result holds no decision and no answers.",
+    'To refuse, give { "decision": "decline" }.',
+  );
+}
+
+function threadQueuing(access: ThreadAccess, scope: Query, item: string | number): ThreadView {
+  if (scope.name !== undefined || scope.threadId !== undefined || typeof item === "number")
+    return threadOf(access, scope);
+  const thread = threadsMatching(access, scope, true).find(({ queue }) => queue.some(({ id }) => id === item));
+  if (thread) return thread;
+  throw new UsageError("not_found", `No turn ${item} is queued.`, "If it has begun, use super_agents_cancel.");
+}
+
+export function controllingTools(access: ThreadAccess): Tool[] {
+  const annotations = { ...LOCAL_WRITE, destructiveHint: true, idempotentHint: false };
+  return [
+    jsonTool({
+      name: "codex_answer_request",
+      title: "Answer a thread's request",
+      description: `Settles the approval or question that a waiting thread is blocked on. Accept only what the user \
+has agreed to. A request that nobody answers is declined at its expiresAt.`,
+      input: { requestId: z.union([z.string(), z.number()]), result: resultSchema, backend },
+      annotations: { ...annotations, destructiveHint: access.allowWrite },
+      async run(given) {
+        presetOf(given.backend);
+        const request = await access.answer(String(given.requestId), replyOf(given.result));
+        return { answered: true, request: requestView(request) };
+      },
+    }),
+    jsonTool({
+      name: "super_agents_cancel",
+      title: "Cancel a running turn",
+      description: "Stops a thread's running turn. The conversation is kept, and its queued turns go ahead.",
+      input: { ...namedQuery, ...detail },
+      annotations,
+      async run(given) {
+        const thread = threadOf(access, given);
+        const { turn_id } = await cancelTurn(thread.id, { turnId: given.turnId }, access.host);
+        return withFields({ cancelled: true, ...addressOf(thread), turnId: turn_id }, given);
+      },
+    }),
+    jsonTool({
+      name: "super_agents_cancel_queued_turn",
+      title: "Remove a queued turn",
+      description:
+        "Removes a turn that has not begun: by queueItemId, or by a thread's name or threadId and a position.",
+      input: {
+        queueItemId: text,
+        turnId: text.describe("Another name for queueItemId."),
+        position: z.int().min(1).optional().describe("From 1."),
+        name: text,
+        threadId: text,
+        cwd: text,
+        backend,
+      },
+      annotations,
+      async run({ queueItemId, turnId, position: place, ...scope }) {
+        const wanted = queueItemId ?? turnId ?? place;
+        if (wanted === undefined)
+          throw new UsageError("bad_usage", "No turn was named.", "Give queueItemId or position.");
+        const thread = threadQueuing(access, scope, wanted);
+        const { item, position } = await unqueueTurn(thread.id, wanted, access.host);
+        return {
+          cancelled: true,
+          removed: true,
+          ...addressOf(thread),
+          queueItemId: item.id,
+          position,
+          queueDepth: access.byId(thread.id).queue.length,
+          item: queuedView(thread, item),
+        };
+      },
+    }),
+  ];
+}

@@ -1,0 +1,116 @@
+// The tools that set a model to work.
+import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import type { Message, ThreadAccess } from "../../app/thread-access.js";
+import type { ThreadView } from "../../contracts/thread.js";
+import type { Tool } from "../tool.js";
+import { backend, detail, flag, namedQuery, policy, presetOf, query, settingsOf, text } from "./arguments.js";
+import { type Json, jsonTool } from "./json-tool.js";
+import { threadOf } from "./lookup.js";
+import { addressOf, queuedView, threadViews, withFields } from "./views.js";
+
+const DRAINS = { started: "started_immediately", steered: "steered_active_turn", queued: "waiting_for_active_turn" };
+const prompt = z.string();
+
+function deliveryView(thread: ThreadView, delivery: keyof typeof DRAINS, turnId: string | undefined): Json {
+  return {
+    ...addressOf(thread),
+    turnId,
+    startedImmediately: delivery === "started",
+    steered: delivery === "steered" || undefined,
+    queued: delivery === "queued",
+    drain: DRAINS[delivery],
+  };
+}
+
+async function deliver(access: ThreadAccess, thread: ThreadView, message: Message): Promise<Json> {
+  const { delivery, turn_id, item, position, warnings } = await access.send(thread, message);
+  const queued = item && { position, queueDepth: position, item: queuedView(thread, item) };
+  return { ...deliveryView(thread, delivery, turn_id), ...queued, warnings };
+}
+
+function startTool(access: ThreadAccess, annotations: ToolAnnotations): Tool {
+  return jsonTool({
+    name: "super_agents_start",
+    title: "Start a thread",
+    description: `Makes a named thread with another AI agent and, given a prompt, starts its first turn. It returns at \
+once: follow the turn with super_agents_progress. The model, if given, picks the backend.`,
+    input: {
+      name: z.string(),
+      prompt: text.describe("The task. Without it, nothing runs."),
+      cwd: text.describe("Where the agent works: the root folder, or one under it."),
+      backend,
+      agentName: text,
+      ...policy,
+    },
+    annotations,
+    async run(given) {
+      const { name, prompt, cwd, agentName } = given;
+      const options = { name, prompt, cwd, agentName, backend: presetOf(given.backend), settings: settingsOf(given) };
+      const { thread, turn_id, warnings } = await access.start(options);
+      const { model, sandbox, approvals: approvalPolicy } = thread.settings;
+      const type = sandbox.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+      const turn = turn_id
+        ? { turnStarted: true, turn: deliveryView(thread, "started", turn_id) }
+        : { turnStarted: false, nextStep: "Nothing is running yet. Give it its task with super_agents_start_turn." };
+      return { ...threadViews(thread), cwd: thread.cwd, model, sandbox: { type }, approvalPolicy, ...turn, warnings };
+    },
+  });
+}
+
+export function startingTools(access: ThreadAccess): Tool[] {
+  const annotations = { readOnlyHint: false, destructiveHint: access.allowWrite, openWorldHint: true };
+  return [
+    startTool(access, annotations),
+    jsonTool({
+      name: "super_agents_start_turn",
+      title: "Send a thread a message",
+      description: `Starts a thread's next turn. If one is running, the message joins that turn instead, and the result \
+says steered. Settings hold for later turns too, except for mode.`,
+      input: { ...namedQuery, prompt, ...policy },
+      annotations,
+      run(given) {
+        const thread = threadOf(access, given);
+        const settings = settingsOf(given, thread.settings);
+        return deliver(access, thread, { prompt: given.prompt, settings, ifBusy: "steer" });
+      },
+    }),
+    jsonTool({
+      name: "super_agents_steer",
+      title: "Correct a running turn",
+      description: `Adds a correction to a thread's running turn, or starts a turn if none is running. With turnId, it \
+reaches that turn or fails. After an error, nothing has been delivered.`,
+      input: { ...namedQuery, prompt, interruptCurrentWork: flag.describe("Stop what it is doing first.") },
+      annotations,
+      run(given) {
+        const ifBusy = given.interruptCurrentWork ? "interrupt" : "steer";
+        const { prompt, turnId } = given;
+        return deliver(access, threadOf(access, given), { prompt, settings: {}, ifBusy, turnId });
+      },
+    }),
+    jsonTool({
+      name: "super_agents_queue_turn",
+      title: "Queue a turn",
+      description:
+        "Adds a turn to run after the thread's running and queued ones. On a thread at rest it starts at once.",
+      input: { ...query, prompt, agentName: text.describe("Ignored: a thread keeps its first."), ...policy },
+      annotations,
+      run(given) {
+        const thread = threadOf(access, given);
+        const settings = settingsOf(given, thread.settings);
+        return deliver(access, thread, { prompt: given.prompt, settings, ifBusy: "queue" });
+      },
+    }),
+    jsonTool({
+      name: "super_agents_resume",
+      title: "Resume a thread",
+      description: "Restarts a queue that a crash or a shutdown left behind. A new turn needs no resuming first.",
+      input: { ...namedQuery, ...detail },
+      annotations,
+      async run(given) {
+        const thread = await access.resume(threadOf(access, { prefer: "latest_any", ...given }));
+        return withFields(threadViews(thread), given);
+      },
+    }),
+  ];
+}

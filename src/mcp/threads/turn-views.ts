@@ -1,0 +1,99 @@
+import type { ProgressEvent } from "../../contracts/events.js";
+import { clip } from "../../contracts/text.js";
+import type { ThreadView, TurnView } from "../../contracts/thread.js";
+import type { Detail } from "./arguments.js";
+import type { Json } from "./json-tool.js";
+import { addressOf, requestView } from "./views.js";
+
+/** Super Agents hands on a Codex turn as Codex words it. */
+const CODEX_STATUSES: Record<string, string> = {
+  running: "inProgress",
+  waiting: "inProgress",
+  cancelled: "interrupted",
+};
+
+type Limits = Pick<Detail, "finalOnly" | "maxItems" | "maxOutputChars">;
+export const WHOLE: Limits = { maxItems: Number.POSITIVE_INFINITY, maxOutputChars: Number.POSITIVE_INFINITY };
+
+function userMessage(text: string): Json {
+  return { type: "userMessage", content: [{ type: "text", text }] };
+}
+
+function stepOf(event: ProgressEvent, cut: (text: string) => string): Json[] {
+  switch (event.type) {
+    case "steered":
+      return [userMessage(cut(event.text))];
+    case "command": {
+      const { call_id: id, command, output, exit_code: exitCode } = event;
+      return [{ type: "commandExecution", id, command: cut(command), aggregatedOutput: cut(output), exitCode }];
+    }
+    case "tool_call":
+      return [{ type: "toolCall", id: event.call_id, tool: event.name, input: cut(JSON.stringify(event.input) ?? "") }];
+    case "file_change":
+      return [{ type: "fileChange", changes: [{ path: event.path, kind: { type: event.kind } }] }];
+    default:
+      return [];
+  }
+}
+
+function itemsOf({ prompt, text, status, events = [] }: TurnView, limits: Limits): Json[] {
+  const cut = (whole: string): string => clip(whole, limits.maxOutputChars);
+  // What an unfinished turn has written is not its answer.
+  const phase = status === "completed" ? "final_answer" : "commentary";
+  const answer = text ? [{ type: "agentMessage", text: cut(text), phase }] : [];
+  if (limits.finalOnly) return answer;
+  return [userMessage(cut(prompt)), ...events.flatMap((event) => stepOf(event, cut)), ...answer].slice(
+    -limits.maxItems,
+  );
+}
+
+export function turnView({ backend }: ThreadView, turn: TurnView, limits: Limits): Json {
+  const { id, status, error, text } = turn;
+  const byBackend =
+    backend === "codex"
+      ? { status: CODEX_STATUSES[status] ?? status }
+      : { status, lastUsefulMessage: clip(text, limits.maxOutputChars), lastError: error?.message };
+  return {
+    id,
+    ...byBackend,
+    items: itemsOf(turn, limits),
+    error: status === "failed" ? error : null,
+    startedAt: turn.started_at,
+    finishedAt: turn.finished_at,
+    usage: turn.usage,
+  };
+}
+
+export function progressView(thread: ThreadView, turn: TurnView, detail: Detail): Json {
+  const { id, status, text, started_at: startedAt, finished_at: finishedAt } = turn;
+  const requests = thread.requests.filter(({ turn_id }) => turn_id === id);
+  const pendingRequestCount = requests.length;
+  const summary = {
+    id,
+    status,
+    lastUsefulMessage: text ? clip(text, detail.maxOutputChars) : undefined,
+    truncated: text.length > detail.maxOutputChars || undefined,
+    error: turn.error,
+    pendingRequestCount,
+    items: detail.includeItems ? itemsOf(turn, detail) : undefined,
+  };
+  return {
+    ...addressOf(thread),
+    turnId: id,
+    status,
+    summary: detail.full ? undefined : summary,
+    turn: detail.full || detail.includeTurn ? turnView(thread, turn, detail.full ? WHOLE : detail) : undefined,
+    trackedTurn: {
+      threadId: thread.id,
+      turnId: id,
+      status,
+      startedAt,
+      finishedAt,
+      lastEventAt: turn.last_event_at,
+      isLikelyStale: thread.stale && thread.turn?.id === id,
+      pendingRequestCount,
+      pendingRequestIds: requests.map((request) => request.id),
+    },
+    pendingRequests: requests.map(requestView),
+  };
+}
