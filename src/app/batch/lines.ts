@@ -18,7 +18,7 @@ export interface BatchLine {
   expected: string | undefined;
 }
 
-const expectedSchema = z.union([z.string(), z.number(), z.boolean()]).nullish();
+const expectedSchema = z.union([z.string(), z.number(), z.boolean()]).nullable();
 const FIELDS = [...Object.keys(requestSchema.shape), "expected"];
 
 export function batchSource(name: string): Source {
@@ -44,7 +44,7 @@ export function parseLine({ line, text }: LineText, name: string, additions: Par
   const document = parseDocument(Buffer.from(text.replace(/,$/, "")), { ...batchSource(name), role: "line" }, line);
   const { expected: given, ...fields } = checked(fieldsSchema, document);
   refuseUnknownField(document, Object.keys(fields));
-  const expected = checked(expectedSchema, document, given, ["expected"]) ?? undefined;
+  const expected = checked(expectedSchema, document, given ?? null, ["expected"]) ?? undefined;
   if (typeof expected === "number" && Math.abs(expected) > Number.MAX_SAFE_INTEGER)
     throw refusal(document, ["expected"], "is too large a number to read exactly", "Put it in double quotes.");
   const request = checkRequest({ ...document, value: fields }, additions);

@@ -74,7 +74,7 @@ function refuse(faults: UsageError[], total: number): void {
   const [first] = faults;
   if (!first) return;
   if (faults.length === 1) throw first;
-  const lines = faults.slice(0, FAULTS_SHOWN).map(({ message, hint }) => `${message} ${hint}`);
+  const lines = faults.slice(0, FAULTS_SHOWN).map(({ message, hint }) => `${message}\n  ${hint}`);
   if (faults.length > FAULTS_SHOWN) lines.push(`And ${faults.length - FAULTS_SHOWN} more.`);
   throw new UsageError(
     first.code,

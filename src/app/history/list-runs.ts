@@ -21,7 +21,11 @@ export const runQuerySchema = z.strictObject({
   since: z.string().optional().describe("A date such as 2026-03-31, or an age such as 7d."),
   until: z.string().optional().describe("A date, which is included, or an age."),
   limit: z.number().int().positive().optional().describe(`At most this many runs; ${DEFAULT_LIMIT} when absent.`),
-  before: z.string().optional().describe("Only runs older than this id: the `next` of the page before."),
+  before: z
+    .string()
+    .regex(/^\d{8}-/, "give a run's id")
+    .optional()
+    .describe("Only runs older than this id: the `next` of the page before."),
 });
 export type RunQuery = z.infer<typeof runQuerySchema>;
 

@@ -30,7 +30,10 @@ export function discardIndex(host: Host): void {
 function isDamage(error: unknown): boolean {
   if (error instanceof z.ZodError || error instanceof SyntaxError) return true;
   const code = z.object({ errcode: z.number() }).safeParse(error).data?.errcode;
-  return code !== undefined && DAMAGE_CODES.includes(code & 0xff);
+  // The fallback gives no code for an error met while reading rows.
+  return code === undefined
+    ? /malformed|corrupt|not a database/.test(messageOf(error))
+    : DAMAGE_CODES.includes(code & 0xff);
 }
 
 async function open(path: string, { budgetMs }: IndexOptions): Promise<Database> {
