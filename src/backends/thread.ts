@@ -46,17 +46,19 @@ function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierTh
   }
   // A seat's model is the table's business, and never the caller's own.
   const { backend, model } = chooseBackend(seat, config, { ...host, env: { ...host.env, AGENT_MODEL: undefined } });
+  const route = backend.profile.noWorkspace ? undefined : backend.definition.workspace;
+  const readable = route && workspace;
   const place: ThreadPlace = () => ({
     name: `${seat.id}-${(run?.id ?? Date.now().toString(36)).slice(-6)}`,
     backend: backend.name,
     cwd: newSeatFolderPath(host.env),
     settings: { model, effort: backend.profile.can.effort ? seat.effort : undefined, approvals: "never" },
     config_path: config.path,
-    seat: { id: seat.id, workspace },
+    seat: { id: seat.id, workspace: readable },
     tags: [],
   });
   const warnings = backend.profile.seated
-    ? workspaceWarnings({ ...backend.definition, label: seat.label }, workspace)
+    ? workspaceWarnings({ ...backend.definition, label: seat.label, workspace: route }, workspace)
     : [`${seat.label} keeps its tools as a thread: it may read any file that you can, unmasked.`];
   const earlier = earlierThread === undefined ? undefined : readThreads(host).threads.get(earlierThread)?.record;
   // A conversation keeps the access that it began with. A new one still gets the earlier exchange, as text.
@@ -64,7 +66,7 @@ function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierTh
     earlier?.backend === backend.name &&
     earlier.settings.model === model &&
     earlier.seat !== undefined &&
-    earlier.seat.workspace === workspace;
+    earlier.seat.workspace === readable;
   return { backend, place: goesOn ? earlier.id : place, warnings };
 }
 

@@ -1,3 +1,6 @@
+import { parse as parseJsonc } from "jsonc-parser";
+import { fieldsSchema } from "../config/presets.js";
+import type { Environment } from "../contracts/host.js";
 import type { Route } from "../contracts/seat-cli.js";
 import { type Capabilities, type FullSettings, SANDBOXES, type Sandbox } from "../contracts/thread.js";
 
@@ -13,13 +16,19 @@ export interface Profile {
   protocol: "codex" | "claude" | "acp";
   can: Capabilities;
   /** How to start it for a thread of the user's, with their own tools and settings. */
-  working(settings: FullSettings): Route;
+  working(settings: FullSettings, env: Environment): Route;
   /** How to start it for a seat, with the preset's isolation kept. Absent where nothing is known to isolate it. */
   seated?(preset: Isolation): Route;
   /** The protocol chooses the model, in place of the preset's `model_args`. */
   selectsModel?: boolean;
   /** Its users name their models themselves, so only the program can tell whether it has one. */
   ownModelNames?: boolean;
+  /** The preset's way of reading a workspace is not safe in a thread, so its seat gets no tools. */
+  noWorkspace?: boolean;
+  /** It drops an interrupted message from the conversation, so a correction must bring that along. */
+  forgetsInterrupted?: boolean;
+  /** See drivers/kimi.ts. */
+  isKimi?: boolean;
   /** The ACP mode for each way of working. */
   modes?: Partial<Record<Sandbox | "plan" | "seat", string>>;
 }
@@ -55,12 +64,20 @@ const CLAUDE_ASKS = {
   permissions: { ask: ["Bash", "PowerShell", "Monitor", "Edit", "Write", "NotebookEdit", "EnterWorktree", "mcp__*"] },
 };
 
-/** OpenCode runs anything unasked unless it is told otherwise. */
-function opencodePermissions(sandbox: Sandbox): Record<string, string> {
+/** OpenCode runs anything unasked by default, and an agent's own permissions outrank the general ones. */
+function opencodeVariables(
+  { sandbox, plan }: FullSettings,
+  { OPENCODE_CONFIG_CONTENT: own }: Environment,
+): Record<string, string> {
   if (sandbox === "danger-full-access") return {};
-  const free = ["read", "glob", "grep", "list", "todowrite", ...(sandbox === "workspace-write" ? ["edit"] : [])];
-  const permission = { "*": "ask", ...Object.fromEntries(free.map((tool) => [tool, "allow"])) };
-  return { OPENCODE_PERMISSION: JSON.stringify(permission) };
+  // MCP tools are called SERVER_TOOL. The plan agent may not edit at all, which must not be relaxed to asking.
+  const asked = ["bash", "task", "*_*", ...(sandbox === "read-only" && !plan ? ["edit"] : [])];
+  const permission = Object.fromEntries(asked.map((tool) => [tool, "ask"]));
+  const config = {
+    ...fieldsSchema.catch({}).parse(parseJsonc(own ?? "")),
+    agent: { [plan ? "plan" : "build"]: { permission } },
+  };
+  return { OPENCODE_PERMISSION: JSON.stringify(permission), OPENCODE_CONFIG_CONTENT: JSON.stringify(config) };
 }
 
 const PROFILES: Record<string, Profile> = {
@@ -83,6 +100,8 @@ const PROFILES: Record<string, Profile> = {
     protocol: "codex",
     can: { steer: true, effort: true, plan: true, service_tier: true, endpoint: true, sandboxes: SANDBOXES },
     selectsModel: true,
+    // app-server has no --ignore-rules, and a command that the user's rules allow runs outside the sandbox.
+    noWorkspace: true,
     working: () => ({ args: ["app-server"] }),
     seated: ({ args }) => ({
       args: ["app-server", ...args.filter((arg, index) => arg === "-c" || args[index - 1] === "-c")],
@@ -90,10 +109,17 @@ const PROFILES: Record<string, Profile> = {
   },
   kimi: {
     protocol: "acp",
-    can: { ...ACP, effort: true, sandboxes: ["read-only", "danger-full-access"] },
+    can: { ...ACP, effort: true },
+    isKimi: true,
     selectsModel: true,
     ownModelNames: true,
-    modes: { "read-only": "default", "danger-full-access": "yolo", plan: "plan", seat: "default" },
+    modes: {
+      "read-only": "default",
+      "workspace-write": "default",
+      "danger-full-access": "yolo",
+      plan: "plan",
+      seat: "default",
+    },
     working: () => ({ args: ["acp"] }),
     // Under ACP it ignores --agent-file, but lets the folder replace its default agent.
     seated: ({ files }) => ({
@@ -116,6 +142,7 @@ const PROFILES: Record<string, Profile> = {
   gemini: {
     protocol: "acp",
     can: ACP,
+    forgetsInterrupted: true,
     modes: {
       "read-only": "default",
       "workspace-write": "autoEdit",
@@ -152,7 +179,7 @@ const PROFILES: Record<string, Profile> = {
       plan: "plan",
       seat: "seat",
     },
-    working: ({ sandbox }) => ({ args: ["acp"], env: opencodePermissions(sandbox) }),
+    working: (settings, env) => ({ args: ["acp"], env: opencodeVariables(settings, env) }),
     seated: () => ({ args: ["acp", "--pure"] }),
   },
 };

@@ -54,7 +54,7 @@ test.each([
   [{ backend: "constructor" }, /Use one of/],
   [{ backend: "gemini" }, /npm install/],
   [{ backend: "gemini", settings: { effort: "high" } }, /no setting for effort/],
-  [{ backend: "kimi", settings: { sandbox: "workspace-write" } }, /Use read-only or danger-full-access/],
+  [{ backend: "qoderclicn", settings: { sandbox: "workspace-write" } }, /Use read-only/],
   [{ backend: "claude", endpoint: "unix://" }, /Only codex/],
   [{ endpoint: "ws://user:password@127.0.0.1:1" }, /without a password/],
   [{ cwd: "missing" }, /existing folder/],

@@ -36,17 +36,14 @@ function planForWork(request: LaunchRequest, program: Program): LaunchPlan {
       failed("exit_failure", `Its folder, ${thread.cwd}, is gone.`, "Restore it, or start a new thread."),
     );
   }
-  const route = backend.profile.working(settings);
+  const usual = { ...withoutHostMarkers(request.env), ...workingVariables(backend.definition, settings.effort) };
+  const route = backend.profile.working(settings, usual);
   const recipe = withRoute(baseRecipe(request), { optional_args: [], ...route });
   const args = [
     ...program.leadingArgs,
     ...argumentsOf({ ...recipe, files: {} }, { model: settings.model, effort: settings.effort }),
   ];
-  const env = {
-    ...withoutHostMarkers(request.env),
-    ...workingVariables(backend.definition, settings.effort),
-    ...route.env,
-  };
+  const env = { ...usual, ...route.env };
   return {
     launch: () => ({ command: program.command, args, cwd: thread.cwd, env }),
     dropRejected: () => false,
@@ -71,7 +68,7 @@ async function planForSeat(request: LaunchRequest, program: Program, host: Host)
 
   const workspace = thread.seat?.workspace;
   const preset = withRoute(baseRecipe(request), workspace === undefined ? undefined : definition.workspace);
-  const route = profile.seated?.(preset) ?? { optional_args: [], ...profile.working(settings) };
+  const route = profile.seated?.(preset) ?? { optional_args: [], ...profile.working(settings, request.env) };
   let recipe = withRoute({ ...preset, options: [...preset.options, ...switchedOff] }, route);
   const values = { dir: thread.cwd, model: settings.model, effort: settings.effort, workspace };
   return {

@@ -1,4 +1,5 @@
 import type { PermissionOption, RequestPermissionRequest, RequestPermissionResponse } from "@agentclientprotocol/sdk";
+import * as z from "zod";
 import type { Reply } from "../../contracts/backend.js";
 import { textIn } from "./acp-turn.js";
 import type { AgentRequest } from "./driver.js";
@@ -10,11 +11,26 @@ function choicesIn({ options }: RequestPermissionRequest): PermissionOption[] {
   return options.filter(({ kind }) => kind === "allow_once");
 }
 
-export function readPermissionRequest(params: RequestPermissionRequest): AgentRequest {
-  const summary = [params.toolCall.title, textIn(params.toolCall)].filter(Boolean).join(": ") || "Use a tool";
+/** Agents shorten or omit what a call will do, so its command and its files are added where the title lacks them. */
+function summaryOf({ toolCall }: RequestPermissionRequest, input: unknown): string {
+  const said = [toolCall.title, textIn(toolCall)].filter(Boolean).join(": ") || "Use a tool";
+  const command = z.object({ command: z.string() }).safeParse(input).data?.command;
+  const edited = (toolCall.content ?? []).flatMap((part) => (part.type === "diff" ? [part] : []));
+  const paths = [...edited, ...(toolCall.locations ?? [])].map(({ path }) => path);
+  return [said, ...new Set([command ?? [], paths].flat().filter((fact) => !said.includes(fact)))].join("\n");
+}
+
+export function readPermissionRequest(params: RequestPermissionRequest, knownInput: unknown): AgentRequest {
+  const rawInput = params.toolCall.rawInput ?? knownInput;
+  const summary = summaryOf(params, rawInput);
   const options = choicesIn(params).map(({ name }) => name);
   const questions = options.length > 1 ? [{ id: QUESTION_ID, question: summary, options, closed: true }] : undefined;
-  return { method: "session/request_permission", params, summary, questions };
+  return {
+    method: "session/request_permission",
+    params: { ...params, toolCall: { ...params.toolCall, rawInput } },
+    summary,
+    questions,
+  };
 }
 
 /** An `always` option is never picked: the user answered this one request. */

@@ -20,11 +20,15 @@ function outcomeOf(call: ToolCallUpdate): ProgressEvent[] {
 
 /** Reads the updates of one ACP prompt. */
 export class AcpTurn {
+  /** Each tool call's input, which a request for permission often leaves out. */
+  readonly inputs = new Map<string, unknown>();
   /** What the agent has said since its last tool call; what came before that was commentary. */
   private reply = "";
   private wrote = false;
 
   accept(update: SessionUpdate): ProgressEvent[] {
+    if ("toolCallId" in update && "rawInput" in update && update.rawInput)
+      this.inputs.set(update.toolCallId, update.rawInput);
     switch (update.sessionUpdate) {
       case "agent_message_chunk": {
         if (update.content.type !== "text" || !update.content.text) return [];

@@ -9,7 +9,8 @@ import { lenient } from "../../parsers/content.js";
 import { failureFrom } from "../../parsers/failure.js";
 import { permissionResponse, readPermissionRequest } from "./acp-requests.js";
 import { AcpTurn } from "./acp-turn.js";
-import { type Link, type Session, SessionError, type SessionOptions } from "./driver.js";
+import { isAccepted, type Link, type Session, SessionError, type SessionOptions } from "./driver.js";
+import { loggedFailure, WriteGate } from "./kimi.js";
 
 const LOGIN_REQUIRED = -32000;
 
@@ -55,6 +56,7 @@ class AcpSession implements Session {
   id = "";
   model: string | undefined;
   private readonly agent: acp.ClientContext;
+  private readonly gate: WriteGate | undefined;
   /** Unset between prompts, so that the history which a loaded session replays is not taken for an answer. */
   private turn: AcpTurn | undefined;
 
@@ -62,29 +64,40 @@ class AcpSession implements Session {
     link: Link,
     private readonly options: SessionOptions,
   ) {
-    const { listener } = options;
+    const { listener, profile, settings, host } = options;
+    if (profile.isKimi && settings.sandbox === "read-only") this.gate = new WriteGate(host.cwd, listener);
     this.agent = acp
       .client({ name: "superbrain" })
       .onNotification("session/update", ({ params }) => {
         if (params.sessionId !== this.id) return;
         for (const event of this.turn?.accept(params.update) ?? []) listener.emit(event);
       })
-      .onRequest("session/request_permission", async ({ params, signal }) =>
-        permissionResponse(params, await listener.ask(readPermissionRequest(params), signal)),
-      )
+      .onRequest("session/request_permission", async ({ params, signal }) => {
+        await nextTask();
+        const request = readPermissionRequest(params, this.turn?.inputs.get(params.toolCall.toolCallId));
+        const reply = await listener.ask(request, signal);
+        if (isAccepted(reply)) this.gate?.noteAccepted(params);
+        return permissionResponse(params, reply);
+      })
+      .onRequest("fs/write_text_file", async ({ params }) => {
+        if (!this.gate) throw acp.RequestError.methodNotFound("fs/write_text_file");
+        await this.gate.write(params);
+        return {};
+      })
       .connect(streamOver(link)).agent;
   }
 
   async open(): Promise<Session> {
+    const { profile, settings, seated } = this.options;
     const { agentCapabilities } = await this.agent.request("initialize", {
       protocolVersion: acp.PROTOCOL_VERSION,
-      clientCapabilities: {},
+      clientCapabilities: { fs: { readTextFile: false, writeTextFile: this.gate !== undefined } },
       clientInfo: { name: "superbrain", version: VERSION },
     });
     await this.chooseModel(openedSchema.parse(await this.attach(agentCapabilities)));
     // Always set, since the user's own default may be a mode that never asks.
-    const { mode } = this.options;
-    if (mode) await this.agent.request("session/set_mode", { sessionId: this.id, modeId: mode });
+    const modeId = profile.modes?.[seated ? "seat" : settings.plan ? "plan" : settings.sandbox];
+    if (modeId) await this.agent.request("session/set_mode", { sessionId: this.id, modeId });
     await nextTask();
     return this;
   }
@@ -92,6 +105,7 @@ class AcpSession implements Session {
   async exchange(text: string): Promise<TerminalEvent> {
     const turn = new AcpTurn();
     this.turn = turn;
+    const startedAt = Date.now();
     try {
       const response = await this.agent.request("session/prompt", {
         sessionId: this.id,
@@ -99,9 +113,12 @@ class AcpSession implements Session {
       });
       // The SDK runs handlers asynchronously, so the response can overtake the last updates.
       await nextTask();
+      const { profile, host } = this.options;
+      const isInDoubt = profile.isKimi && response.stopReason === "end_turn";
+      const hidden = isInDoubt ? await loggedFailure(host, this.id, startedAt) : undefined;
       const spent = spentSchema.safeParse(response).data?.usage;
       return {
-        ...turn.ending(response),
+        ...(hidden ?? turn.ending(response)),
         usage: spent && { input_tokens: spent.inputTokens, output_tokens: spent.outputTokens },
       };
     } catch (error) {
@@ -109,6 +126,7 @@ class AcpSession implements Session {
       throw error;
     } finally {
       this.turn = undefined;
+      this.gate?.forgetAccepted();
     }
   }
 
@@ -117,15 +135,21 @@ class AcpSession implements Session {
   }
 
   private async attach(can: acp.AgentCapabilities | undefined): Promise<unknown> {
-    const { cwd, resume } = this.options;
-    const place: acp.NewSessionRequest = { cwd, mcpServers: [] };
+    const { host, resume } = this.options;
+    const place: acp.NewSessionRequest = { cwd: host.cwd, mcpServers: [] };
     if (resume === undefined) {
       const created = await this.agent.request("session/new", place);
       this.id = created.sessionId;
       return created;
     }
     this.id = resume;
-    if (can?.sessionCapabilities?.resume) return this.agent.request("session/resume", { ...place, sessionId: resume });
+    try {
+      if (can?.sessionCapabilities?.resume)
+        return await this.agent.request("session/resume", { ...place, sessionId: resume });
+    } catch (error) {
+      // Qwen Code declares this method without having it.
+      if (!can?.loadSession) throw error;
+    }
     if (can?.loadSession) return this.agent.request("session/load", { ...place, sessionId: resume });
     throw new SessionError(
       failed(
@@ -137,12 +161,12 @@ class AcpSession implements Session {
   }
 
   private async chooseModel({ configOptions, models }: z.infer<typeof openedSchema>): Promise<void> {
-    const { settings, selectModel } = this.options;
+    const { settings, profile } = this.options;
     const selector = configOptions?.find(Boolean);
     const choices = selector?.options.flatMap((entry) => ("options" in entry ? entry.options : [entry])) ?? [];
     const current = choices.find(({ value }) => value === selector?.currentValue);
     this.model = settings.model ?? current?.name ?? models?.currentModelId;
-    if (!selectModel || settings.model === undefined) return;
+    if (!profile.selectsModel || settings.model === undefined) return;
 
     const wanted = choices.find(({ value, name }) => [value, name].includes(settings.model ?? ""));
     if (!selector || !wanted) {

@@ -31,7 +31,8 @@ class ClaudeSession implements Session {
   private parser: Parser = createClaudeParser();
   private running: Exchange | undefined;
   private opening: { resolve(session: Session): void; reject(error: Error): void } | undefined;
-  private costSoFar = 0;
+  /** Claude reports a running total, which a resumed conversation carries on from a point that we do not know. */
+  private costSoFar: number | undefined;
   private readonly asking = new Map<string, AbortController>();
 
   constructor(
@@ -39,6 +40,7 @@ class ClaudeSession implements Session {
     readonly id: string,
     private readonly options: SessionOptions,
   ) {
+    this.costSoFar = options.resume === undefined ? 0 : undefined;
     link.listen((message) => this.hear(message));
   }
 
@@ -101,9 +103,9 @@ class ClaudeSession implements Session {
   private finishReply(): void {
     const result = this.parser.finish({ code: undefined, stdout: "", stderr: "", stray: [] });
     this.parser = createClaudeParser();
-    // The cost is reported as a running total.
-    const cost = Math.max(0, (result.cost_usd ?? 0) - this.costSoFar);
-    this.costSoFar += cost;
+    const total = result.cost_usd ?? this.costSoFar;
+    const cost = Math.max(0, (total ?? 0) - (this.costSoFar ?? total ?? 0));
+    this.costSoFar = total;
     const { running } = this;
     if (!running) {
       if (result.type === "failed") this.opening?.reject(new SessionError(result));

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { ProgressEvent, TerminalEvent, Usage } from "../../contracts/events.js";
+import type { ProgressEvent, TerminalEvent } from "../../contracts/events.js";
 import { failed } from "../../contracts/seat-error.js";
 import { clip } from "../../contracts/text.js";
 import { lenient, textOf } from "../../parsers/content.js";
@@ -31,14 +31,6 @@ const itemSchema = z.object({
 type Item = z.infer<typeof itemSchema>;
 export type FileChanges = Item["changes"];
 
-const tokensSchema = z.object({
-  inputTokens: z.number(),
-  outputTokens: z.number(),
-  cachedInputTokens: z.number().catch(0),
-  reasoningOutputTokens: z.number().catch(0),
-});
-type Tokens = z.infer<typeof tokensSchema>;
-
 const notice = <Method extends string, Shape extends z.ZodRawShape>(method: Method, shape: Shape) =>
   z.object({ method: z.literal(method), params: z.object(shape) });
 
@@ -46,7 +38,6 @@ const notificationSchema = z.discriminatedUnion("method", [
   notice("item/agentMessage/delta", { itemId: z.string(), delta: z.string() }),
   notice("item/started", { item: itemSchema }),
   notice("item/completed", { item: itemSchema }),
-  notice("thread/tokenUsage/updated", { tokenUsage: z.object({ total: tokensSchema, last: tokensSchema }) }),
   notice("error", { error: errorSchema, willRetry: lenient(z.boolean()) }),
   notice("turn/completed", { turn: z.object({ status: z.string(), error: errorSchema }) }),
 ]);
@@ -88,8 +79,6 @@ export class CodexTurn {
   private readonly streamed = new Set<string>();
   private finalMessages: string[] = [];
   private lastMessage = "";
-  /** The server counts tokens over the whole thread. */
-  private tokens: { first: { total: Tokens; last: Tokens }; total: Tokens } | undefined;
 
   accept(method: string, params: unknown): (ProgressEvent | TerminalEvent)[] {
     const message = notificationSchema.safeParse({ method, params }).data;
@@ -101,18 +90,12 @@ export class CodexTurn {
         return callOf(message.params.item);
       case "item/completed":
         return this.complete(message.params.item);
-      case "thread/tokenUsage/updated":
-        this.tokens = {
-          first: this.tokens?.first ?? message.params.tokenUsage,
-          total: message.params.tokenUsage.total,
-        };
-        return [];
       case "error": {
         const { error, willRetry } = message.params;
         return error && willRetry ? [{ type: "notice", message: clip(error.message, 300) }] : [];
       }
       case "turn/completed":
-        return [{ ...this.ending(message.params.turn), usage: this.usage() }];
+        return [this.ending(message.params.turn)];
       default:
         return [];
     }
@@ -141,17 +124,5 @@ export class CodexTurn {
     if (status === "completed" && !error) return answered(this.finalMessages.join("\n\n") || this.lastMessage);
     const reason = [error?.message, error?.additionalDetails].filter(Boolean).join(": ");
     return failureFrom(reason || `The turn ended as ${status}.`, "provider_error");
-  }
-
-  private usage(): Usage | undefined {
-    if (!this.tokens) return undefined;
-    const { first, total } = this.tokens;
-    const spent = (kind: keyof Tokens): number => total[kind] - first.total[kind] + first.last[kind];
-    return {
-      input_tokens: spent("inputTokens"),
-      output_tokens: spent("outputTokens"),
-      cached_input_tokens: spent("cachedInputTokens") || undefined,
-      reasoning_tokens: spent("reasoningOutputTokens") || undefined,
-    };
   }
 }

@@ -9,6 +9,7 @@ import { lenient } from "../../parsers/content.js";
 import { RpcPeer } from "../rpc.js";
 import { readCodexRequest } from "./codex-requests.js";
 import { CodexTurn } from "./codex-turn.js";
+import { CodexUsage } from "./codex-usage.js";
 import type { Link, Session, SessionOptions } from "./driver.js";
 
 const openedSchema = z.object({
@@ -48,6 +49,7 @@ class CodexSession implements Session {
   model: string | undefined;
   private effort: string | undefined;
   private readonly peer: RpcPeer;
+  private readonly usage = new CodexUsage();
   private running: Exchange | undefined;
   private readonly asking = new Map<string | number, AbortController>();
 
@@ -63,11 +65,16 @@ class CodexSession implements Session {
   }
 
   async open(): Promise<Session> {
-    const { cwd, settings, resume } = this.options;
+    const { host, settings, resume } = this.options;
     const clientInfo = { name: "superbrain", version: VERSION };
     await this.peer.request("initialize", { clientInfo, capabilities: { experimentalApi: true } });
     this.peer.notify("initialized");
-    const thread = { cwd, sandbox: settings.sandbox, developerInstructions: settings.instructions, ...this.policy() };
+    const thread = {
+      cwd: host.cwd,
+      sandbox: settings.sandbox,
+      developerInstructions: settings.instructions,
+      ...this.policy(),
+    };
     const opened = openedSchema.parse(
       await (resume ? this.resume({ ...thread, threadId: resume }) : this.peer.request("thread/start", thread)),
     );
@@ -156,15 +163,19 @@ class CodexSession implements Session {
     const address = addressSchema.safeParse(params).data;
     if (method === "serverRequest/resolved") this.asking.get(address?.requestId ?? "")?.abort();
     const { running } = this;
-    if (!running || address?.threadId !== this.id) return;
+    // The count of a resumed thread can overtake the reply that gives us its id.
+    if (!address || address.threadId !== (this.id || this.options.resume)) return;
+    if (method === "thread/tokenUsage/updated") this.usage.update(params);
+    if (!running) return;
     const turnId = address.turnId ?? address.turn?.id;
     if (method === "turn/started" && running.id === undefined && turnId !== undefined) {
       running.id = turnId;
       running.begin(turnId);
+      this.usage.beginTurn();
     }
     if (turnId !== running.id) return;
     for (const event of running.turn.accept(method, params)) {
-      if (isTerminal(event)) running.end(event);
+      if (isTerminal(event)) running.end({ ...event, usage: this.usage.ofTurn() });
       else this.options.listener.emit(event);
     }
   }

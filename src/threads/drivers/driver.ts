@@ -1,6 +1,8 @@
 import type { Reply } from "../../contracts/backend.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../../contracts/events.js";
+import type { Host } from "../../contracts/host.js";
 import type { FullSettings, Question } from "../../contracts/thread.js";
+import type { Profile } from "../profiles.js";
 
 /** Carries JSON messages to and from a program. */
 export interface Link {
@@ -27,16 +29,16 @@ export interface Listener {
 }
 
 export interface SessionOptions {
-  cwd: string;
+  /** The program's folder and environment. */
+  host: Host;
   settings: FullSettings;
   /** The id of the conversation to go on with. */
   resume: string | undefined;
   /** The id for a new conversation, where the program takes ours. */
   proposedId: string;
-  /** The agent's own name for the mode to work in, where the protocol sets it. */
-  mode: string | undefined;
-  /** The model is chosen through the protocol, not by an argument. */
-  selectModel: boolean;
+  /** It is a seat's conversation. */
+  seated: boolean;
+  profile: Profile;
   listener: Listener;
 }
 

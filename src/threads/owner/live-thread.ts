@@ -121,6 +121,7 @@ export class LiveThread {
         journal.accept(event);
         seated?.onEvent(event);
       },
+      forgetsInterrupted: backend.profile.forgetsInterrupted ?? false,
       requestLimitS: seated || settings.approvals === "never" ? 0 : settings.request_timeout_s,
       maxOutputBytes: seated?.maxOutputBytes ?? MAX_TURN_BYTES,
     });
@@ -153,25 +154,26 @@ export class LiveThread {
     const isNew = known?.id !== open.session.id;
     // ACP has no place for instructions, and no protocol replaces those of a conversation that has begun.
     const told = isNew ? (request.backend.profile.protocol === "acp" ? undefined : instructions) : known.instructions;
-    if (isNew || told !== instructions) {
-      unattended(() =>
-        this.save({ session: { id: open.session.id, instructions, has_history: !isNew && known.has_history } }),
-      );
-    }
+    if (isNew)
+      unattended(() => this.save({ session: { id: open.session.id, instructions: told, has_history: false } }));
     turn.emit({ type: "started", model: open.session.model ?? request.settings.model, session_id: id });
     const preamble =
       instructions && told !== instructions ? [`Follow these instructions from now on:\n${instructions}`] : [];
     return { ...open, preamble, close: () => this.keeper.close() };
   }
 
+  /** Only now is it certain that the conversation holds what it was told. */
+  private noteCompleted(): void {
+    const { session, settings } = this.stored.record;
+    if (!session || (session.has_history && session.instructions === settings.instructions)) return;
+    this.save({ session: { id: session.id, instructions: settings.instructions, has_history: true } });
+  }
+
   private async conduct(turn: Turn, journal: TurnJournal, { definition }: Caller): Promise<TerminalEvent> {
     const watch = setInterval(() => journal.stopRequested() && turn.cut(cancelled("It was cancelled.")), STOP_POLL_MS);
     const ending = { ...(await turn.run()), session_id: this.stored.record.id };
     clearInterval(watch);
-    const { session } = this.stored.record;
-    if (ending.type === "completed" && session && !session.has_history) {
-      unattended(() => this.save({ session: { ...session, has_history: true } }));
-    }
+    if (ending.type === "completed") unattended(() => this.noteCompleted());
 
     // No await between these: whoever reads the ending must find the thread free, or its next turn begun.
     const closed = journal.finish(withThreadHint(ending, definition));

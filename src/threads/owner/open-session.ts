@@ -44,16 +44,16 @@ async function attempt(
   resume: string | undefined,
 ): Promise<OpenSession | Failed> {
   const { thread, backend, settings, signal } = request;
-  const { protocol, modes, selectsModel = false } = backend.profile;
-  const drive = await DRIVERS[protocol]();
+  const { profile } = backend;
+  const drive = await DRIVERS[profile.protocol]();
   const proposedId = randomUUID();
   const launch = plan?.launch();
-  const identity = protocol !== "claude" ? [] : resume ? ["--resume", resume] : ["--session-id", proposedId];
+  const identity = profile.protocol !== "claude" ? [] : resume ? ["--resume", resume] : ["--session-id", proposedId];
   const program = launch && openProcessLink({ ...launch, args: [...launch.args, ...identity] });
   const link = program ?? (await import("../drivers/socket-link.js")).openSocketLink(thread.endpoint ?? "");
 
-  const mode = modes?.[thread.seat ? "seat" : settings.plan ? "plan" : settings.sandbox];
-  const options = { cwd: thread.cwd, settings, resume, proposedId, mode, selectModel: selectsModel, listener };
+  const host = { cwd: thread.cwd, env: launch?.env ?? request.env, platform: process.platform };
+  const options = { host, settings, resume, proposedId, seated: thread.seat !== undefined, profile, listener };
   const session = await handshake(drive(link, options), link, signal);
   if (!("error" in session)) {
     return { session, ended: link.ended, close: () => link.close().then(() => plan?.dispose()) };

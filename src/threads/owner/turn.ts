@@ -17,6 +17,7 @@ export interface TurnSetup {
   /** Also gives what the conversation must be told before the next message. */
   open(signal: AbortSignal): Promise<(OpenSession & { preamble: string[] }) | Failed>;
   onEvent(event: ProgressEvent): void;
+  forgetsInterrupted: boolean;
   requestLimitS: number;
   maxOutputBytes: number;
 }
@@ -113,9 +114,12 @@ export class Turn {
     }
     if (this.whyCut) return this.whyCut;
     this.exchanging = open;
-    const message = [...open.preamble, ...this.unsent.splice(0)].join("\n\n");
+    const said = this.unsent.splice(0);
+    const message = [...open.preamble, ...said].join("\n\n");
     const ending = await Promise.race([open.session.exchange(message).catch(failureOf), open.ended]);
     this.exchanging = undefined;
+    const isForgotten = this.setup.forgetsInterrupted && ending.type === "failed";
+    if (isForgotten && this.unsent.length > 0) this.unsent.unshift(...said);
     return { ...ending, model: ending.model ?? open.session.model };
   }
 }

@@ -1,0 +1,37 @@
+// Shared by the tests of threads on the real CLIs.
+import { expect, onTestFinished } from "vitest";
+import type { ModelRequest, Reply } from "../support/model-service/protocol.js";
+import { sandbox } from "./harness.js";
+
+/** The marked words that the model has been sent in this conversation, in order. */
+export function heardIn({ messages, toolResults }: ModelRequest): string {
+  const said = [...messages.filter(({ role }) => role === "user"), ...toolResults].map(({ text }) => text).join(" ");
+  return [...new Set(said.match(/SAY_\w+/g))].join(" ") || "nothing";
+}
+
+/** A sandbox whose model repeats the marked words that it has heard, unless `next` has scripted its reply. */
+export async function threadSandbox() {
+  const scripted: ((request: ModelRequest) => Reply | Promise<Reply>)[] = [];
+  // A CLI's own side requests, such as for a title, offer no tools.
+  const box = await sandbox(
+    (request) => (request.tools.length > 0 ? scripted.shift()?.(request) : undefined) ?? heardIn(request),
+  );
+  const thread = async (...args: string[]) => JSON.parse((await box.superbrain(["thread", ...args, "--json"])).stdout);
+  onTestFinished(async () => void (await thread("shutdown")));
+
+  return Object.assign(box, {
+    thread,
+    next: (...replies: Reply[]) => scripted.push(...replies.map((reply) => () => reply)),
+    /** Keeps the next reply back until its client leaves or `release` is called. */
+    hold() {
+      let release = () => {};
+      let arrived = false;
+      scripted.push(async ({ clientGone }) => {
+        arrived = true;
+        await Promise.race([clientGone, new Promise<void>((resolve) => (release = resolve))]);
+        return "held";
+      });
+      return { reached: () => expect.poll(() => arrived).toBe(true), release: () => release() };
+    },
+  });
+}
