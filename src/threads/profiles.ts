@@ -64,6 +64,16 @@ const CLAUDE_ASKS = {
   permissions: { ask: ["Bash", "PowerShell", "Monitor", "Edit", "Write", "NotebookEdit", "EnterWorktree", "mcp__*"] },
 };
 
+/** The folder's own settings are left out, since their hooks and servers would run unasked. */
+const CLAUDE_READ_ONLY = [
+  "--settings",
+  JSON.stringify(CLAUDE_ASKS),
+  "--setting-sources",
+  "user",
+  "--allowedTools",
+  "Glob,Grep",
+];
+
 /** OpenCode runs anything unasked by default, and an agent's own permissions outrank the general ones. */
 function opencodeVariables(
   { sandbox, plan }: FullSettings,
@@ -88,8 +98,11 @@ const PROFILES: Record<string, Profile> = {
       args: [
         ...["-p", "--output-format", "stream-json", "--verbose", ...CLAUDE_STREAM],
         ...["--permission-mode", plan ? "plan" : CLAUDE_MODES[sandbox]],
-        ...(sandbox === "read-only" ? ["--settings", JSON.stringify(CLAUDE_ASKS), "--allowedTools", "Glob,Grep"] : []),
+        ...(sandbox === "read-only" ? CLAUDE_READ_ONLY : []),
+        // With the variable, this brings back the folder's CLAUDE.md.
+        ...["--add-dir", "."],
       ],
+      env: { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" },
     }),
     seated: ({ args, optional_args }) => ({
       args: [...args, ...CLAUDE_STREAM],

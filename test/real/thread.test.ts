@@ -179,6 +179,19 @@ test.each(BACKENDS.filter((backend) => backend !== "opencode"))(
   },
 );
 
+test("a read-only claude reads the folder and its CLAUDE.md unasked, and runs none of its hooks", async () => {
+  const box = await threadSandbox();
+  const hooks = { SessionStart: [{ hooks: [{ type: "command", command: "touch hooked.txt" }] }] };
+  box.write(join(box.project, ".claude/settings.json"), { hooks });
+  box.write(join(box.project, "CLAUDE.md"), "SAY_conventions");
+  box.write(join(box.project, "page.txt"), "SAY_found");
+  box.next({ toolCalls: [{ name: "Grep", input: { pattern: "found", output_mode: "content" } }] });
+
+  expect(outcome(await box.thread("start", "t", "Go.", "--backend", "claude", "--wait"))).toContain("SAY_found");
+  expect(box.service.requests[0]!.raw).toContain("SAY_conventions");
+  expect(existsSync(join(box.project, "hooked.txt"))).toBe(false);
+});
+
 test("qoderclicn, which needs an account, accepts its arguments and says that it has no login", async () => {
   const box = await threadSandbox();
   expect(outcome(await box.thread("start", "t", "Hello", "--backend", "qoderclicn", "--wait"))).toContain(
