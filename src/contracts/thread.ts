@@ -106,6 +106,8 @@ export interface TurnView {
   prompt: string;
   /** The answer; for a turn that has not completed, what it has written so far. */
   text: string;
+  /** What a running turn last reported doing, such as a tool call or a retry. */
+  activity?: string | undefined;
   error?: SeatError | undefined;
   started_at: string;
   finished_at: string | null;

@@ -64,15 +64,16 @@ const CLAUDE_ASKS = {
   permissions: { ask: ["Bash", "PowerShell", "Monitor", "Edit", "Write", "NotebookEdit", "EnterWorktree", "mcp__*"] },
 };
 
-/** The folder's own settings are left out, since their hooks and servers would run unasked. */
-const CLAUDE_READ_ONLY = [
-  "--settings",
-  JSON.stringify(CLAUDE_ASKS),
-  "--setting-sources",
-  "user",
-  "--allowedTools",
-  "Glob,Grep",
-];
+function claudeRoute({ sandbox, plan }: FullSettings): Route {
+  const args = ["-p", "--output-format", "stream-json", "--verbose", ...CLAUDE_STREAM];
+  args.push("--permission-mode", plan ? "plan" : CLAUDE_MODES[sandbox]);
+  if (sandbox !== "read-only") return { args };
+  // With the shell behind an approval, it needs the search tools.
+  args.push("--settings", JSON.stringify(CLAUDE_ASKS), "--allowedTools", "Glob,Grep");
+  // The folder's own hooks and servers would run unasked. Adding it as a further folder brings back only its CLAUDE.md.
+  args.push("--setting-sources", "user", "--add-dir", ".");
+  return { args, env: { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" } };
+}
 
 /** OpenCode runs anything unasked by default, and an agent's own permissions outrank the general ones. */
 function opencodeVariables(
@@ -94,16 +95,7 @@ const PROFILES: Record<string, Profile> = {
   claude: {
     protocol: "claude",
     can: { ...ACP, steer: true, effort: true },
-    working: ({ sandbox, plan }) => ({
-      args: [
-        ...["-p", "--output-format", "stream-json", "--verbose", ...CLAUDE_STREAM],
-        ...["--permission-mode", plan ? "plan" : CLAUDE_MODES[sandbox]],
-        ...(sandbox === "read-only" ? CLAUDE_READ_ONLY : []),
-        // With the variable, this brings back the folder's CLAUDE.md.
-        ...["--add-dir", "."],
-      ],
-      env: { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" },
-    }),
+    working: claudeRoute,
     seated: ({ args, optional_args }) => ({
       args: [...args, ...CLAUDE_STREAM],
       optional_args: persistent(optional_args),

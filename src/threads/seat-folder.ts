@@ -1,13 +1,16 @@
 import { randomBytes } from "node:crypto";
-import { lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../contracts/host.js";
 import { failed } from "../contracts/seat-error.js";
 import { removeTempFolder } from "../process/temp-folder.js";
 import { guard } from "../process/watchdog.js";
 import { PRIVATE_FOLDER } from "../store/paths.js";
 import { SessionError } from "./drivers/driver.js";
+
+const REAPING_MS = 8000;
 
 /**
  * The CLIs file a conversation under its folder, so a seat's thread gets the same path whenever its program starts.
@@ -18,7 +21,10 @@ export function newSeatFolderPath(env: Environment): string {
 }
 
 /** Returns what removes it again. */
-export function makeSeatFolder(path: string): () => void {
+export async function makeSeatFolder(path: string): Promise<() => void> {
+  // A killed owner's watchdog is about to remove it, and would take the files that keep the seat tool-less.
+  for (const deadline = performance.now() + REAPING_MS; existsSync(path) && performance.now() < deadline; )
+    await sleep(50);
   mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
   const stats = lstatSync(path);
   // Anyone could have seen the name, and taken it while the folder was away.

@@ -71,6 +71,11 @@ test.each(BACKENDS)("a thread seat on %s is as tool-less and private as its pres
   expect(await traces(seatOn(cli))).toEqual(await traces(cli));
 });
 
+test("qoderclicn, which needs an account, accepts a thread seat's arguments", async () => {
+  const audit = await consult(await threadSandbox(), [seatOn("qoderclicn"), ECHO], "--rounds", "1");
+  expect(outcomes(audit).held).toMatchObject([{ code: "not_logged_in" }]);
+});
+
 test.each(BACKENDS)("a thread seat on %s cannot change a workspace, and reads it unless it has warned", async (cli) => {
   const box = await threadSandbox();
   plantPrivateSetup(box);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { answerRequest, cancelTurn, shutDownThreads, unqueueTurn } from "../../src/app/threads/control.js";
-import { allTags, labelThread, reportTags } from "../../src/app/threads/labels.js";
+import { labelThread, reportTags } from "../../src/app/threads/labels.js";
 import { listThreads, readThread, threadOwner } from "../../src/app/threads/reading.js";
 import { sendToThread } from "../../src/app/threads/turns.js";
 import { packagePath } from "../../src/contracts/package.js";
@@ -99,6 +99,15 @@ describe("the owner", () => {
     });
     expect((await box.ask("t", "last")).turn.text).toBe("heard: one | RUN | queued | last");
     expect(statuses(box, "t")).toEqual(["completed", "failed", "completed", "completed"]);
+  });
+
+  test("outlives a program whose output cannot be read", async () => {
+    const box = threadBox();
+    await box.start("other", "codex", "HOLD go");
+    await box.start("t", "claude", "NEST");
+    expect((await box.wait("t")).turn.error.code).toBe("unparseable");
+    box.open("go");
+    expect((await box.wait("other")).status).toBe("completed");
   });
 
   test("ends a wait by dying", async () => {
@@ -233,7 +242,6 @@ describe("the threads' journal", () => {
 
     expect(listThreads({ favorite: true, tag: "a" }, box.host)).toMatchObject([{ name: "renamed", tags: ["b", "a"] }]);
     expect((await reportTags({ project: box.project, path: "report.md" }, box.host)).tags).toEqual(["c"]);
-    expect(allTags(box.host)).toEqual(["a", "b", "c"]);
   });
 
   test("is left alone if a later version wrote it", async () => {

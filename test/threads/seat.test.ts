@@ -92,7 +92,6 @@ describe("a thread seat", () => {
     await box.reached("codex", "HOLD");
     await box.kill();
     expect((await first).at(-1).type).toBe("failed");
-    await expect.poll(() => readdirSync(box.tmp)).toEqual([]);
     expect((await eventsOf(conversation, "again")).at(-1).text).toBe("heard: HOLD never | again");
     expect((await eventsOf(conversation, "LINES 500")).at(-1).error.code).toBe("output_limit");
     await conversation.close();

@@ -4,12 +4,12 @@ import type { Reply } from "../../contracts/backend.js";
 import { UsageError } from "../../contracts/errors.js";
 import type { Host } from "../../contracts/host.js";
 import { counted } from "../../contracts/text.js";
-import { isActive, type PendingRequest, type QueuedTurn, type ThreadView } from "../../contracts/thread.js";
+import type { PendingRequest, QueuedTurn, ThreadView } from "../../contracts/thread.js";
 import { journalPath } from "../../store/paths.js";
+import { backendOfThread } from "../../threads/choice.js";
 import { askOwner, findOwner } from "../../threads/connection.js";
-import { threadJournalPath } from "../../threads/state/journal.js";
-import { findThread, type ThreadReference, threadsIn } from "../../threads/state/lookup.js";
-import { ownerIsRunning } from "../../threads/state/owner-card.js";
+import { type StoredThread, threadJournalPath } from "../../threads/state/journal.js";
+import { findThread, isHeld, type ThreadReference, threadsIn } from "../../threads/state/lookup.js";
 import { turnFolder, viewOf } from "../../threads/state/views.js";
 import { pendingRequests } from "./reading.js";
 import { resumeThread } from "./turns.js";
@@ -23,6 +23,15 @@ export interface WaitOptions {
 
 function sizeOf(path: string | undefined): number | undefined {
   return path === undefined ? undefined : statSync(path, { throwIfNoEntry: false })?.size;
+}
+
+/** Starts a queue that is not running, unless that needs a new owner: one that was shut down must stay so. */
+async function nudgeQueue({ record }: StoredThread, host: Host): Promise<boolean> {
+  const owner = await findOwner(host);
+  await owner
+    ?.call("resume", { thread_id: record.id, caller: backendOfThread(record, host).caller })
+    .finally(() => owner.close());
+  return owner !== undefined;
 }
 
 /**
@@ -43,17 +52,18 @@ export async function waitForThread(
     const latest = stored.turns.at(-1);
     const turnJournal = latest && journalPath(turnFolder(host, latest));
     const turnSize = sizeOf(turnJournal);
-    const hasOwner = ownerIsRunning(host);
     const thread = viewOf(host, stored);
-    const hasNews = (): boolean =>
-      sizeOf(threadJournalPath(host)) !== listSize ||
-      sizeOf(turnJournal) !== turnSize ||
-      ownerIsRunning(host) !== hasOwner;
+    const hasNews = (): boolean => sizeOf(threadJournalPath(host)) !== listSize || sizeOf(turnJournal) !== turnSize;
 
-    const isWorking = thread.status === "running" || (!isActive(thread.status) && thread.queue.length > 0 && hasOwner);
-    if (isWorking ? isOver() : thread.status === "waiting" || !hasNews()) return { thread, timed_out: isWorking };
-    do await sleep(POLL_MS);
-    while (isWorking && !hasNews() && !isOver());
+    if (thread.status === "waiting") return { thread, timed_out: false };
+    if (thread.status === "running") {
+      if (isOver()) return { thread, timed_out: true };
+      do await sleep(POLL_MS);
+      while (!hasNews() && isHeld(host, stored) && !isOver());
+      continue;
+    }
+    const goesOn = thread.queue.length > 0 && (await nudgeQueue(stored, host));
+    if (!goesOn && !hasNews()) return { thread, timed_out: false };
   }
 }
 

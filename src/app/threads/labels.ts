@@ -34,10 +34,3 @@ export async function reportTags(
   if (tags) await askOwner(host, "tag_report", { project, path, tags: checkedTags(tags) });
   return readThreads(host).reports.get(reportKey(project, path)) ?? { project, path, tags: [] };
 }
-
-/** Every tag in use, on threads and on reports. */
-export function allTags(host: Host): string[] {
-  const { threads, reports } = readThreads(host);
-  const tagged = [...[...threads.values()].map(({ record }) => record), ...reports.values()];
-  return [...new Set(tagged.flatMap(({ tags }) => tags))].sort();
-}

@@ -72,7 +72,7 @@ async function planForSeat(request: LaunchRequest, program: Program, host: Host)
   let recipe = withRoute({ ...preset, options: [...preset.options, ...switchedOff] }, route);
   const values = { dir: thread.cwd, model: settings.model, effort: settings.effort, workspace };
   return {
-    dispose: makeSeatFolder(thread.cwd),
+    dispose: await makeSeatFolder(thread.cwd),
     launch: () => prepareLaunch(program, recipe, values, request.env),
     dropRejected(output) {
       const option = rejectedOption(output);

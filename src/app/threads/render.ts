@@ -73,6 +73,7 @@ export function turnLines(thread: ThreadView, turn: ShownTurn): string[] {
     ...quoted(turn.prompt, "  >"),
     ...(turn.events ?? []).flatMap((event) => quoted(eventLine(event) ?? "", "  *")),
     ...quoted(turn.text, "  |"),
+    ...quoted(turn.events ? "" : (turn.activity ?? ""), "  *"),
     ...[...errorLines(turn), ...truncationLines(thread, turn)].map((line) => `  ${line}`),
   ];
 }
@@ -107,7 +108,7 @@ export function statusLines(thread: ShownThread): string[] {
 export function listLines(threads: ShownThread[]): string[] {
   const rows = threads.map((thread) => {
     const { id, backend, name, turn, requests } = thread;
-    const latest = requests[0]?.summary ?? turn?.error?.message ?? (turn?.text || turn?.prompt) ?? "";
+    const latest = requests[0]?.summary ?? turn?.error?.message ?? turn?.activity ?? (turn?.text || turn?.prompt) ?? "";
     return [id, stateOf(thread), backend, name, clip(oneLine(latest), PREVIEW_CHARS)];
   });
   const table = [["ID", "STATUS", "BACKEND", "NAME", "LATEST"], ...rows];

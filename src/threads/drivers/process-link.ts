@@ -1,3 +1,4 @@
+import { messageOf } from "../../contracts/errors.js";
 import type { Failed } from "../../contracts/events.js";
 import { failed } from "../../contracts/seat-error.js";
 import { describeExit, failureFrom, reasonIn } from "../../parsers/failure.js";
@@ -34,21 +35,30 @@ export function openProcessLink(launch: Launch): ProcessLink {
   const keep = (text: string): void => {
     noise = (noise + text).slice(-KEPT_CHARS);
   };
+  let breakOff = (_why: Failed): void => {};
+  const broken = new Promise<Failed>((resolve) => {
+    breakOff = resolve;
+  });
   const lines = createJsonLines({
-    onValue: (value) => deliver(value),
+    onValue(value) {
+      try {
+        deliver(value);
+      } catch (error) {
+        // One program's output must not bring down the threads of the others.
+        breakOff(failed("unparseable", `Its output could not be read: ${messageOf(error)}`, "Send another turn."));
+      }
+    },
     onStray: (line) => keep(`${line}\n`),
     maxLineBytes: MAX_MESSAGE_BYTES,
   });
 
-  // A dropped line might have been the one that ends the turn.
-  const overflowed = new Promise<Failed>((resolve) => {
-    let lineBytes = 0;
-    child.stdout.on("data", (chunk: Buffer) => {
-      const newline = chunk.lastIndexOf(0x0a);
-      lineBytes = newline === -1 ? lineBytes + chunk.length : chunk.length - newline;
-      if (lineBytes > MAX_MESSAGE_BYTES) resolve(failed("output_limit", "It wrote a line that has no end."));
-      else lines.write(chunk);
-    });
+  let lineBytes = 0;
+  child.stdout.on("data", (chunk: Buffer) => {
+    const newline = chunk.lastIndexOf(0x0a);
+    lineBytes = newline === -1 ? lineBytes + chunk.length : chunk.length - newline;
+    // A dropped line might have been the one that ends the turn.
+    if (lineBytes > MAX_MESSAGE_BYTES) breakOff(failed("output_limit", "It wrote a line that has no end."));
+    else lines.write(chunk);
   });
   child.stderr.setEncoding("utf8").on("data", keep);
   const pipesClosed = Promise.all(
@@ -67,7 +77,7 @@ export function openProcessLink(launch: Launch): ProcessLink {
     listen(onMessage) {
       deliver = onMessage;
     },
-    ended: Promise.race([exited, overflowed]),
+    ended: Promise.race([exited, broken]),
     noise: () => noise,
     async close() {
       // The end of its input lets the program save the conversation before it goes.

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Audit, Round } from "../../contracts/audit.js";
-import type { SeatError } from "../../contracts/events.js";
+import type { ProgressEvent, SeatError } from "../../contracts/events.js";
 import type { Host } from "../../contracts/host.js";
 import type { JournalEntry } from "../../contracts/journal.js";
 import { seatError } from "../../contracts/seat-error.js";
+import { clip } from "../../contracts/text.js";
 import {
   fullSettings,
   type PendingRequest,
@@ -17,6 +18,7 @@ import { readRun } from "../../store/run-reader.js";
 import type { StoredThread, TurnReference } from "./journal.js";
 
 const STALE_MS = 600_000;
+const ACTIVITY_CHARS = 200;
 
 /** A thread is never resumed as a run is, which is what the usual hints say. */
 export const GO_ON_HINT = "Send another turn; the conversation goes on where it stopped.";
@@ -51,6 +53,11 @@ function errorOf({ stopped }: Audit, call: Round | undefined): SeatError | undef
     : call?.error;
 }
 
+function activityOf(event: ProgressEvent | undefined): string | undefined {
+  if (event?.type === "tool_call") return clip(`${event.name} ${JSON.stringify(event.input) ?? ""}`, ACTIVITY_CHARS);
+  return event?.type === "notice" ? clip(event.message, ACTIVITY_CHARS) : undefined;
+}
+
 /** A turn as its journal tells it. One whose owner has died reads as failed, and its requests are gone. */
 export function readTurn(host: Host, threadId: string, reference: TurnReference): [TurnView, PendingRequest[]] {
   const { id, started_at } = reference;
@@ -72,6 +79,7 @@ export function readTurn(host: Host, threadId: string, reference: TurnReference)
     status,
     prompt: audit.question,
     text: call?.text ?? call?.partial_text ?? written,
+    activity: status === "running" ? activityOf(events.at(-1)) : undefined,
     error: errorOf(audit, call),
     started_at,
     finished_at: audit.finished_at,

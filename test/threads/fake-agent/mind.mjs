@@ -4,7 +4,8 @@
 //   DEAF         never ends, even when interrupted
 //   RUN          asks to run a command, and answers with the decision
 //   ASK          asks "Which colour?", and answers with the reply
-//   LINES n      answers with n numbered lines, one piece each
+//   LINES n gate answers with n numbered lines, one piece each, and ends once the gate, if any, is open
+//   NEST         writes a tool call that is nested too deeply to copy (Claude only)
 //   ENV NAME     answers with that variable, in two pieces
 //   FAIL reason  fails for that reason
 // Its script applies to every message: { answer, always: "RUN", rejectKey, rejects, forgetful, version, mcpServers }.
@@ -61,11 +62,15 @@ export async function think(session, prompt, io) {
     files,
     ...io.facts,
   });
-  const [, word, argument] = /\b(HOLD|DEAF|RUN|ASK|LINES|ENV|FAIL)\b ?(.*)/.exec(script.always ?? prompt) ?? [];
+  const [, word, argument] = /\b(HOLD|DEAF|RUN|ASK|LINES|NEST|ENV|FAIL)\b ?(.*)/.exec(script.always ?? prompt) ?? [];
   const say = (...pieces) => {
     if (io.signal.aborted) return { interrupted: true };
     for (const piece of pieces) io.write(piece);
     return { text: pieces.join("") };
+  };
+
+  const passGate = async (gate) => {
+    while (!io.signal.aborted && !existsSync(join(folder, `gate-${gate}`))) await sleep(20);
   };
 
   if (script.rejectKey) return { error: "401 Unauthorized: invalid API key" };
@@ -73,11 +78,21 @@ export async function think(session, prompt, io) {
   if (word === "DEAF") await new Promise(() => {});
   if (word === "RUN") return say(`decision: ${await io.approve("touch made.txt")}`);
   if (word === "ASK") return say(`reply: ${await io.question("Which colour?", ["Red", "Green"])}`);
-  if (word === "LINES") return say(...Array.from({ length: Number(argument) }, (_, index) => `line ${index}\n`));
+  if (word === "NEST") {
+    const input = `${"[".repeat(100_000)}${"]".repeat(100_000)}`;
+    console.log(`{"type":"assistant","message":{"content":[{"type":"tool_use","input":${input}}]}}`);
+    await passGate("never");
+  }
+  if (word === "LINES") {
+    const [count, gate] = argument.split(" ");
+    const outcome = say(...Array.from({ length: Number(count) }, (_, index) => `line ${index}\n`));
+    if (gate) await passGate(gate);
+    return outcome;
+  }
   if (word === "ENV") return say(`${env[argument]}`.slice(0, 12), `${env[argument]}\n`.slice(12));
   if (word === "HOLD") {
     io.write("working\n");
-    while (!io.signal.aborted && !existsSync(join(folder, `gate-${argument}`))) await sleep(20);
+    await passGate(argument);
   }
   const heard = readFileSync(sessionPath(session), "utf8")
     .trim()
