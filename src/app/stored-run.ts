@@ -48,7 +48,8 @@ export async function waitForRun(
 /** Stops a run and waits for its record. One that has ended already is left as it is. */
 export async function cancelRun(reference: string, host: Host): Promise<{ audit: Audit; wasRunning: boolean }> {
   const { folder, audit } = findRun(reference, host);
-  if (!isLocked(folder)) return { audit, wasRunning: false };
+  // Read again: the run may have ended since.
+  if (!isLocked(folder)) return { audit: findRun(audit.id, host).audit, wasRunning: false };
   requestStop(folder);
   return { audit: await waitForRun(audit.id, host, { timeoutS: CANCEL_WAIT_S }), wasRunning: true };
 }
