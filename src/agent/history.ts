@@ -2,7 +2,7 @@ import type { Usage } from "../contracts/events.js";
 import type { Message } from "./model.js";
 
 /** On the high side for English, about right for code, and by bytes so that it holds for Chinese too. */
-export const BYTES_PER_TOKEN = 3;
+const BYTES_PER_TOKEN = 3;
 
 export function estimateTokens(value: unknown): number {
   return Math.ceil(Buffer.byteLength(JSON.stringify(value)) / BYTES_PER_TOKEN);

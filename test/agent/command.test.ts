@@ -21,6 +21,7 @@ test("the answer goes to stdout, the work to stderr, and the run can be shown, l
   expect(stderr).toContain("add a.txt");
   expect(readFileSync(join(box.project, "a.txt"), "utf8")).toBe("x");
   expect((await box.run(["show", "last"])).stdout).toContain("done.");
+  expect((await box.run(["history"])).stdout).toContain("Write it.");
   expect((await box.run(["agent", "--list"])).stdout).toBe(`${box.runIds()[0]}  local  Write it.`);
 
   expect((await box.run(["agent", "More.", "--resume", "last"], { cwd: box.home })).stdout).toBe("Done.");

@@ -8,6 +8,7 @@ import { patternText } from "./glob.js";
 
 const DEFAULT_RESULTS = 250;
 const LINE_CHARS = 500;
+const FILES_AT_ONCE = 16;
 
 const contextLines = z.int().min(0).max(100).optional();
 
@@ -39,6 +40,16 @@ function* reportOn(name: string, lines: string[], hits: number[], search: Search
   }
 }
 
+/** Keeps several reads going, because one at a time spends most of a search waiting for the file system. */
+async function* withLines(files: AsyncIterable<string>, workspace: Workspace): AsyncGenerator<[string, string[]]> {
+  const reading: Promise<[string, string[]]>[] = [];
+  const read = async (file: string): Promise<[string, string[]]> => [file, await workspace.lines(file).catch(() => [])];
+  for await (const file of files) {
+    if (reading.push(read(file)) === FILES_AT_ONCE) yield* reading.splice(0, 1);
+  }
+  yield* reading;
+}
+
 export function grepTool(workspace: Workspace): Tool {
   return typedTool({
     name: "Grep",
@@ -49,9 +60,9 @@ export function grepTool(workspace: Workspace): Tool {
       const { path = ".", glob = "*", head_limit = DEFAULT_RESULTS } = search;
       const expression = new RegExp(search.pattern, search["-i"] ? "i" : "");
       const found: string[] = [];
-      for await (const file of findFiles(workspace, path, glob.includes("/") ? glob : `**/${glob}`, signal)) {
+      const files = findFiles(workspace, path, glob.includes("/") ? glob : `**/${glob}`, signal);
+      for await (const [file, lines] of withLines(files, workspace)) {
         signal.throwIfAborted();
-        const lines = await workspace.lines(file).catch(() => []);
         const hits = timeBoxed(() => lines.flatMap((line, index) => (expression.test(line) ? index : [])));
         if (hits.length === 0) continue;
         for (const line of reportOn(workspace.nameOf(file), lines, hits, search)) {
