@@ -21,7 +21,7 @@ export interface Findings {
 }
 
 /** The page has a place of its own for each of these. */
-const SHOWN_ELSEWHERE = ["Question:", "Verdict:", "Follows:", "Still running."];
+const SHOWN_ELSEWHERE = ["Question:", "Follows:", "Still running."];
 
 function findingOf(line: string): Finding {
   const [, lead, text = ""] = /^(?:- )?(?:\*\*(.+?)\*\*)?(.*)$/s.exec(line) ?? [];

@@ -9,6 +9,9 @@ parser.validateLink = (url) => /^(?:https?:\/\/|mailto:)/i.test(url);
 // A file called main.py or setup.sh is not a site in Paraguay or Saint Helena.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
+/** Thousands of nested asterisks would overflow the stack. */
+const MAX_DEPTH = 40;
+
 function Link({ url, children }: { url: string; children: ComponentChild }): VNode {
   return (
     <a href={url} title={url} target="_blank" rel="noopener noreferrer">
@@ -67,7 +70,10 @@ function leaf(token: Token, cast: Cast | undefined): ComponentChild {
 function elementsOf(tokens: Token[], cast: Cast | undefined): ComponentChild[] {
   const root: ComponentChild[] = [];
   const open: { token: Token; children: ComponentChild[] }[] = [];
+  let depth = 0;
   for (const token of tokens) {
+    depth += token.nesting;
+    if (token.nesting !== 0 && Math.max(depth, depth - token.nesting) > MAX_DEPTH) continue;
     if (token.nesting === 1) {
       open.push({ token, children: [] });
       continue;

@@ -3,11 +3,22 @@ import { useState } from "preact/hooks";
 import type { Status } from "../../contracts/audit.js";
 import type { Problem } from "../../contracts/inspection.js";
 
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const THIS_YEAR = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+const ANOTHER_YEAR = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 export function When({ at }: { at: string }): VNode {
-  const time = Date.parse(at);
-  return <time dateTime={at}>{Number.isNaN(time) ? at : DATE.format(time)}</time>;
+  const time = new Date(at);
+  const format = time.getFullYear() === new Date().getFullYear() ? THIS_YEAR : ANOTHER_YEAR;
+  return (
+    <time dateTime={at} title={time.toLocaleString()}>
+      {Number.isNaN(time.getTime()) ? at : format.format(time)}
+    </time>
+  );
 }
 
 export function StatusBadge({ status }: { status: Status }): VNode {

@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { latestCall } from "../../../app/inspect/calls.js";
 import type { AuditSeat } from "../../../contracts/audit.js";
-import { Choice } from "../parts.js";
-import { Decision, Diagnosis, FindingList } from "./outcome.js";
+import { Choice, ProblemNote } from "../parts.js";
+import { Decision, FindingList } from "./outcome.js";
 import type { Run } from "./run.js";
 import { SeatCard } from "./seat-card.js";
 import { Split } from "./split.js";
@@ -34,7 +34,7 @@ function Seats({ run }: { run: Run }): VNode {
         {audit.planned_rounds > 1 && <Choice label="Round" options={rounds} value={round} onChoose={setRound} />}
         <Choice
           label="Seats shown"
-          options={[[undefined, "Side by side"], ...audit.seats.map(({ id, label }): [string, string] => [id, label])]}
+          options={[[undefined, "All"], ...audit.seats.map(({ id, label }): [string, string] => [id, label])]}
           value={alone}
           onChoose={setAlone}
         />
@@ -50,7 +50,7 @@ export function Answers({ run }: { run: Run }): VNode {
   const isTallied = audit.request?.choices !== undefined || audit.request?.short_answer;
   return (
     <>
-      <Diagnosis audit={audit} />
+      {audit.diagnosis && <ProblemNote problem={audit.diagnosis} />}
       <div class="row">
         {isTallied && (audit.tally.length > 0 || audit.status === "running") && <Split audit={audit} />}
         {findings.dissent.length + findings.changes.length > 0 && (

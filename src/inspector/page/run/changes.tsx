@@ -26,7 +26,7 @@ function Edited({ changes, cast }: { changes: Change[]; cast?: Cast }): VNode {
 function Comparison({ audit, first, second }: { audit: Audit; first: Call; second: Call }): VNode {
   const [before, after] = [proseOf(first.attempt), proseOf(second.attempt)];
   const changes = useMemo(() => wordChanges(before, after), [before, after]);
-  const cast = castOf(audit, second);
+  const cast = castOf(audit, second.attempt);
   const reason = second.attempt.change_reason;
   return (
     <>

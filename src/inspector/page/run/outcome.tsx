@@ -1,9 +1,12 @@
 import type { VNode } from "preact";
 import type { Finding } from "../../../app/inspect/findings.js";
 import type { Audit } from "../../../contracts/audit.js";
+import { finalAnswerOf } from "../../../contracts/fold.js";
 import { printable } from "../../../contracts/text.js";
 import { Markdown } from "../markdown.js";
-import { Panel, ProblemNote, When } from "../parts.js";
+import { MarkedText } from "../marked-text.js";
+import { Panel, When } from "../parts.js";
+import { castOf } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
 export function FindingList(props: { audit: Audit; title: string; findings: Finding[]; class?: string }): VNode | null {
@@ -17,17 +20,13 @@ export function FindingList(props: { audit: Audit; title: string; findings: Find
           return (
             <li>
               {seat ? <SeatName audit={audit} seat={seat} /> : <strong>{lead}</strong>}
-              {printable(text)}
+              <MarkedText text={text} cast={seat && castOf(audit, finalAnswerOf(seat))} />
             </li>
           );
         })}
       </ul>
     </Panel>
   );
-}
-
-export function Diagnosis({ audit }: { audit: Audit }): VNode | null {
-  return audit.diagnosis ? <ProblemNote problem={audit.diagnosis} /> : null;
 }
 
 /** The caller's view before the consultation, and after it. */

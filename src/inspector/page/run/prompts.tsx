@@ -33,13 +33,13 @@ export function Prompts({ run: { audit, calls } }: { run: Run }): VNode {
             </span>
             {chosen.attempt.peers && (
               <span>
-                <mark class="stand-in">label</mark> stands for a seat, whose name after it was not sent
+                <mark class="stand-in">label</mark> stands for a seat; the name beside it was not sent
               </span>
             )}
           </p>
         </header>
         <pre class="sent">
-          <MarkedText text={chosen.prompt} cast={castOf(audit, chosen)} />
+          <MarkedText text={chosen.prompt} cast={castOf(audit, chosen.attempt)} />
         </pre>
       </section>
     </div>

@@ -1,6 +1,6 @@
 import { type Call, callsOf } from "../../../app/inspect/calls.js";
 import { type Findings, findingsOf } from "../../../app/inspect/findings.js";
-import type { Audit, AuditSeat } from "../../../contracts/audit.js";
+import type { Attempt, Audit, AuditSeat } from "../../../contracts/audit.js";
 import { foldJournal } from "../../../contracts/fold.js";
 import type { RunUpdate } from "../../../contracts/inspection.js";
 import { counted } from "../../../contracts/text.js";
@@ -39,9 +39,9 @@ export function colourOf(audit: Audit, seat: AuditSeat): string {
   return seat === audit.chair ? "seat-chair" : `seat-${audit.seats.indexOf(seat) % 4}`;
 }
 
-export function castOf(audit: Audit, { attempt }: Call): Cast {
+export function castOf(audit: Audit, attempt: Attempt | undefined): Cast {
   return new Map(
-    attempt.peers?.flatMap(({ label, seat: id }) => {
+    attempt?.peers?.flatMap(({ label, seat: id }) => {
       const seat = audit.seats.find((candidate) => candidate.id === id);
       return seat ? [[label, { name: seat.label, colour: colourOf(audit, seat) }]] : [];
     }),

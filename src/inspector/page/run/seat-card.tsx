@@ -43,11 +43,11 @@ export function Stance({ audit, call }: CallProps): VNode | null {
       <p class="facts">
         {answer && <strong class="answer">{printable(answer)}</strong>}
         {confidence && <span>confidence {confidence}</span>}
-        {changed && <span class="tag">changed</span>}
+        {changed && <strong>changed</strong>}
       </p>
       {position && (
         <p class="position">
-          <MarkedText text={position} cast={castOf(audit, call)} />
+          <MarkedText text={position} cast={castOf(audit, call.attempt)} />
         </p>
       )}
     </div>
@@ -55,11 +55,13 @@ export function Stance({ audit, call }: CallProps): VNode | null {
 }
 
 function Answer({ audit, call }: CallProps): VNode {
+  const ranked = call.attempt.ranking?.flatMap((id) => audit.seats.find((seat) => seat.id === id)?.label ?? []) ?? [];
   const work = stepsOf(call.events).filter(({ type }) => type !== "text");
   return (
     <>
       <Stance audit={audit} call={call} />
-      <Markdown key={call.seq} text={proseOf(call.attempt)} cast={castOf(audit, call)} />
+      <Markdown key={call.seq} text={proseOf(call.attempt)} cast={castOf(audit, call.attempt)} />
+      {ranked.length > 1 && <p class="facts">Its ranking: {ranked.join(" > ")}</p>}
       {work.length > 0 && (
         <Disclosure summary={`${counted(work.length, "step")} before it answered`}>
           {() => <Steps steps={work} />}
@@ -73,7 +75,7 @@ function Answer({ audit, call }: CallProps): VNode {
 function Unfinished({ audit, call }: CallProps): VNode {
   const { attempt } = call;
   const steps = stepsOf(call.events);
-  const written = <Steps key={call.seq} steps={steps} cast={castOf(audit, call)} open={attempt.running} />;
+  const written = <Steps key={call.seq} steps={steps} cast={castOf(audit, call.attempt)} open={attempt.running} />;
   if (attempt.running) return written;
   return (
     <>

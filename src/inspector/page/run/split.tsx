@@ -23,6 +23,37 @@ function Voter({ audit, seat, round }: { audit: Audit; seat: AuditSeat; round: n
   );
 }
 
+function Seats({
+  audit,
+  round,
+  seats,
+  leads,
+}: {
+  audit: Audit;
+  round: number;
+  seats: AuditSeat[];
+  leads?: boolean;
+}): VNode {
+  return (
+    <td class={leads ? "leader" : undefined}>
+      <div>
+        <b>{seats.length || "–"}</b>
+        <ul>
+          {seats.map((seat) => (
+            <Voter audit={audit} seat={seat} round={round} />
+          ))}
+        </ul>
+      </div>
+    </td>
+  );
+}
+
+/** Without these rows, the two seats that are left of four would look like a unanimous table. */
+const UNCOUNTED: [title: string, seatsIn: (audit: Audit, round: number) => AuditSeat[]][] = [
+  ["Abstained", (audit, round) => seatsThatAnswered(audit, round).filter((seat) => voteOf(seat, round) === undefined)],
+  ["Failed", (audit, round) => audit.seats.filter((seat) => roundOf(seat, round)?.error)],
+];
+
 function isOpen(audit: Audit, round: number): boolean {
   return audit.seats.some((seat) => roundOf(seat, round)?.running);
 }
@@ -41,10 +72,8 @@ export function Split({ audit }: { audit: Audit }): VNode {
     return { round: index + 1, leader, remark: tally && remarkOn(audit, tally) };
   });
   const given = audit.tally.flatMap(({ counts }) => Object.keys(counts));
-  const rows = new Map<string | undefined, string>(
-    [...(audit.request?.choices ?? []), ...given].map((answer) => [answerKey(answer), answer]),
-  );
-  if (audit.tally.some(({ abstained }) => abstained.length > 0)) rows.set(undefined, "Abstained");
+  const answers = new Map([...(audit.request?.choices ?? []), ...given].map((answer) => [answerKey(answer), answer]));
+  const uncounted = UNCOUNTED.filter(([, seatsIn]) => rounds.some(({ round }) => seatsIn(audit, round).length > 0));
 
   return (
     <Panel title="Split" class="split">
@@ -61,24 +90,25 @@ export function Split({ audit }: { audit: Audit }): VNode {
           </tr>
         </thead>
         <tbody>
-          {[...rows].map(([key, answer]) => (
-            <tr class={key === undefined ? "aside" : undefined}>
+          {[...answers].map(([key, answer]) => (
+            <tr>
               <th scope="row">{printable(clip(answer, 200))}</th>
-              {rounds.map(({ round, leader }) => {
-                const voters = seatsThatAnswered(audit, round).filter((seat) => voteOf(seat, round) === key);
-                return (
-                  <td class={key === leader ? "leader" : undefined}>
-                    <div>
-                      <b>{voters.length || "–"}</b>
-                      <ul>
-                        {voters.map((seat) => (
-                          <Voter audit={audit} seat={seat} round={round} />
-                        ))}
-                      </ul>
-                    </div>
-                  </td>
-                );
-              })}
+              {rounds.map(({ round, leader }) => (
+                <Seats
+                  audit={audit}
+                  round={round}
+                  leads={key === leader}
+                  seats={audit.seats.filter((seat) => voteOf(seat, round) === key)}
+                />
+              ))}
+            </tr>
+          ))}
+          {uncounted.map(([title, seatsIn]) => (
+            <tr class="aside">
+              <th scope="row">{title}</th>
+              {rounds.map(({ round }) => (
+                <Seats audit={audit} round={round} seats={seatsIn(audit, round)} />
+              ))}
             </tr>
           ))}
         </tbody>

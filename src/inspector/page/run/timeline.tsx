@@ -26,7 +26,8 @@ function Chart({ run }: { run: Run }): VNode {
       style={{ left: share(call.offsetMs), width: share(lengthOf(call)) }}
       title={`${nameOf(call)}: ${outcomeOf(call.attempt)}, ${duration(lengthOf(call))}`}
     >
-      {call.attempt.error ? outcomeOf(call.attempt) : nameOf(call)} · {duration(lengthOf(call))}
+      <span>{call.attempt.error ? outcomeOf(call.attempt) : nameOf(call)}</span>
+      <span>· {duration(lengthOf(call))}</span>
     </li>
   );
   return (

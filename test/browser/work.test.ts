@@ -1,0 +1,43 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { calling, inTurn, rig } from "../agent/rig.js";
+import { serve } from "../inspector/serve.js";
+import { threadBox } from "../threads/thread-box.js";
+import { expectText, region, withChromium } from "./browser.js";
+
+const open = withChromium();
+
+test("an agent's run shows its tool calls, commands and file changes", async () => {
+  const { box, agent } = await rig(
+    inTurn(
+      calling(["Read", { file_path: "gone.js" }]),
+      calling(["Write", { file_path: "sum.js", content: "let sum;\n" }]),
+      calling(["Bash", { command: "echo $((6 * 7)); exit 3" }]),
+      "I added `sum.js`.",
+    ),
+  );
+  symlinkSync("/bin/sh", join(box.bin, "sh"));
+  await agent({ policy: "full-access" }).run("Add a sum.");
+  const page = await open((await serve(box)).url);
+
+  await expectText(region(page, "Answer").locator("code")).toBe("sum.js");
+  await expectText(region(page, "Steps")).toBe(
+    "STEPS Read gone.js failed Write sum.js done added sum.js Bash echo $((6 * 7)); exit 3 exit 3",
+  );
+  await expectText(region(page, "File changes")).toContain("added sum.js");
+  await page.locator(".step summary").last().press("Enter");
+  await expectText(page.locator(".step").last()).toContain("output 42");
+});
+
+test("a thread's turn shows an approval while it waits, and then how it was settled", async () => {
+  const box = threadBox();
+  await box.start("fixer", "codex", "RUN", { policy: "workspace-write" });
+  const page = await open((await serve(box)).url);
+  await expectText(region(page, "Steps")).toMatch(/approval .* waiting/);
+  await expectText(region(page, "Thread")).toContain("fixer");
+
+  expect((await box.run(["thread", "answer", "fixer", "accept"])).exitCode).toBe(0);
+  await expectText(page.getByRole("status")).toBe("complete thread");
+  await expectText(region(page, "Steps")).not.toContain("waiting");
+});
