@@ -13,6 +13,7 @@ import { readJournal } from "../src/store/journal-reader.js";
 import { runFolder } from "../src/store/paths.js";
 import { listRunIds } from "../src/store/run-id.js";
 import { FAKES, installFakes } from "../test/threads/install-fakes.js";
+import { interleaved, report } from "./measure.js";
 
 const THREADS = 20;
 const PIECES = 2000;
@@ -36,17 +37,10 @@ function piecesIn(text = ""): number {
   return (text.match(/line \d+/g) ?? []).filter((piece, index) => piece === `line ${index}`).length;
 }
 
-/** Medians of whole commands, taken in turns so that all meet the same load. */
-async function medianTimes(commands: string[]): Promise<string[]> {
-  const times = commands.map((): number[] => []);
-  for (let round = 0; round < TIMINGS; round++) {
-    for (const [index, command] of commands.entries()) {
-      const args = [packagePath("bin", "superbrain.js"), ...command.split(" ")];
-      times[index]?.push((await execa(process.execPath, args, { env, extendEnv: false })).durationMs);
-    }
-  }
-  return times.map((taken, index) => `${commands[index]}: ${taken.sort((a, b) => a - b)[TIMINGS >> 1]?.toFixed(0)} ms`);
-}
+const superbrain =
+  (...args: string[]) =>
+  () =>
+    execa(process.execPath, [packagePath("bin", "superbrain.js"), ...args], { env, extendEnv: false });
 
 try {
   const startedAt = performance.now();
@@ -64,10 +58,14 @@ try {
   console.log(
     `${running} threads running at once; ${journalled} of ${THREADS * PIECES} pieces journalled after ${seconds} s`,
   );
-  console.log(
-    `Median of ${TIMINGS}:`,
-    (await medianTimes(["history", "thread status thread-0", "thread status"])).join("; "),
-  );
+  const { history, ...statuses } = await interleaved(TIMINGS, {
+    history: superbrain("history"),
+    "thread status NAME": superbrain("thread", "status", "thread-0"),
+    "thread status": superbrain("thread", "status"),
+  });
+  for (const [command, taken] of Object.entries(statuses)) {
+    report(`${command} over history`, taken / history, 1.1, `${taken.toFixed(0)} ms and ${history.toFixed(0)} ms`);
+  }
 
   writeFileSync(join(root, "gate-go"), "");
   await Promise.all(names.map((name) => waitForThread(name, {}, host)));

@@ -26,7 +26,7 @@ export type ThreadSettings = z.infer<typeof threadSettingsSchema>;
 /** Stored settings may hold what a later version added. */
 export const storedSettingsSchema = z.object(threadSettingsSchema.shape);
 
-export const DEFAULT_THREAD_SETTINGS = {
+const DEFAULT_THREAD_SETTINGS = {
   sandbox: "read-only",
   approvals: "on-request",
   plan: false,
@@ -61,7 +61,7 @@ export const queuedTurnSchema = z.object({
 });
 export type QueuedTurn = z.infer<typeof queuedTurnSchema>;
 
-export const questionSchema = z.object({
+const questionSchema = z.object({
   id: z.string(),
   question: z.string(),
   options: z.array(z.string()),

@@ -32,7 +32,7 @@ const operation = <Params extends z.ZodRawShape, Result extends z.ZodType>(param
   result,
 });
 
-export const OPERATIONS = {
+const OPERATIONS = {
   hello: operation({ token: z.string(), version: z.string() }, z.object({ leaving: z.boolean() })),
   create: operation(
     {

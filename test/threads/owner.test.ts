@@ -10,6 +10,7 @@ import { packagePath } from "../../src/contracts/package.js";
 import { VERSION } from "../../src/contracts/version.js";
 import { isAlive } from "../../src/process/identity.js";
 import { OwnerConnection } from "../../src/threads/connection.js";
+import { addressesFor } from "../../src/threads/owner/address.js";
 import { isNewer } from "../../src/threads/owner/owner.js";
 import { readCard } from "../../src/threads/state/owner-card.js";
 import { filesUnder } from "../support/sandbox.js";
@@ -171,6 +172,13 @@ describe("the owner", () => {
     stranger.close();
     await shutDownThreads(box.host);
     expect(() => statSync(card.address)).toThrow("ENOENT");
+  });
+
+  test("listens on Windows at a pipe whose name cannot be guessed", () => {
+    const host = { env: {}, cwd: "C:\\", platform: "win32" };
+    const [first, second] = [...addressesFor(host), ...addressesFor(host)].map(({ path }) => path);
+    expect(first).toMatch(/^\\\\\.\\pipe\\superbrain-[\da-f]{32}$/);
+    expect(second).not.toBe(first);
   });
 
   test("exits when idle, but not while a turn runs", async () => {

@@ -1,5 +1,6 @@
-import { readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { createBackend } from "../../src/app/backends.js";
 import { shutDownThreads } from "../../src/app/threads/control.js";
@@ -106,6 +107,30 @@ describe("a thread seat", () => {
     await shutDownThreads(box.host);
     expect(listThreads({}, box.host)).toMatchObject([{ name: "other" }]);
   });
+});
+
+test("a table without a thread seat loads none of the threads' code", async () => {
+  const box = threadBox();
+  const loaded = join(box.root, "loaded");
+  const hooks = box.write(
+    "hooks.mjs",
+    `import { appendFileSync } from "node:fs";
+    export async function load(url, context, next) {
+      const module = await next(url, context);
+      if (String(module.source).includes("threads.jsonl")) appendFileSync(${JSON.stringify(loaded)}, url);
+      return module;
+    }`,
+  );
+  const register = box.write(
+    "register.mjs",
+    `(await import("node:module")).register(${JSON.stringify(pathToFileURL(hooks))});`,
+  );
+  const env = { NODE_OPTIONS: `--import=${pathToFileURL(register)}` };
+  box.table({ one: {}, two: {} });
+  expect((await box.run(["consult", "Which way?"], { env })).exitCode).toBe(0);
+  expect(existsSync(loaded)).toBe(false);
+  await box.run(["thread", "list"], { env });
+  expect(existsSync(loaded)).toBe(true);
 });
 
 describe("an existing thread", () => {

@@ -8,7 +8,6 @@ import { expandHome } from "../../contracts/home.js";
 import type { Host } from "../../contracts/host.js";
 import { counted, grouped } from "../../contracts/text.js";
 import {
-  type Capabilities,
   type ThreadSettings,
   type ThreadView,
   tagsSchema,
@@ -33,7 +32,7 @@ import { threadStatus } from "./reading.js";
 
 export type { Delivery };
 
-export const MAX_PROMPT_CHARS = 8_000_000;
+const MAX_PROMPT_CHARS = 8_000_000;
 
 export interface StartOptions {
   name: string;
@@ -173,8 +172,4 @@ export async function resumeThread(reference: ThreadReference, host: Host): Prom
     await askOwner(host, "resume", { thread_id: record.id, caller: backendOfThread(record, host).caller });
   }
   return threadStatus(record.id, host);
-}
-
-export function threadCapabilities(reference: ThreadReference, host: Host): Capabilities {
-  return backendOfThread(findThread(host, reference).record, host).backend.profile.can;
 }
