@@ -115,6 +115,8 @@ test("a prompt is shown exactly as sent, with its stand-ins marked", async () =>
   box.table({ ash: { text: "I am Ash, and I say yes." }, elm: {} });
   await box.run(["consult", "Is quiet9heron4lamp a good key?"]);
   const page = await open((await serve(box)).url);
+  await expectText(region(page, "Positions")).toContain("It begins: I am Ash");
+  await expectText(region(page, "Dissent")).toContain("not counted");
   await showTab(page, "prompts");
   await page.getByRole("button", { name: "Elm round 2" }).click();
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.js";
+import { threadBox } from "../threads/thread-box.js";
 
 const dataOf = (page) => /<script type="application\/json" id="shared-run">(.*?)<\/script>/s.exec(page)[1];
 
@@ -23,6 +24,15 @@ test("a shared page tells nothing of the machine, and keeps the baseline sealed 
 
   await box.run(["verdict", "last", "Go."]);
   expect((await box.run(["show", "last", "--html"])).stdout).toContain("should wait");
+});
+
+test("a shared turn keeps what was asked for approval, without the vendor's ids", async () => {
+  const box = threadBox();
+  await box.start("fixer", "codex", "RUN", { policy: "workspace-write" });
+  await expect.poll(() => JSON.stringify(box.journal())).toContain("threadId");
+  const data = dataOf((await box.run(["show", "last", "--html"])).stdout);
+  expect(data).toContain("touch made.txt");
+  expect(data).not.toMatch(/threadId|thread_id|session_id/);
 });
 
 test("the page goes to a named file, or under --json to one named after the run", async () => {

@@ -1,7 +1,7 @@
 // The page takes its conclusions from the digest, word for word, so that it cannot disagree with the terminal.
 import type { Attempt, Audit } from "../../contracts/audit.js";
 import { headline, materialNotes, notes, warnings } from "../../table/digest/outcome.js";
-import { changes, dissent, ranking } from "../../table/digest/views.js";
+import { changes, dissent, positions, ranking } from "../../table/digest/views.js";
 import { type StanceLabel, withoutStanceLines } from "../../table/stance.js";
 
 /** A line of the digest. Only its lead was ever markup; the rest may be a model's words. */
@@ -13,6 +13,7 @@ export interface Finding {
 export interface Findings {
   headline: string;
   notes: Finding[];
+  positions: Finding[];
   dissent: Finding[];
   changes: Finding[];
   ranking: Finding[];
@@ -40,6 +41,7 @@ export function findingsOf(audit: Audit): Findings {
     notes: notes(audit)
       .map(findingOf)
       .filter(({ lead = "" }) => !SHOWN_ELSEWHERE.includes(lead)),
+    positions: concluded ? linesOf(positions(audit)) : [],
     dissent: concluded ? linesOf(dissent(audit)) : [],
     changes: concluded ? linesOf(changes(audit)) : [],
     ranking: concluded ? linesOf(ranking(audit)) : [],

@@ -30,6 +30,8 @@ function publicPart(entry: JournalEntry, run: StoredRun): JournalEntry[] {
     case "run_started":
       return [{ ...entry, run: publicHeader(run) }];
     case "call_progress":
+      // Both of these carry the vendor's session ids.
+      if (entry.event.type === "request") return [{ ...entry, event: { ...entry.event, detail: undefined } }];
       return entry.event.type === "started" ? [] : [entry];
     case "call_finished":
       return [{ ...entry, result: { ...entry.result, session_id: undefined, diagnostics: undefined } }];

@@ -51,6 +51,7 @@ export function Answers({ run }: { run: Run }): VNode {
   return (
     <>
       {audit.diagnosis && <ProblemNote problem={audit.diagnosis} />}
+      {!isTallied && <FindingList audit={audit} title="Positions" findings={findings.positions} />}
       <div class="row">
         {isTallied && (audit.tally.length > 0 || audit.status === "running") && <Split audit={audit} />}
         {findings.dissent.length + findings.changes.length > 0 && (

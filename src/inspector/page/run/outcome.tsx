@@ -40,7 +40,7 @@ export function Decision({ audit }: { audit: Audit }): VNode | null {
         <Panel title="Baseline">
           {baseline.text === undefined ? <p>Sealed until there is a verdict.</p> : <Markdown text={baseline.text} />}
           <p class="facts">
-            <span>No seat saw it</span>
+            <span>Sent to no seat</span>
             <span>
               sealed <When at={baseline.sealed_at} />
             </span>

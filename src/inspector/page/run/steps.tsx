@@ -119,10 +119,11 @@ function shown(step: Step, open: boolean, cast: Cast | undefined): VNode {
 
 /** `open` says that more may follow. */
 export function Steps({ steps, open = false, cast }: { steps: Step[]; open?: boolean; cast?: Cast }): VNode {
+  const blocked = steps.some((step) => step.type === "request" && step.outcome === undefined);
   return (
     <div class="steps">
       {steps.map((step) => shown(step, open, cast))}
-      {open && <p class="writing">Working</p>}
+      {open && <p class="writing">{blocked ? "Waiting for a reply" : "Working"}</p>}
     </div>
   );
 }
