@@ -4,6 +4,8 @@
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{Extended_Pictographic}`;
 /** A word keeps the signs of C++ and C#. */
 const PIECE = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}]){1,64}(?:\+\+|#)?`, "gu");
+const PLAIN_WORD = /^[a-z\d]{1,64}$/;
+const CAMEL_HUMP = /(?<=[a-z\d])(?=[A-Z])/;
 const ACCENTS = /[\u0300-\u036f\ufe0f]/g;
 
 function piecesOf(text: string): IterableIterator<RegExpExecArray> {
@@ -16,13 +18,18 @@ function pairsOf(characters: string[]): string[] {
 
 /** The distinct terms of a text, with the parts of camelCase names. */
 export function termsOf(text: string): string {
-  const words = new Set<string>();
-  for (const [piece, unspaced] of piecesOf(text)) {
-    if (unspaced) for (const term of [...unspaced, ...pairsOf([...unspaced])]) words.add(term);
-    else words.add(piece);
+  const terms = new Set<string>();
+  const uncut: string[] = [];
+  // Most of a text is plain words, many times over, and these need none of the slow Unicode matching.
+  for (const chunk of new Set(text.split(/\s+/))) {
+    if (PLAIN_WORD.test(chunk)) terms.add(chunk);
+    else uncut.push(chunk);
   }
-  const terms = [...words].flatMap((word) => [word, ...word.split(/(?<=[a-z\d])(?=[A-Z])/)]);
-  return [...new Set(terms.map((term) => term.toLowerCase()))].join(" ");
+  for (const [piece, unspaced] of piecesOf(uncut.join(" "))) {
+    const parts = unspaced ? [...unspaced, ...pairsOf([...unspaced])] : [piece, ...piece.split(CAMEL_HUMP)];
+    for (const part of parts) terms.add(part.toLowerCase());
+  }
+  return [...terms].join(" ");
 }
 
 /** An FTS5 query for texts that have all of these words, or "" if there is none. No operator can get through. */
