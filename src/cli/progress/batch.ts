@@ -1,4 +1,3 @@
-import { createLogUpdate } from "log-update";
 import type { LineResult } from "../../app/batch/run.js";
 import { endingOf, type Scoreboard } from "../../app/batch/scoreboard.js";
 import { clip, duration, oneLine } from "../../contracts/text.js";
@@ -13,6 +12,7 @@ export interface BatchProgress {
 
 const BAR_CELLS = 24;
 const FRAME_MS = 1000;
+const ERASE_LINE = "\r\x1b[K";
 
 function describe(result: LineResult): string {
   if ("error" in result) return `line ${result.line}: ${result.error.message} ${result.error.hint}`;
@@ -45,7 +45,7 @@ export function createBatchProgress(board: Scoreboard): BatchProgress {
     };
   }
 
-  const update = createLogUpdate(stream, { showCursor: true });
+  const update = (line: string): boolean => stream.write(ERASE_LINE + line);
   const paint = painter(stream);
   const began = performance.now();
   const draw = (): void => {
@@ -57,14 +57,14 @@ export function createBatchProgress(board: Scoreboard): BatchProgress {
   draw();
   return {
     accept(result, printing) {
-      update.clear();
+      update("");
       if (isNews(result) && endingOf(result) !== "complete") tell(describe(result));
       printing();
       draw();
     },
     end() {
       clearInterval(timer);
-      update.clear();
+      update("");
     },
   };
 }
