@@ -21,7 +21,9 @@ export class BatchMemory {
     private readonly batch: Batch,
     private readonly host: Host,
   ) {
-    this.folder = join(stateFolder(host), "batches", sha256(batch.name).slice(0, 16));
+    // Every pipe has the same name, so one is known by its first request.
+    const identity = /^(stdin$|\/dev\/(stdin|fd\/))/.test(batch.name) ? batch.lines[0]?.fingerprint : batch.name;
+    this.folder = join(stateFolder(host), "batches", sha256(identity).slice(0, 16));
     this.ledger = join(this.folder, "runs.jsonl");
   }
 
