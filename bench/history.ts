@@ -10,7 +10,7 @@ import { storeRun } from "../test/support/stored-runs.js";
 import { interleaved, median, report } from "./measure.js";
 import { answering, BIN, env, outputOf, root, table, write } from "./shell-seats.js";
 
-const TURNS = Number(process.argv[2] ?? 15);
+const TURNS = Number(process.argv[2] ?? 21);
 const SIZES = { few: 100, many: 10_000 };
 type Size = keyof typeof SIZES;
 
@@ -118,5 +118,5 @@ const split = table(
   (format) => `cat >/dev/null\nsed "s/PID/$$/" '${write(`${format}.split`, outputOf(format, "ANSWER: PID"))}'`,
 );
 await compare("consult that ends in a tie", 2, (size) =>
-  superbrain(size, /accuracy/, "consult", "Which?", "--short-answer", "--config", split.config),
+  superbrain(size, /"weights"/, "consult", "Which?", "--json", "--short-answer", "--config", split.config),
 );
