@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Glob, parseGlob } from "../material/glob.js";
 import { type WalkEntry, walk } from "../material/walk.js";
-import { timeBoxed } from "./time-boxed.js";
+import { timeBoxed } from "../process/time-boxed.js";
 import type { Workspace } from "./workspace.js";
 
 /** Each time box starts a thread, which costs more than matching one name does. */

@@ -1,5 +1,5 @@
 import { convert } from "html-to-text";
-import { timeBoxed } from "./time-boxed.js";
+import { timeBoxed } from "../process/time-boxed.js";
 
 /** A page of endlessly nested tags takes the parser quadratic time. */
 export function pageText(html: string): string {

@@ -4,7 +4,9 @@ import { decodeText, readBytes, type Source } from "../config/text-file.js";
 import { UsageError } from "../contracts/errors.js";
 import { expandHome } from "../contracts/home.js";
 import type { Environment, Host } from "../contracts/host.js";
-import { oneLine } from "../contracts/text.js";
+import type { JournalEntry } from "../contracts/journal.js";
+import type { Attachment } from "../contracts/material.js";
+import type { StoredRun } from "../store/run-reader.js";
 
 /** The caller's own view, which no seat may get. */
 export interface Baseline {
@@ -14,7 +16,12 @@ export interface Baseline {
 
 const MAX_BASELINE_BYTES = 1_000_000;
 /** A shorter baseline, such as "SQLite", turns up in a request innocently. */
-const MIN_TELLING_CHARS = 24;
+const MIN_TELLING_CHARS = 20;
+const WHY = "Take it out: a seat that has read your view no longer answers independently.";
+
+function hashOf(content: Buffer | string): string {
+  return createHash("sha256").update(content).digest("hex");
+}
 
 export function sealBaseline(
   given: { path: string } | { text: string },
@@ -31,29 +38,50 @@ export function sealBaseline(
   const text = decodeText(bytes, source);
   if (!text.trim())
     throw new UsageError("bad_request", `${source.name}: the baseline is empty.`, "Write your own view in it first.");
-  const seal = { sha256: createHash("sha256").update(bytes).digest("hex"), sealed_at: new Date().toISOString() };
+  const seal = { sha256: hashOf(bytes), sealed_at: new Date().toISOString() };
   return { baseline: { text, path }, seal };
 }
 
-function quotes(text: string, baseline: Baseline): boolean {
-  const view = oneLine(baseline.text);
-  return view.length >= MIN_TELLING_CHARS && oneLine(text).includes(view);
+/** Without what a diff, a quotation or another line width would change. */
+function essenceOf(text: string): string {
+  return text.replace(/[\s+>#*/-]+/g, "");
+}
+
+function quotes(text: string, baseline: string | undefined): boolean {
+  const view = essenceOf(baseline ?? "");
+  return view.length >= MIN_TELLING_CHARS && essenceOf(text).includes(view);
 }
 
 export function refuseQuotedBaseline(requestText: string, baseline: Baseline): void {
-  if (!quotes(requestText, baseline)) return;
-  throw new UsageError(
-    "bad_request",
-    "The request or its material contains the baseline's text.",
-    "Take it out: a seat that has read your view no longer answers independently.",
-  );
+  if (quotes(requestText, baseline.text))
+    throw new UsageError("bad_request", "The request or its material contains the baseline's text.", WHY);
 }
 
-/** A host may have left the baseline, or its path, in a variable that seats would inherit. */
-export function withoutBaseline(env: Environment, baseline: Baseline | undefined): Environment {
-  if (!baseline) return env;
+/** The text of a run's baseline, which is stored only once the run has ended in good order. */
+export function openedBaseline(entries: readonly JournalEntry[]): string | undefined {
+  return entries.findLast((entry) => entry.type === "baseline_opened")?.text;
+}
+
+/** For a follow-up, whose new material may cover the baseline of a run before it. */
+export function refuseEarlierBaseline(attachments: readonly Attachment[], { header, entries }: StoredRun): void {
+  const text = openedBaseline(entries);
+  const copy = attachments.find(
+    (attachment) => attachment.sha256 === header.baseline?.sha256 || quotes(attachment.text, text),
+  );
+  if (copy) throw new UsageError("bad_material", `${copy.path} holds the baseline of run ${header.id}.`, WHY);
+}
+
+/** A host may have left the baseline, or its path, in a variable that seats would inherit. After a kill, only its hash is known. */
+export function withoutBaseline(
+  env: Environment,
+  sha256: string | undefined,
+  baseline: Baseline | undefined,
+): Environment {
+  if (sha256 === undefined) return env;
   const reveals = (value: string): boolean =>
-    quotes(value, baseline) || (baseline.path !== undefined && value.includes(baseline.path));
+    [value, `${value}\n`].some((text) => hashOf(text) === sha256) ||
+    quotes(value, baseline?.text) ||
+    (baseline?.path !== undefined && value.includes(baseline.path));
   return Object.fromEntries(
     Object.entries(env).filter(([name, value = ""]) => !/baseline/i.test(name) && !reveals(value)),
   );

@@ -3,12 +3,24 @@ import { findConfig, readConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import { UsageError } from "../contracts/errors.js";
 import type { Host } from "../contracts/host.js";
+import { listRunIds } from "../store/run-id.js";
+import type { StoredRun } from "../store/run-reader.js";
 import { enclose } from "../table/enclosure.js";
 import { PeerView } from "../table/peer-view.js";
+import { refuseEarlierBaseline } from "./baseline.js";
 import { type ConsultOptions, type Plan, planWithConfig } from "./plan.js";
 import { refuseUnlessContinuable } from "./resume.js";
 import { namesOf } from "./seating.js";
 import { findRun } from "./stored-run.js";
+
+/** The run and those that it follows, as far as they are still stored. */
+function lineOf(run: StoredRun, host: Host): StoredRun[] {
+  const { follows } = run.header;
+  return [
+    run,
+    ...(follows !== undefined && listRunIds(host).includes(follows) ? lineOf(findRun(follows, host), host) : []),
+  ];
+}
 
 /**
  * A new consultation of the same table. It carries the earlier context, constraints, material, question and final
@@ -57,9 +69,11 @@ export async function planFollowUp(reference: string, options: ConsultOptions, h
     workspace: options.workspace ?? header.workspace,
     overrides: { max_request_chars: header.overrides?.max_request_chars, ...options.overrides },
   };
-  return planWithConfig({ ...options, ...inherited }, config, host, {
+  const plan = await planWithConfig({ ...options, ...inherited }, config, host, {
     attachments: header.attachments,
     earlier,
     follows: header.id,
   });
+  for (const before of lineOf(run, host)) refuseEarlierBaseline(plan.header.attachments ?? [], before);
+  return plan;
 }

@@ -2,6 +2,8 @@ import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { CallResult } from "../contracts/call.js";
 import { messageOf, UsageError } from "../contracts/errors.js";
+import { isTooDeep, MAX_DEPTH } from "../contracts/nesting.js";
+import { timeBoxed } from "../process/time-boxed.js";
 import { withoutStanceLines } from "../table/stance.js";
 
 export type OutputCheck = (text: string) => Pick<CallResult, "output" | "output_errors">;
@@ -38,7 +40,13 @@ export function compileOutputSchema(schema: Record<string, unknown>): OutputChec
     return (text) => {
       const [value] = valuesIn(text);
       if (value === undefined) return { output_errors: ["it holds no JSON"] };
-      if (validate(value)) return { output: value };
+      if (isTooDeep(value)) return { output_errors: [`it is nested more than ${MAX_DEPTH} levels deep`] };
+      try {
+        if (timeBoxed(() => validate(value), "a pattern of the schema took too long to match"))
+          return { output: value };
+      } catch (error) {
+        return { output_errors: [messageOf(error)] };
+      }
       return {
         output_errors: (validate.errors ?? [])
           .slice(0, 10)

@@ -75,13 +75,26 @@ function maskRequest(
 }
 
 /** Counts characters as people do: an emoji is one. */
-function checkedSize({ question, context, constraints, choices, output_schema }: Request, limit: number): number {
-  const text = [question, context, constraints, choices, JSON.stringify(output_schema)].flat().join("");
+function checkedSize(
+  { question, context, constraints, choices, output_schema }: Request,
+  limit: number,
+  attachments: Attachment[] = [],
+): number {
+  const text = [
+    question,
+    context,
+    constraints,
+    choices,
+    JSON.stringify(output_schema),
+    attachments.map(({ text }) => text),
+  ]
+    .flat()
+    .join("");
   const size = text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);
   if (size <= limit) return size;
   throw new UsageError(
     "bad_request",
-    `The request has ${grouped(size)} characters, and the limit is ${grouped(limit)}.`,
+    `The request${attachments.length > 0 ? ", with the earlier material," : ""} has ${grouped(size)} characters, and the limit is ${grouped(limit)}.`,
     "Shorten it, or raise --max-request-chars or limits.max_request_chars.",
   );
 }
@@ -134,6 +147,9 @@ export async function planWithConfig(
     );
   }
 
+  const attachments = merged(carried.attachments ?? [], material.attachments);
+  if (carried.attachments && material.attachments.length > 0) checkedSize(given, limits.max_request_chars, attachments);
+
   const id = newRunId();
   const header: RunHeader = {
     id,
@@ -146,7 +162,7 @@ export async function planWithConfig(
     chair: chair && runSeatOf(chair, id),
     baseline: seal,
     ...carried,
-    attachments: merged(carried.attachments ?? [], material.attachments),
+    attachments,
     skipped: material.skipped,
     masked: [...masked, ...material.masked],
     workspace,

@@ -10,6 +10,7 @@ import type { RunSeat } from "../contracts/run.js";
 import type { Seat } from "../contracts/seat.js";
 import { stillRunning } from "../store/reopen-run.js";
 import type { StoredRun } from "../store/run-reader.js";
+import { openedBaseline } from "./baseline.js";
 import type { Plan } from "./plan.js";
 import { limitsWith, refuseInsideSeat, seatHash, withoutOwnTimeouts } from "./seating.js";
 
@@ -65,21 +66,25 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}): P
   const chair = header.chair && unchangedSeat(header.chair, chairNow, true, run);
 
   const flags = checked(overridesSchema, documentOf(given, "The limits", "bad_usage"));
-  const limits = limitsWith(config.limits, {
-    grace_s: flags.grace_s,
-    timeout_s: flags.timeout_s ?? generous(header.overrides?.timeout_s, config.limits.seat_timeout_s),
-    total_timeout_s:
-      flags.total_timeout_s ?? generous(header.overrides?.total_timeout_s, config.limits.total_timeout_s),
-    max_output_bytes:
-      flags.max_output_bytes ?? generous(header.overrides?.max_output_bytes, config.limits.max_output_bytes),
-  });
-  const baseline = run.entries.findLast((entry) => entry.type === "baseline_opened");
+  const limits = limitsWith(
+    { ...config.limits, grace_s: undefined },
+    {
+      // The quorum has usually answered, so a standing grace would cut the very calls that were asked for.
+      grace_s: flags.grace_s,
+      timeout_s: flags.timeout_s ?? generous(header.overrides?.timeout_s, config.limits.seat_timeout_s),
+      total_timeout_s:
+        flags.total_timeout_s ?? generous(header.overrides?.total_timeout_s, config.limits.total_timeout_s),
+      max_output_bytes:
+        flags.max_output_bytes ?? generous(header.overrides?.max_output_bytes, config.limits.max_output_bytes),
+    },
+  );
+  const baseline = openedBaseline(run.entries);
   return {
     header,
     seats: withoutOwnTimeouts(seats, flags),
     chair,
     limits,
-    baseline: baseline && { text: baseline.text },
+    baseline: baseline === undefined ? undefined : { text: baseline },
     resume: true,
   };
 }

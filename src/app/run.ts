@@ -8,12 +8,13 @@ import { sweepTempFolders } from "../process/temp-folder.js";
 import { runFolder } from "../store/paths.js";
 import { RunWriter } from "../store/run-writer.js";
 import { holdConsultation } from "../table/consultation.js";
+import { subjectMatter } from "../table/request-text.js";
 import type { Player, Sitting } from "../table/sitting.js";
 import { createBackend } from "./backends.js";
 import { withoutBaseline } from "./baseline.js";
 import { diagnose, TOO_FEW_SEATS } from "./diagnosis.js";
 import { forbiddenPaths, type Plan } from "./plan.js";
-import { maskerFor, namesOf } from "./seating.js";
+import { namesOf, outputMaskerFor } from "./seating.js";
 import { citedFile } from "./workspace.js";
 
 export interface RunOptions {
@@ -31,7 +32,7 @@ const CANCEL_POLL_MS = 100;
 
 export async function playerOf(seat: Seat, plan: Plan, host: Host): Promise<Player> {
   const backend = await createBackend(seat, {
-    host: { ...host, env: withoutBaseline(host.env, plan.baseline) },
+    host: { ...host, env: withoutBaseline(host.env, plan.header.baseline?.sha256, plan.baseline) },
     maxOutputBytes: plan.limits.max_output_bytes,
     workspace: plan.header.workspace,
     // The chair starts afresh, even if it is also a seat.
@@ -98,7 +99,7 @@ export async function runConsultation(plan: Plan, host: Host, options: RunOption
   const players = await Promise.all(plan.seats.map((seat) => playerOf(seat, plan, host)));
   const chair = plan.chair && (await playerOf(plan.chair, plan, host));
   const inspect = await inspectorFor(header);
-  const mask = maskerFor(plan.chair ? [...plan.seats, plan.chair] : plan.seats, host);
+  const mask = outputMaskerFor(plan.chair ? [...plan.seats, plan.chair] : plan.seats, subjectMatter(header), host);
 
   const writer = await openRun(plan, host);
   if (options.mustBeStored && writer.storageFault) {

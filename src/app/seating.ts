@@ -4,6 +4,7 @@ import { UsageError } from "../contracts/errors.js";
 import type { Host } from "../contracts/host.js";
 import type { RunSeat } from "../contracts/run.js";
 import { isCliSeat, type Seat } from "../contracts/seat.js";
+import { knownSecrets } from "../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../privacy/secrets.js";
 import { isInsideSeat } from "../process/environment.js";
 
@@ -45,17 +46,30 @@ export function namesOf({
   return [id, label, ...aliases, ...(model ? [model] : [])];
 }
 
-/** Also masks what a seat's `env` holds, in case its program prints it. Short values are switches, not secrets. */
+function ownEnvironment(seat: Seat): Record<string, string> {
+  return (isCliSeat(seat) && seat.env) || {};
+}
+
+function secretsOf(seats: readonly Seat[], host: Host): string[] {
+  return seats.flatMap((seat) =>
+    seat.kind === "api" ? (host.env[seat.api_key_env ?? ""] ?? []) : knownSecrets(ownEnvironment(seat), []),
+  );
+}
+
+/** Knows the secrets of the seats as well as the caller's. */
 export function maskerFor(seats: readonly Seat[], host: Host): Masker {
-  const values = seats.flatMap((seat) => {
-    if (seat.kind === "api") return host.env[seat.api_key_env ?? ""] ?? [];
-    return isCliSeat(seat)
-      ? Object.values(seat.env ?? {}).filter(
-          (value) => value !== seat.model && /\S{8}/.test(value) && !/^\{|^[a-z]+$/.test(value),
-        )
-      : [];
-  });
-  return createMasker(host.env, values);
+  return createMasker(host.env, secretsOf(seats, host));
+}
+
+/** Their values are everyday words of an answer, or are what the record is there to say. */
+const PLAIN_SETTING = /MODEL|EFFORT|^(LANG|LC_|TZ$|TERM)/i;
+
+/** For what seats print. It also masks the other values of their `env`, unless the request itself has them. */
+export function outputMaskerFor(seats: readonly Seat[], requestText: string, host: Host): Masker {
+  const values = seats
+    .flatMap((seat) => Object.entries(ownEnvironment(seat)))
+    .filter(([name, value]) => !PLAIN_SETTING.test(name) && !value.includes("{") && !requestText.includes(value));
+  return createMasker(host.env, [...secretsOf(seats, host), ...values.map(([, value]) => value)]);
 }
 
 export function limitsWith(limits: Limits, overrides: Overrides): Limits {

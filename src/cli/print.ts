@@ -1,6 +1,6 @@
 import { errnoOf, messageOf } from "../contracts/errors.js";
 import { printable } from "../contracts/text.js";
-import { EXIT } from "./exit-codes.js";
+import { EXIT, exitCodeAfter, STOP_SIGNALS } from "./exit-codes.js";
 
 const writes = new Set<Promise<void>>();
 const opened = new Set<NodeJS.WriteStream>();
@@ -47,6 +47,8 @@ export function usesColour(stream: NodeJS.WriteStream): boolean {
 
 /** Exits once everything printed has been written, whatever else is still open. */
 export async function exit(code: number): Promise<never> {
+  // The work is done, so a signal need not wait for a reader that has stalled.
+  for (const signal of STOP_SIGNALS) process.once(signal, () => process.exit(exitCodeAfter(signal)));
   await Promise.all(writes);
   const readerLeft = ["EPIPE", "EIO", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(errnoOf(stdoutFault) ?? "");
   if (stdoutFault === undefined || readerLeft) process.exit(code);

@@ -1,5 +1,5 @@
-import { constants } from "node:os";
 import { StopRequest } from "../contracts/stop.js";
+import { exitCodeAfter, STOP_SIGNALS } from "./exit-codes.js";
 
 export interface Interruption {
   /** Aborts, with a `StopRequest` as its reason, at the first signal. */
@@ -15,10 +15,10 @@ const ECHO_MS = 1000;
 export function stopOnSignals(): Interruption {
   const stopper = new AbortController();
   let first: { code: number; at: number } | undefined;
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  for (const name of STOP_SIGNALS) {
     process.on(name, () => {
       if (first && performance.now() - first.at > ECHO_MS) process.exit(first.code);
-      first ??= { code: 128 + constants.signals[name], at: performance.now() };
+      first ??= { code: exitCodeAfter(name), at: performance.now() };
       stopper.abort(new StopRequest({ reason: "signal", message: `It was interrupted by ${name}.` }));
     });
   }

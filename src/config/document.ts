@@ -8,10 +8,9 @@ import {
   visit,
 } from "jsonc-parser";
 import { UsageError } from "../contracts/errors.js";
+import { MAX_DEPTH } from "../contracts/nesting.js";
 import type { Document } from "./check.js";
 import { decodeText, type Source } from "./text-file.js";
-
-export const MAX_DEPTH = 64;
 
 const SYNTAX_HINTS: Record<string, string> = {
   CommaExpected: "Put a comma between the items.",

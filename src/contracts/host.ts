@@ -1,3 +1,5 @@
+import { UsageError } from "./errors.js";
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** The caller's surroundings. They are passed in, so that servers can act for a caller and tests need no mocks. */
@@ -8,5 +10,9 @@ export interface Host {
 }
 
 export function currentHost(): Host {
-  return { env: process.env, cwd: process.cwd(), platform: process.platform };
+  try {
+    return { env: process.env, cwd: process.cwd(), platform: process.platform };
+  } catch {
+    throw new UsageError("bad_usage", "The working folder no longer exists.", "Change to one that does.");
+  }
 }

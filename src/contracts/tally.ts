@@ -10,24 +10,30 @@ export function answerKey(answer: string): string {
   return answer.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 }
 
-function soleBest<Item>(items: Item[], score: (item: Item) => number): Item[] {
+function bestOf<Item>(items: Item[], score: (item: Item) => number): Item[] {
   const best = Math.max(...items.map(score));
   return items.filter((item) => score(item) === best);
 }
 
+function commonest(spellings: string[]): string {
+  return bestOf(spellings, (spelling) => spellings.filter((other) => other === spelling).length)[0] ?? "";
+}
+
 /** `weights` holds each seat's recorded accuracy; it only ever decides between answers with equal counts. */
 export function tallyVotes(round: number, votes: Vote[], weights?: Readonly<Record<string, number>>): Tally {
-  const groups = new Map<string, { answer: string; seats: string[] }>();
+  const groups = new Map<string, { spellings: string[]; seats: string[] }>();
   for (const { seat, answer } of votes) {
     if (answer === undefined) continue;
-    const group = groups.get(answerKey(answer)) ?? { answer, seats: [] };
-    group.seats.push(seat);
-    groups.set(answerKey(answer), group);
+    const { spellings = [], seats = [] } = groups.get(answerKey(answer)) ?? {};
+    groups.set(answerKey(answer), { spellings: [...spellings, answer], seats: [...seats, seat] });
   }
-  const ranked = [...groups.values()].sort((a, b) => b.seats.length - a.seats.length);
-  const tied = soleBest(ranked, (group) => group.seats.length);
+  const ranked = [...groups.values()]
+    .map(({ spellings, seats }) => ({ answer: commonest(spellings), seats }))
+    .sort((a, b) => b.seats.length - a.seats.length);
+  const tied = bestOf(ranked, (group) => group.seats.length);
   const weightOf = (seat: string): number => (weights && Object.hasOwn(weights, seat) ? (weights[seat] ?? 0) : 0);
-  const leaders = soleBest(tied, (group) => group.seats.reduce((sum, seat) => sum + weightOf(seat), 0));
+  // Rounded, or the error of floating point would break a true tie.
+  const leaders = bestOf(tied, (group) => Math.round(1e6 * group.seats.reduce((sum, seat) => sum + weightOf(seat), 0)));
   return {
     round,
     counts: Object.fromEntries(ranked.map((group) => [group.answer, group.seats.length])),

@@ -70,7 +70,7 @@ export function createCodexParser(): Parser {
         },
       ];
     }
-    if (type !== "agent_message" || !text) return [];
+    if (type !== "agent_message" || !text.trim()) return [];
     if (phase === "final_answer") finalMessages.push(text);
     else if (phase !== "commentary") lastUnmarked = text;
     return [{ type: "text", text }];

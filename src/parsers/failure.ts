@@ -3,7 +3,7 @@ import type { SeatErrorCode } from "../contracts/errors.js";
 import type { Failed, TerminalEvent, TurnFacts } from "../contracts/events.js";
 import { failed } from "../contracts/seat-error.js";
 import { clip, oneLine } from "../contracts/text.js";
-import { isVendorNotice } from "./notice.js";
+import { vendorNoticeIn } from "./notice.js";
 import type { ProgramEnd } from "./parser.js";
 
 const MAX_REASON_CHARS = 600;
@@ -15,11 +15,11 @@ const status = (codes: string): string => `(?<![\\w./-]|\\w:)(?:${codes})(?![\\w
 const CAUSES: [SeatErrorCode, RegExp][] = [
   [
     "rate_limited",
-    /usage limit|hit your [\w -]{0,20}limit|limit (?:reached|exceeded)\W+resets|rate[ _-]?limit|quota|too many requests|resource.exhausted|credit balance|(?:out of|insufficient|not enough) (?:credits?|balance|funds)|credits? (?:are |is )?exhausted|billing_error|余额不足|额度|配额|限流|频繁/i,
+    /usage limit|hit your [\w -]{0,20}limit|(?:weekly|daily|monthly|hour|session) limit|limit (?:reached|exceeded)\W+resets|rate[ _-]?limit|(?<!\/)quota(?!\/)|no credits|too many requests|resource.exhausted|credit balance|(?:out of|insufficient|not enough) (?:credits?|balance|funds)|credits? (?:are |is )?exhausted|billing_error|余额不足|额度|配额|限流|频繁/i,
   ],
   [
     "not_logged_in",
-    /not (?:logged|signed) in|\/login|(?:log|sign) ?in (?:again|first|required)|please (?:log|sign) ?in|unauthori[sz]ed|unauthenticated|authenticat|auth[_ ](?:error|method|type)|(?:invalid|incorrect|missing|no|expired) (?:x-)?api[ _-]?key|api[ _-]?key (?:is )?(?:invalid|not valid|expired|missing)|token (?:has |is )?(?:expired|revoked)|no model configured|llm not set|missing environment variable|未登录|请先?登录/i,
+    /not (?:logged|signed) in|\/login|(?:log|sign) ?in (?:again|first|required)|please (?:log|sign) ?in|unauthori[sz]ed|unauthenticated|authenticat|auth[_ ](?:error|method|type)|(?:invalid|incorrect|missing|no|expired) (?:x-)?api[ _-]?key|api[ _-]?key (?:is )?(?:invalid|not valid|expired|missing)|(?:token|session|login) (?:has |is )?(?:expired|revoked|invalid)|no model configured|llm not set|missing environment variable|未登录|请(?:先|重新)?登录|登录已?(?:过期|失效)/i,
   ],
   ["rate_limited", new RegExp(status("429|402"))],
   ["not_logged_in", new RegExp(status("401"))],
@@ -106,12 +106,17 @@ export function unfinished(end: ProgramEnd, format: string, reported?: string): 
   return failed("unparseable", `Its output held no ${format} result${detail}`);
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what does not count
+const VISIBLE = /[^\s\x00-\x1f\u200b-\u200f\u2060]/;
+
 /** A success, unless the text is empty or is only a vendor's notice. */
 export function answered(text: string, facts: TurnFacts = {}): TerminalEvent {
   const answer = text.trim();
   const visible = withoutColours(answer).trim();
-  if (!visible) return { ...failed("empty_answer", "It finished, but its answer was empty."), ...facts };
-  if (isVendorNotice(visible)) return { ...failureFrom(visible, "provider_error"), ...facts };
+  if (!VISIBLE.test(visible)) return { ...failed("empty_answer", "It finished, but its answer was empty."), ...facts };
+  // Tokens that were counted came from a model, whatever they say.
+  const notice = facts.usage?.output_tokens ? undefined : vendorNoticeIn(visible);
+  if (notice) return { ...failureFrom(notice, "provider_error"), ...facts };
   return { type: "completed", text: answer, ...facts };
 }
 

@@ -1,4 +1,5 @@
 import type { ProgressEvent } from "../contracts/events.js";
+import { isTooDeep } from "../contracts/nesting.js";
 import type { Masker } from "./secrets.js";
 
 /** A copy of a JSON-like value with every string in it masked. */
@@ -15,6 +16,7 @@ export function maskedCopy<Value>(value: Value, mask: Masker): Value {
 }
 
 const GATHER_MS = 200;
+const TOO_DEEP: ProgressEvent = { type: "notice", message: "an event was nested too deeply to keep" };
 
 /** Where text can be cut without cutting a secret: after a line, unless a private key is still open. */
 function safeCut(text: string): number {
@@ -39,7 +41,7 @@ export class ProgressMasker {
   accept(event: ProgressEvent): void {
     if (event.type !== this.held?.type) this.release(Number.POSITIVE_INFINITY);
     if (event.type !== "text" && event.type !== "reasoning") {
-      this.emit(maskedCopy(event, this.mask));
+      this.emit(isTooDeep(event) ? TOO_DEEP : maskedCopy(event, this.mask));
       return;
     }
     this.held = { type: event.type, text: (this.held?.text ?? "") + event.text };

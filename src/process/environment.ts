@@ -1,4 +1,5 @@
 import type { Environment, Host } from "../contracts/host.js";
+import { startedWith, statOf } from "./identity.js";
 import { isTempFolder } from "./temp-folder.js";
 import { TREE_VARIABLE } from "./tree.js";
 
@@ -29,7 +30,11 @@ export function backgroundEnvironment(env: Environment): Environment {
   return without(env, (name) => name === TREE_VARIABLE);
 }
 
-/** The folder gives a seat away even when it has cleared its environment. */
+function hasSeatAmongAncestors(pid: number): boolean {
+  return pid > 1 && (startedWith(pid, `${SEAT_VARIABLE}=1`) || hasSeatAmongAncestors(statOf(pid)?.parent ?? 0));
+}
+
+/** Its folder, or on Linux its ancestry, gives a seat away even when it has cleared its environment. */
 export function isInsideSeat(host: Host): boolean {
-  return Boolean(host.env[SEAT_VARIABLE]) || isTempFolder(host.cwd);
+  return Boolean(host.env[SEAT_VARIABLE]) || isTempFolder(host.cwd) || hasSeatAmongAncestors(process.ppid);
 }

@@ -50,3 +50,12 @@ export function pidScope(): string {
     .replace(/[^a-z\d]/gi, "")
     .slice(0, 16)}${namespace}`;
 }
+
+/** Whether a process was started with this `NAME=VALUE`. Only Linux tells. */
+export function startedWith(pid: number, assignment: string): boolean {
+  try {
+    return `\0${readFileSync(`/proc/${pid}/environ`, "latin1")}`.includes(`\0${assignment}\0`);
+  } catch {
+    return false;
+  }
+}

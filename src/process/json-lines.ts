@@ -42,7 +42,12 @@ export function createJsonLines({ onValue, onStray, maxLineBytes = 64_000_000 }:
     const line = withoutColours(Buffer.concat(pieces).toString()).trim();
     if (size > maxLineBytes) onStray?.(`A line of more than ${maxLineBytes} bytes was dropped.`);
     else if (looksLikeRecord(line)) rows.write(`${line}\n`);
-    else if (line) onStray?.(line);
+    else if (line) {
+      onStray?.(line);
+      // A spinner or a prompt may have left the line unfinished.
+      const glued = line.indexOf('{"');
+      if (glued > 0 && line.endsWith("}")) rows.write(`${line.slice(glued)}\n`);
+    }
     pieces = [];
     size = 0;
   };

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa, execaSync } from "execa";
-import { isAlive, statOf } from "./identity.js";
+import { isAlive, startedWith, statOf } from "./identity.js";
 
 /** Set in every child's environment, so that a descendant that left the group and lost its parent is still found. */
 export const TREE_VARIABLE = "SUPERBRAIN_PROCESS";
@@ -65,8 +65,7 @@ export function withDescendants(rows: Row[], isRoot: (row: Row) => boolean): num
 
 function membersOf({ pid, mark }: Tree, young: boolean): number[] {
   if (process.platform === "linux") {
-    const marked = (row: Row): boolean =>
-      readOrEmpty(`/proc/${row.pid}/environ`).includes(`${TREE_VARIABLE}=${mark}\0`);
+    const marked = (row: Row): boolean => startedWith(row.pid, `${TREE_VARIABLE}=${mark}`);
     return withDescendants(linuxRows(young ? pid : undefined), (row) => row.group === pid || marked(row));
   }
   if (pid === undefined || !isAlive(-pid)) return [];

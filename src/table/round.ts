@@ -44,17 +44,22 @@ export async function playRound(
   };
   const shareTimer = shareMs === undefined ? undefined : setTimeout(spendShare, shareMs);
 
+  const onAnswers = (): void => {
+    enforceShare();
+    if (grace_s === undefined || answers < sitting.header.quorum) return;
+    const late = seatError(
+      "timeout",
+      `No answer within ${grace_s} s of the quorum's.`,
+      "Raise --grace or limits.grace_s, or leave it out.",
+    );
+    graceTimer ??= setTimeout(cutAll, grace_s * 1000, late);
+  };
+
+  onAnswers();
   await Promise.all(
     calls.map(async (call) => {
-      if (!(await call.answered) || ++answers < sitting.header.quorum) return;
-      enforceShare();
-      if (grace_s === undefined) return;
-      const late = seatError(
-        "timeout",
-        `No answer within ${grace_s} s of the quorum's.`,
-        "Raise --grace or limits.grace_s, or leave it out.",
-      );
-      graceTimer ??= setTimeout(cutAll, grace_s * 1000, late);
+      if (await call.answered) answers++;
+      onAnswers();
     }),
   );
   clearTimeout(shareTimer);

@@ -245,6 +245,21 @@ describe("the review", () => {
     expect(stdout).toMatch(/^# complete.*Bravo: its answer does not match output_schema/s);
   });
 
+  test("a pattern that backtracks for ever, or an endlessly nested answer, costs only its own check", async () => {
+    const box = sandbox();
+    box.table({
+      alpha: { text: `"${"word ".repeat(30)}!"` },
+      bravo: { text: "[".repeat(20_000) + "]".repeat(20_000) },
+    });
+    box.write("request.json", { question: "Q", output_schema: { pattern: "^(\\w+\\s?)*$" } });
+    await box.run(["consult", "--request", "request.json", "--rounds", "1"]);
+    expect(box.audit().status).toBe("complete");
+    expect(box.audit().seats.map(({ rounds }) => rounds[0].output_errors[0])).toEqual([
+      expect.stringContaining("too long"),
+      expect.stringContaining("nested"),
+    ]);
+  });
+
   test("a citation past the end of a file is flagged", async () => {
     const box = sandbox();
     box.table({ alpha: { text: "The bug is at app.js:999." }, bravo: { text: "The bug is at app.js:2." } });
@@ -292,6 +307,36 @@ describe("the caller", () => {
       (await box.json(["consult", "Q", "--baseline", "view.md", "--workspace", "."])).json.error.message,
     ).toContain("view.md");
     expect(box.calls("alpha")).toEqual([]);
+  });
+
+  test("a baseline is recognised in a diff's lines, and in a follow-up's material", async () => {
+    const box = sandbox();
+    box.table({ alpha: {}, bravo: {} });
+    const view = "I would keep the monolith.\nThe team is too small for more.\n";
+    box.write("view.md", view);
+    const diff = await box.json(["consult", "Q", "-f", "-", "--baseline", "view.md"], {
+      input: view.replace(/^/gm, "+"),
+    });
+    expect(diff.json.error.message).toContain("baseline's text");
+    await box.run(["consult", "Q", "--baseline", "view.md"]);
+    await box.run(["follow-up", "last", "More?"]);
+    expect((await box.json(["follow-up", "last", "More?", "-f", "*.md"])).json.error.message).toContain(
+      "view.md holds the baseline",
+    );
+  });
+
+  test("a seat's ordinary settings are not taken for secrets", async () => {
+    const box = sandbox();
+    const seat = (id, model) =>
+      box.seat(
+        id,
+        { format: "claude-json", model, text: `Use eu-west-1 and ${model}.` },
+        { env: { ANTHROPIC_MODEL: model, REGION: "eu-west-1" } },
+      );
+    box.config([seat("alpha", "glm-4.6-air"), seat("bravo", "deepseek-chat")]);
+    expect(JSON.stringify((await box.json(["consult", "Is eu-west-1 good?"])).json)).not.toMatch(
+      /\[masked:|same model/,
+    );
   });
 
   test("a verdict must name a real seat and a possible answer", async () => {

@@ -47,6 +47,7 @@ describe("processes", () => {
     ["claude-json", { linger: true }],
     ["codex-jsonl", { linger: true, child: "pipe" }],
     ["kimi-jsonl", { linger: true }],
+    ["text", { linger: true, closeStdout: true }],
     ["text", { child: "pipe" }],
     ["text", { child: "escaped" }],
   ])("a %s answer counts although something lives on: %o", async (format, script) => {
@@ -173,7 +174,10 @@ describe("processes", () => {
     ["its environment", undefined],
     ["an empty environment", {}],
   ])("a seat that consults with %s is refused", async (_, runEnv) => {
-    const { round } = await withOddSeat({ run: [process.execPath, BIN, "consult", "Help"], runEnv });
+    const { round } = await withOddSeat({
+      run: ["/bin/sh", "-c", 'cd /; "$@"', "sh", process.execPath, BIN, "consult", "Help"],
+      runEnv,
+    });
     expect(round.text).toMatch(/inner exit 2: .*A seat cannot start a consultation/);
   });
 });
@@ -267,6 +271,14 @@ describe("output", () => {
   const think = { type: "think", think: "Hmm." };
   test.each([
     ["in pieces that split characters", { format: "claude-json", stdout: lines(result), chunkBytes: 2 }],
+    ["behind a spinner", { format: "claude-json", stdout: `Loading /\r${lines(result)}` }],
+    [
+      "after a deeply nested tool call",
+      {
+        format: "claude-json",
+        stdout: `{"type":"assistant","message":{"content":[{"type":"tool_use","input":${"[".repeat(9000)}${"]".repeat(9000)}}]}}\n${lines(result)}`,
+      },
+    ],
     ["as an array", { format: "claude-json", stdout: JSON.stringify([{ type: "system" }, result]) }],
     ["over several lines", { format: "claude-json", stdout: `Welcome\n${JSON.stringify(result, null, 2)}\n` }],
     [

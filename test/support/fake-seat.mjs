@@ -1,6 +1,6 @@
 // A seat's program for tests. It logs how it was called, then does what its script file says for that round.
 import { spawn } from "node:child_process";
-import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -89,6 +89,7 @@ for (let at = 0, size = step.chunkBytes ?? output.length; at < output.length; at
   if (step.chunkBytes) await sleep(1);
 }
 await write(process.stderr, step.stderr ?? "");
+if (step.closeStdout) closeSync(1);
 if (step.linger) await forever();
 if (step.signal) process.kill(process.pid, step.signal);
 process.exit(step.exit ?? 0);

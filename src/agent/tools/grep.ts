@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { clip } from "../../contracts/text.js";
+import { timeBoxed } from "../../process/time-boxed.js";
 import { findFiles } from "../find-files.js";
-import { timeBoxed } from "../time-boxed.js";
 import { type Tool, typedTool } from "../tool.js";
 import type { Workspace } from "../workspace.js";
 import { patternText } from "./glob.js";

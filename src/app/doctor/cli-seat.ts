@@ -1,5 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { basename, join } from "node:path";
+import { perNameArguments } from "../../backends/cli/per-name.js";
 import { probe, variantFor } from "../../backends/cli/probe.js";
 import { withoutColours } from "../../contracts/colours.js";
 import { expandHome } from "../../contracts/home.js";
@@ -136,6 +137,13 @@ export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]
   const printed = await probe(seat, program, ["--version"], caller);
   const version = versionCheck(seat, printed);
   if (version.status === "problem") return [path, version];
+  const unlisted = await perNameArguments(seat, program, caller, new AbortController().signal);
+  if (!Array.isArray(unlisted))
+    return [
+      path,
+      version,
+      { name: "isolation", status: "problem", message: unlisted.error.message, hint: unlisted.error.hint },
+    ];
   const key = seat.key_env?.find((name) => host.env[name]);
   if (key === undefined)
     return [path, version, await loginCheck(seat, (variantFor(seat, printed.stdout) ?? seat).login, program, caller)];

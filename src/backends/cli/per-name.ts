@@ -44,7 +44,7 @@ export async function perNameArguments(
   const command = [seat.executable, ...list_args].join(" ");
   return failed(
     "exit_failure",
-    `It was not started, because "${command}" did not list what must be switched off: ${reasonIn(stderr, "") ?? "it gave no reason"}`,
+    `It cannot be started, because "${command}" did not list what must be switched off: ${reasonIn(stderr, "") ?? "it gave no reason"}`,
     `Run "${command}" and mend what it reports.`,
   );
 }

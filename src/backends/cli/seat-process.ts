@@ -2,7 +2,7 @@ import type { Failed, ProgressEvent, TerminalEvent } from "../../contracts/event
 import type { OutputFormat } from "../../contracts/seat-cli.js";
 import { failed } from "../../contracts/seat-error.js";
 import { clip, grouped } from "../../contracts/text.js";
-import { describeExit, reasonIn, withPartial } from "../../parsers/failure.js";
+import { classify, describeExit, reasonIn, withPartial } from "../../parsers/failure.js";
 import { PARSERS } from "../../parsers/formats.js";
 import type { Parser } from "../../parsers/parser.js";
 import { type Child, type Exit, type Launch, startChild } from "../../process/child.js";
@@ -64,6 +64,8 @@ export class SeatProcess {
     });
     this.child = startChild(launch);
     this.output = collectOutput(this.child, maxBytes, this.parser.accept && this.lines.write);
+    // A program that closes stdout has said all that it will, whether or not it then exits.
+    this.child.stdout.once("end", () => this.output.text().stdout.trim() && signalEnd());
     void this.child.exited.then(() => {
       this.hasExited = true;
     });
@@ -87,11 +89,15 @@ export class SeatProcess {
       this.output.overflowed.then(() => "overflowed" as const),
       aborted.then(() => "aborted" as const),
       this.output.drained,
-      this.parsedToEnd.then(() => (this.parser.ending() === "final" ? undefined : within(DRAIN_MS, this.child.exited))),
+      this.parsedToEnd.then(() => (this.parser.ending() === "final" ? undefined : this.exitIfSoon())),
     ]);
     release();
     await this.lines.end();
     const raw = this.output.text();
+    // A program that waits for a login in the browser says so only on stderr.
+    const complaint = ending === "aborted" ? reasonIn(raw.stderr, "") : undefined;
+    if (complaint && classify(complaint, "timeout") !== "timeout")
+      onEvent({ type: "notice", message: clip(complaint, 300) });
     this.result = { ...this.outcome(ending, raw), ...(this.stray.length > 0 && { diagnostics: [...this.stray] }), raw };
     return this.result;
   }
@@ -106,6 +112,10 @@ export class SeatProcess {
     return `It answered, and then ${describeExit(exit)}${reason ? `: ${clip(reason, 300)}` : "."}`;
   }
 
+  private async exitIfSoon(): Promise<Exit | undefined> {
+    return (await within(DRAIN_MS, this.child.exited)) && this.output.drained;
+  }
+
   private outcome(
     ending: Exit | "overflowed" | "aborted" | undefined,
     raw: { stdout: string; stderr: string },
@@ -113,7 +123,10 @@ export class SeatProcess {
     if (typeof ending === "object" && ending.spawnError) return neverStarted(this.launch.command, ending.spawnError);
     const exit = typeof ending === "object" ? ending : { code: undefined };
     const parsed = this.parser.finish({ ...exit, ...raw, stray: this.stray });
-    if (typeof ending !== "string" || this.parser.ending() === "final") return parsed;
+    if (typeof ending === "object" || this.parser.ending() === "final") return parsed;
+    if (ending === undefined || (ending === "overflowed" && this.parser.ending() === "probable")) {
+      return { ...parsed, warnings: ["It was still running after its answer, so no exit code vouches for that."] };
+    }
     if (ending === "overflowed") return failed("output_limit", `It wrote more than ${grouped(this.maxBytes)} bytes.`);
     return withPartial(
       failed("cancelled", "It was stopped."),

@@ -2,6 +2,7 @@ import { planConsultation } from "../../app/plan.js";
 import { materialNotesOf } from "../../app/report.js";
 import { requestFromFlags } from "../../app/request.js";
 import { refuseInsideSeat } from "../../app/seating.js";
+import { UsageError } from "../../contracts/errors.js";
 import { currentHost } from "../../contracts/host.js";
 import type { ConsultFlags } from "../commands/consult.js";
 import { print, printJson, tell } from "../print.js";
@@ -12,6 +13,13 @@ import { hold } from "./hold.js";
 export async function consult(question: string | undefined, flags: ConsultFlags, earlier?: string): Promise<void> {
   const host = currentHost();
   refuseInsideSeat(host);
+  if (question === undefined && flags.request === undefined && typeof flags.diff === "string") {
+    throw new UsageError(
+      "bad_usage",
+      `There is no question: "${flags.diff}" was taken as the revision for --diff.`,
+      "Put the question before --diff.",
+    );
+  }
   const asked = await requestFromFlags(
     { ...flags, question, files: flags.file, choices: flags.choice },
     () => process.stdin,

@@ -37,7 +37,7 @@ export function headline(audit: Audit): string {
 /** What a reader must know before the answers. */
 export function notes(audit: Audit): string[] {
   const { id, stopped, verdict } = audit;
-  const canResume = audit.kind === "consultation" && stopped?.reason !== "too_few_seats";
+  const canResume = audit.kind === "consultation" && audit.status !== "complete" && stopped?.reason !== "too_few_seats";
   const kept = audit.resumes?.at(-1)?.kept.length;
   const decision = verdict && [
     verdict.text,
@@ -116,5 +116,5 @@ export function footer(audit: Audit): string {
     files.length > 0 && `${counted(files.length, "file")} sent`,
     baseline && `baseline sealed (${baseline.sha256.slice(0, 12)})`,
   ];
-  return `---\n${figures.filter(Boolean).join(" · ")}\n\nEverything: superbrain show ${id} --full`;
+  return `---\n${figures.filter(Boolean).join(" · ")}${audit.unsaved ? "" : `\n\nEverything: superbrain show ${id} --full`}`;
 }

@@ -52,7 +52,9 @@ describe.each([
 
     box.open("a");
     await box.wait("work");
-    expect(answerIn(await until("completed", { threadId }))).toBe("heard: HOLD a | left: HOLD a | right: HOLD a | three");
+    expect(answerIn(await until("completed", { threadId }))).toBe(
+      "heard: HOLD a | left: HOLD a | right: HOLD a | three",
+    );
     expect((await call("read", { name: "work", includeTurns: true })).thread.turns).toHaveLength(2);
     expect([(await call("active")).count, (await call("recent")).count]).toEqual([0, 1]);
   });

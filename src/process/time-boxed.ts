@@ -10,7 +10,7 @@ const script = new Script("work()");
 const context = createContext({});
 
 /**
- * Runs a match against a pattern that a model wrote, which can backtrack for years. vm is no sandbox here: its
+ * Runs a match against a pattern that a model or a user wrote, which can backtrack for years. vm is no sandbox here: its
  * timeout is the one way to interrupt a regular expression without a second thread.
  */
 export function timeBoxed<Value>(work: () => Value, complaint = SLOW_PATTERN): Value {
