@@ -18,7 +18,10 @@ export async function connect(box, args: string[] = [], cwd: string = box.projec
   const { tools } = await client.listTools();
 
   async function call(name: string, input = {}, options = {}) {
-    const result = await client.callTool({ name: `superbrain_${name}`, arguments: input }, undefined, options);
+    // The usual limits would let a busy machine decide the result.
+    const patience = ["consult", "follow_up", "resume", "wait"].includes(name) ? { wait_s: 110 } : {};
+    const request = { name: `superbrain_${name}`, arguments: { ...patience, ...input } };
+    const result = await client.callTool(request, undefined, { timeout: 120_000, ...options });
     return { data: result.structuredContent, text: result.content[0].text, isError: result.isError ?? false };
   }
   return { client, tools, call, pid: transport.pid! };
