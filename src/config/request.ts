@@ -4,7 +4,7 @@ import { parseDocument } from "./document.js";
 import { fieldsSchema } from "./presets.js";
 import type { Source } from "./text-file.js";
 
-export const MAX_REQUEST_BYTES = 8_000_000;
+const MAX_REQUEST_BYTES = 8_000_000;
 
 export function requestSource(name: string): Source {
   return { name, role: "request", code: "bad_request", maxBytes: MAX_REQUEST_BYTES };

@@ -5,7 +5,7 @@ import type { JournalEntry } from "./journal.js";
 import type { RunHeader, Stop } from "./run.js";
 import { tallyVotes } from "./tally.js";
 
-export const OWNER_DIED: Stop = { reason: "owner_died", message: "The process that ran it died." };
+const OWNER_DIED: Stop = { reason: "owner_died", message: "The process that ran it died." };
 
 export function roundOf(seat: AuditSeat, round: number): Round | undefined {
   return seat.rounds.find((entry) => entry.round === round);

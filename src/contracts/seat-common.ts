@@ -1,11 +1,11 @@
 import * as z from "zod";
 
 /** Timers overflow at about 24 days, and would then fire at once. */
-export const MAX_SECONDS = 1_000_000;
+const MAX_SECONDS = 1_000_000;
 export const secondsSchema = z.number().positive().max(MAX_SECONDS);
 
 /** Ids name files and columns, so they are kept to characters that are safe in both. */
-export const seatIdSchema = z
+const seatIdSchema = z
   .string()
   .regex(
     /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u,

@@ -8,7 +8,6 @@ export const seatSchemas = {
   "super-agents": superAgentsSeatSchema,
   api: apiSeatSchema,
 };
-export type SeatKind = keyof typeof seatSchemas;
 export type Seat = CliSeat | ThreadSeat | SuperAgentsSeat | ApiSeat;
 
 export function isCliSeat(seat: Seat): seat is CliSeat {

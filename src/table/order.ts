@@ -6,7 +6,7 @@ function shuffled(ids: readonly string[], seed: string): string[] {
   return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ id }) => id);
 }
 
-export function labelled(ids: readonly string[]): Peers {
+function labelled(ids: readonly string[]): Peers {
   return ids.map((seat, index) => ({ label: `Peer ${String.fromCharCode(65 + index)}`, seat }));
 }
 

@@ -20,7 +20,7 @@ import { isAlive } from "../../src/process/identity.js";
 export const BIN = fileURLToPath(new URL("../../bin/superbrain.js", import.meta.url));
 const FAKE_SEAT = fileURLToPath(new URL("fake-seat.mjs", import.meta.url));
 
-export function readJsonLines(path) {
+function readJsonLines(path) {
   if (!existsSync(path)) return [];
   return readFileSync(path, "utf8")
     .split("\n")

@@ -61,6 +61,9 @@ function changeFor(entry: JournalEntry): Partial<Row> {
 /** One line a seat, redrawn in place. */
 export function createLiveProgress(): Progress {
   const stream = tolerant(process.stderr);
+  // Some terminals, such as those of `script` and `docker -t`, report no size, and nothing would be drawn.
+  stream.columns ||= 80;
+  stream.rows ||= 24;
   // A hidden cursor would stay hidden after a SIGKILL.
   const update = createLogUpdate(stream, { showCursor: true });
   const paint = painter(stream);
@@ -73,7 +76,7 @@ export function createLiveProgress(): Progress {
     const marks = { idle: " ", busy: paint("cyan", spinner), done: paint("green", "✓"), failed: paint("red", "✗") };
     const lines = [...rows.values()].map(({ label, round, state, phase, since, tookMs }) => {
       const time = phase === "idle" ? "" : duration(phase === "busy" ? Math.max(0, Date.now() - since) : tookMs);
-      const rest = fitted(state, Math.max(0, (stream.columns || 80) - labelColumns - 27)).trimEnd();
+      const rest = fitted(state, Math.max(0, stream.columns - labelColumns - 27)).trimEnd();
       return `${marks[phase]} ${fitted(label, labelColumns)}  ${round.padEnd(7)}  ${paint("dim", time.padStart(10))}  ${rest}`;
     });
     update(lines.join("\n"));
