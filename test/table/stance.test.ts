@@ -142,6 +142,87 @@ describe("withoutStanceLines", () => {
   });
 });
 
+describe("prose that opens with a label's word", () => {
+  const labels = ["POSITION", "ANSWER", "CONFIDENCE", "CHANGED", "RANKING"] as const;
+  const closings = [
+    "POSITION: Fix it.\nCONFIDENCE: high\nCHANGED: no\nRANKING: Peer B > Peer A",
+    "**Position:** Fix it.\n**Confidence:** high\n**Changed:** no\n**Ranking:** B > A",
+    "- 立场：Fix it.\n- 置信度：高\n- 是否改变：否\n- 排名：Peer B > Peer A",
+  ];
+
+  it.each([
+    "**Ranking:** use BM25 first, then rerank.",
+    "- Position: absolute is the bug here.\n- Changed: the default timeout.",
+    "Confidence: intervals overlap, so the test proves nothing.",
+    "Confidence: 95% intervals overlap.",
+    "Confidence: low scores are dropped.",
+    "Changed: no longer retries.",
+    "## Ranking\nSort by score.",
+    "## Answer\nSplit the lock.\nThen measure.",
+    "排序：先按时间，再按分数。\n置信度：高于阈值的才保留。",
+  ])("is neither read nor cut: %j", (prose) => {
+    for (const text of [`${prose}\n\nDone.`, `Three parts.\n\n${prose}`]) {
+      expect(readStance(text, { peers })).toEqual({});
+      expect(withoutStanceLines(text, labels)).toBe(text);
+    }
+    for (const closing of closings) {
+      const text = `${prose}\n\n${closing}`;
+      expect(readStance(text, { peers })).toEqual({
+        position: "Fix it.",
+        confidence: "high",
+        changed: false,
+        ranking: ["codex", "kimi"],
+      });
+      expect(withoutStanceLines(text, labels).trim()).toBe(prose);
+    }
+  });
+
+  it("stays when the seat puts its stance first", () => {
+    const prose = "Ranking: use BM25.\nChanged: the timeout.";
+    expect(withoutStanceLines(`POSITION: p\n${prose}`, labels)).toBe(prose);
+  });
+
+  it("does not outrank the line that was asked for", () => {
+    expect(readStance("Final position: x = 3.\nSo:\nPOSITION: It stops.").position).toBe("It stops.");
+  });
+
+  it.each([
+    "Why.\n\nPosition: Fix it.",
+    "Position: Fix it.\n\nWhy.\n\nConfidence: low",
+    "Final position: Fix it.\nWhy.",
+  ])("is told from the loosely written position in %j", (text) => expect(readStance(text).position).toBe("Fix it."));
+
+  it.each([
+    "Confidence: high",
+    "- **Confidence:** fairly high, since the tests pass",
+    "Confidence: medium-high",
+    "Confidence: Medium to high",
+    "My confidence: ~85%",
+    "Confidence level: 0.8 (one unknown)",
+    "Confidence: 8/10",
+    "Confidence: high given the logs",
+    "Confidence: I'm pretty sure.",
+    "Confidence — low",
+    "## Confidence\nHigh",
+    "置信度：中等偏高，因为有测试",
+    "確信度：高い",
+    "Confiance : élevée",
+    "CONFIDENCE: as much as one can have",
+  ])("never shields %j, wherever it stands", (line) => {
+    for (const after of ["", "\nMore.", "\nMore.\nCONFIDENCE: high"]) {
+      expect(withoutStanceLines(`Why.\n${line}${after}`, ["CONFIDENCE"])).toMatch(/^Why\.\n(More\.\n?)?$/);
+    }
+  });
+
+  it("never shields a confidence in the seat's own words beside its other lines", () => {
+    expect(withoutStanceLines("POSITION: p\nConfidence: rock solid\n\nBye.", ["CONFIDENCE"])).toBe(
+      "POSITION: p\n\nBye.",
+    );
+    expect(withoutStanceLines("Why.\nConfidence: on balance high.", ["CONFIDENCE"])).toBe("Why.\n");
+    expect(withoutStanceLines("Position: p\nConfidence: rock solid", ["CONFIDENCE"])).toBe("Position: p\n");
+  });
+});
+
 it("on any text gives a listed choice or none, and hides every confidence that it can read", () => {
   const parts = [
     "ANSWER:",

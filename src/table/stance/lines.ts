@@ -9,6 +9,8 @@ export interface StanceLine extends Span {
   value: string;
   /** "FINAL ANSWER" (2) outranks "ANSWER" as it was asked for (1), which outranks a heading such as "Answer" (0). */
   rank: number;
+  /** The label is in English capitals, as the prompt has it. */
+  asAsked: boolean;
 }
 
 /** Seats that answer in another language often translate the labels too. */
@@ -38,14 +40,15 @@ const ATTRIBUTION =
 const QUOTING_VERB = /(?:wrote|said|says|gave|['’]s|its|their):? $/;
 const RANKED_PEER = /^\s{0,8}(?:\d[.)]|[-*]) [*_]{0,2}Peer [A-Z]\b/;
 
-function opening(line: string): { label: StanceLabel; rank: number; length: number } | undefined {
+function opening(line: string): (Pick<StanceLine, "label" | "rank" | "asAsked"> & { length: number }) | undefined {
   const [written = "", head = ""] = HEAD.exec(line) ?? [];
   const name = head.replace(DECORATION, "").trim().toLowerCase();
   const [qualifier = "", final] = QUALIFIER.exec(name) ?? [];
   const label = LABELS.get(name.slice(qualifier.length));
   const isCode = head.trim() === name && /^[a-z]/.test(name) && /[;,{]$/.test(line.trimEnd());
   if (!label || isCode) return undefined;
-  return { label, rank: final ? 2 : Number(head.includes(label)), length: written.length };
+  const asAsked = head.includes(label);
+  return { label, rank: final ? 2 : Number(asAsked), asAsked, length: written.length };
 }
 
 function labelsIn(line: string, offset: number): StanceLine[] {
@@ -58,11 +61,11 @@ function labelsIn(line: string, offset: number): StanceLine[] {
     const follows =
       (starts.length > 0 && !QUOTING_VERB.test(before)) ||
       (/[.!。！] ?$/.test(before) && !PEER.test(before) && !/["“`]/.test(before));
-    if (follows) starts.push({ label, rank: 1, length: written.length, at: index });
+    if (follows) starts.push({ label, rank: 1, asAsked: true, length: written.length, at: index });
   }
-  return starts.map(({ label, rank, length, at }, nth) => {
+  return starts.map(({ length, at, ...named }, nth) => {
     const end = starts[nth + 1]?.at ?? line.length;
-    return { label, rank, value: line.slice(at + length, end).trim(), start: offset + at, end: offset + end };
+    return { ...named, value: line.slice(at + length, end).trim(), start: offset + at, end: offset + end };
   });
 }
 
@@ -74,7 +77,7 @@ function introducesQuotation(line: string): boolean {
 }
 
 /** The labelled lines that are the author's own: not in code, in a block quote, or under "Peer A wrote:". */
-export function stanceLines(text: string, code: readonly Span[] = fencedBlocks(text)): StanceLine[] {
+export function labelledLines(text: string, code: readonly Span[] = fencedBlocks(text)): StanceLine[] {
   const found: StanceLine[] = [];
   let quoting = false;
   let awaitingValue: StanceLine | undefined;
