@@ -36,6 +36,7 @@ if (values.scaling || positionals.length === 0) {
     ...[
       "ANSWER: A\n",
       "CONFIDENCE: ",
+      "Position: a\nConfidence: b\n",
       " ANSWER: *",
       "the answer is ",
       "\\boxed{",
@@ -58,6 +59,8 @@ if (values.scaling || positionals.length === 0) {
     ...[
       "a:1",
       "a.ts:1 ",
+      "line 1 of ",
+      "a.ts 第1行",
       `${"a/".repeat(200)}a:1 `,
       "a.ts:1 has `a = b` ",
       "is `a = b` ",

@@ -1,5 +1,6 @@
 import type { CitationFlag } from "../contracts/call.js";
 import type { Attachment } from "../contracts/material.js";
+import { type Citation, findCitations } from "./citations/find.js";
 import { comparable, findQuotations, quotedParts } from "./citations/quotations.js";
 import { type SentFile, SentFiles, type Sources } from "./citations/sent-files.js";
 import { oneLine } from "./stance/tidy.js";
@@ -8,23 +9,14 @@ import { oneLine } from "./stance/tidy.js";
 const MAX_CHECKS = 200;
 const MAX_FLAGS = 20;
 
-const LINE_NUMBERS = /(?<=[^\s\d:]|\.[a-z]\w{0,3}\d)(?::L?|#L)(\d{1,9})(?:[-–]L?(\d{1,9}))?(?!\w|\.\d)/g;
-const PATH_CHARACTER = /[\w./\\@~+-]/;
 /** A name that was not sent is taken for a file only with one of these endings; `db.internal:5432` is a host. */
 const SOURCE_FILE =
   /\w\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|[ch](?:pp|xx)?|cc|cs|php|lua|dart|exs?|erl|hs|zig|sh|ps1|sql|html?|s?css|vue|svelte|json|ya?ml|toml|ini|conf|xml|proto|tf|md|rst|txt|csv)$|(?:^|\/)(?:Makefile|Dockerfile)$/;
 const PRODUCT = /^(?:node|next|vue|nuxt|react|express)\.js$/i;
 const WEB_PORTS = new Set([443, 3000, 5432, 8000, 8080, 8443]);
 
-interface Citation {
-  written: string;
-  path: string;
-  first: number;
-  last: number;
-}
-
 /**
- * Flags the `path:line` citations and the quoted code that do not match what a seat could read. `sources` looks a path
+ * Flags the citations of lines and the quoted code that do not match what a seat could read. `sources` looks a path
  * up in the workspace. `requestText` is the rest of what was sent, such as a stack trace in the question.
  */
 export function checkCitations(
@@ -34,31 +26,19 @@ export function checkCitations(
   requestText = "",
 ): CitationFlag[] {
   const sent = new SentFiles(attachments, sources);
-  const cited = findCitations(text, sent).map((citation) => ({ citation, files: sent.matching(citation.path) }));
+  const cited = findCitations(text, sent, MAX_CHECKS).map((citation) => ({
+    citation,
+    files: sent.matching(citation.path),
+  }));
   const flags = cited.flatMap(({ citation, files }) => {
     const problem = files.length > 0 ? problemWithLines(citation, files) : problemWithPath(citation, sent);
+    const { written, path, first, last } = citation;
+    const spellings = first === last ? [written, `${path}:${first}`, `${path}", line ${first}`] : [written];
     const repeatsMaterial = (): boolean =>
-      [requestText, ...sent.texts].some((sentText) => sentText.includes(citation.written));
-    return problem && !repeatsMaterial() ? [{ citation: citation.written, problem }] : [];
+      [requestText, ...sent.texts].some((sentText) => spellings.some((spelling) => sentText.includes(spelling)));
+    return problem && !repeatsMaterial() ? [{ citation: written, problem }] : [];
   });
   return [...flags, ...misquotations(text, sent, requestText)].slice(0, MAX_FLAGS);
-}
-
-function findCitations(text: string, sent: SentFiles): Citation[] {
-  const citations = new Map<string, Citation>();
-  const seen = new Set<string>();
-  for (const { 0: numbers, 1: first, 2: last = first, index } of text.matchAll(LINE_NUMBERS)) {
-    let start = index;
-    while (index - start < 260 && PATH_CHARACTER.test(text.charAt(start - 1))) start--;
-    const token = text.slice(start, index);
-    if (token.startsWith("//") || seen.has(token + numbers)) continue;
-    if (seen.add(token + numbers).size > MAX_CHECKS) break;
-    const sentPath = sent.pathEnding(text.slice(Math.max(0, index - 260), index)) ?? "";
-    const path = sentPath.length > token.length ? sentPath : token.replace(/^[-+]|^_(?=.*[^_]\.)(?=.*\/)/, "");
-    if (path !== sentPath && !/[./]\w|^(?:Makefile|Dockerfile)$/.test(path)) continue;
-    citations.set(path + numbers, { written: path + numbers, path, first: Number(first), last: Number(last) });
-  }
-  return [...citations.values()];
 }
 
 function problemWithPath({ path, first }: Citation, sent: SentFiles): string | undefined {

@@ -29,6 +29,16 @@ describe("citations", () => {
     ["`pool.ts:2-40` leaks", "pool.ts:2-40", "src/db/pool.ts has 4 lines"],
     ["见文档/设计 稿.md:3。", "文档/设计 稿.md:3", "文档/设计 稿.md has 2 lines"],
     ["**src/cache.ts:1**", "src/cache.ts:1", "this file was not sent"],
+    ["See line 888 of src/db/pool.ts.", "line 888 of src/db/pool.ts", "src/db/pool.ts has 4 lines"],
+    ["Lines 2 to 9 in `pool.ts` leak", "Lines 2 to 9 in pool.ts", "src/db/pool.ts has 4 lines"],
+    ["src/db/pool.ts, line 666", "src/db/pool.ts, line 666", "src/db/pool.ts has 4 lines"],
+    ["`pool.ts` (lines 3-9)", "pool.ts (lines 3-9)", "src/db/pool.ts has 4 lines"],
+    ["In **pool.ts** at line 7, it leaks", "pool.ts at line 7", "src/db/pool.ts has 4 lines"],
+    ["见src/db/pool.ts 第555行", "src/db/pool.ts 第555行", "src/db/pool.ts has 4 lines"],
+    ["`pool.ts` 的第 3 至 9 行", "pool.ts 的第 3 至 9 行", "src/db/pool.ts has 4 lines"],
+    ["pool.tsの55行目", "pool.tsの55行目", "src/db/pool.ts has 4 lines"],
+    ["src/db/pool.ts：444", "src/db/pool.ts：444", "src/db/pool.ts has 4 lines"],
+    ["line 3 of src/cache.ts", "line 3 of src/cache.ts", "this file was not sent"],
     ["mypool.ts:1", "mypool.ts:1", "this file was not sent"],
     ["api.py:10", "api.py:10", "the diff of src/api.py does not show this line"],
   ])("flags %j", (text, citation, problem) => {
@@ -38,6 +48,8 @@ describe("citations", () => {
   it.each([
     "src/db/pool.ts:4, ./src/db/pool.ts:1-4, db/pool.ts:2:17, /home/me/app/src/db/pool.ts:3 and src\\db\\pool.ts#L2-L3",
     "src/api.py:20-22 and 设计 稿.md:2",
+    "line 2 of pool.ts, line 21 of src/api.py, and line 88 of lib/vendor.js",
+    "pool.ts：30 个调用方, pool.ts 有 500 行, pool.ts, lines 80 characters wide, line 9 of the log, line 7 in v1.2",
     "The trace points at lib/vendor.js:88.",
     "localhost:8080, db.internal:5432, 10.0.0.1:22, bun.sh:443, https://example.com/a.js:10, node:20, Node.js:20 at 12:30, 3:1",
   ])("accepts %j", (text) => {
