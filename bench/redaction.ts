@@ -69,6 +69,12 @@ if (values.scaling || positionals.length === 0) {
       "://a:",
       "curl -u ",
       "Bearer ",
+      "mysql -p ",
+      "Cookie: sid=",
+      "name: password\n",
+      "secret: |\n a1b2c3d4\n",
+      "密码是",
+      "password is ",
     ],
     ...[
       `${armour("BEGIN")}\n`,

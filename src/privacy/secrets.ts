@@ -2,7 +2,7 @@ import type { Environment } from "../contracts/host.js";
 import { findAssignments } from "./secrets/assignments.js";
 import type { Finding } from "./secrets/finding.js";
 import { findKnown, knownSecrets } from "./secrets/known.js";
-import { findPrivateKeys } from "./secrets/private-keys.js";
+import { findEncodedKeys, findPrivateKeys } from "./secrets/private-keys.js";
 import { findTokens } from "./secrets/tokens.js";
 import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
 
@@ -25,6 +25,7 @@ export function createMasker(env: Environment, extraSecrets: readonly string[] =
       // Where two findings start together, the earlier one here names the kind.
       const findings = [
         ...findPrivateKeys(text),
+        ...findEncodedKeys(text),
         ...findTokens(text),
         ...findKnown(text, known),
         ...findAssignments(text),

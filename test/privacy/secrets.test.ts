@@ -77,6 +77,27 @@ const ASSIGNMENTS = [
   ["https://§@git.example/repo.git", hex(40)],
   ['curl -H "Authorization: Bearer §" host', random(30)],
   ["Authorization: Basic §", Buffer.from("user:swordfish").toString("base64")],
+  ["- name: DB_PASSWORD\n  value: §", "S3cretPw99"],
+  ['+  - name: "DB_PASSWORD"\r\n+    value: §', "swordfish"],
+  ['{"name": "API_KEY", "value": "§"}', random(20)],
+  ['<add key="DbPassword" value="§"/>', "S3cretPw99"],
+  ["define('DB_PASSWORD', '§');", "S3cretPw99"],
+  ['props.setProperty("db.password", "§")', "swordfish"],
+  ["password: |\n  §\nport: 1", "S3cretPw99"],
+  ["mysql -u root -p§ shop", "S3cretPw99"],
+  ["mysqldump -p'§' shop", "swordfish"],
+  ["sshpass -p § ssh -p 2222 host", "swordfish"],
+  ['docker login -u me -p "§"', "swordfish"],
+  ["redis-cli -h cache -a § ping", "swordfish"],
+  ["login me password §", "S3cretPw99"],
+  ["machine git.example\n  login me\n  password §", "swordfish"],
+  ["client-key-data: §", Buffer.from(pem).toString("base64")],
+  ["tls.key: §", Buffer.from(pem).toString("base64")],
+  ["Cookie: theme=dark; sessionid=§; lang=en", hex(32)],
+  ["Set-Cookie: connect.sid=§; HttpOnly", random(24)],
+  ["数据库密码是 §", "S3cretPw99"],
+  ["密码为§，请保密", "12345678"],
+  ["The admin password is §.", "S3cretPw99"],
   ["curl -s -u admin:§ host", "swordfish"],
 ] as const;
 
@@ -94,6 +115,13 @@ const HARMLESS = [
   "password = base64_password\nHash the password: Argon2id\nsetPassword(next1)",
   "private_key: ed25519.Ed25519PrivateKey, user_pass = '%s:%s'",
   "password: Optional[str] = None",
+  "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n- name: TOKEN_TTL\n  value: 3600s",
+  '<input name="password" value={password2} /> { name: "password", value: newPassword2 }',
+  "define('DB_PASSWORD', getenv('DB_PASSWORD')); pick('password', 'email2')",
+  "mysql -u root -p shop; mysql -p$DB_PASS; mysql --port 3306; docker run -p 3306:3306 mysql; mkdir -p build",
+  "The password is base64-encoded, the key is sha256, the secret is `user.pw2`. 密码是AES-256加密的，密码为空。",
+  "The login form password field. Cookie: theme=dark; sessionid=<id>",
+  `certificate-authority-data: ${Buffer.from("-----BEGIN CERTIFICATE-----\nMIIC5zCCAc").toString("base64")}`,
   // biome-ignore lint/suspicious/noTemplateCurlyInString: shell and workflow syntax
   "DB_PASSWORD=${DB_PASSWORD} TOKEN=$GITHUB_TOKEN\ntoken: ${{ secrets.TOKEN }}\npostgres://app:${PASS}@db",
   "OPENAI_API_KEY=your-key-goes-here",
@@ -134,6 +162,12 @@ describe("assignments and URLs", () => {
     const masked = mask(text).text;
     expect(masked.replace(/\[masked:[a-z-]+\]/, "§")).toBe(frame);
     expect(JSON.parse(mask(JSON.stringify({ text: `\n${text}` })).text)).toEqual({ text: `\n${masked}` });
+  });
+
+  it("masks every line of a YAML block", () => {
+    expect(mask(`secret: >-\n  ${random(40)}\n  ${random(9)}\nport: 1`).text).toBe(
+      "secret: >-\n  [masked:secret]\n  [masked:secret]\nport: 1",
+    );
   });
 
   it.each(HARMLESS)("leaves %j alone", (text) => {

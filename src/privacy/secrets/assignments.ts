@@ -1,11 +1,19 @@
 import { lazyRegExp } from "../patterns.js";
+import type { Span } from "../spans.js";
 import type { Finding } from "./finding.js";
 import { isLocation, isPlaceholder, looksRandom, snakeCase } from "./values.js";
 
-const KEYWORD = /pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|密码|密钥|口令/gi;
-const SUFFIX = String.raw`(?:[_-]?(?:\d{1,2}|base|value|prod|production|dev|live|staging))?`;
+const KEYWORD = /pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|密码|密钥|口令|パスワード/gi;
+const SUFFIX = String.raw`(?:[_-]?(?:\d{1,2}|base|data|value|prod|production|dev|live|staging))?`;
 const TYPE = String.raw`(?:(?: ?: ?&?| )(?:string|str|SecretStr|Optional\[str\]|Final)(?= ?=))?`;
-const OPERATOR = String.raw`[ \t]{0,24}(?:={1,3}>?|:=?|：|\|\||\?\?)(?:\*\*(?= ))?[ \t]{0,24}|>(?=[^<\s]{1,200}</)|(?<=--[\w-]{3,30}) |(?<=ENV \w{3,60}) |(?<=PASSWORD) (?=')|(?<=setPassword)\(|(?<=(?:env|get)\(\\?["']\w{3,60}\\?["']), ?`;
+/** A line break, perhaps escaped, with a diff's mark and the next line's indentation. */
+const BREAK = String.raw`(?:\r?\n|(?:\\r)?\\n)[-+]?[ \t]{0,40}`;
+const YAML_BLOCK = `: [|>][-+]?(?<indent>${BREAK})`;
+/** The name is one field and the value the next, as in a Kubernetes `env` list or in .NET's `<add key= value=>`. */
+const VALUE_FIELD = String.raw`(?<=(?:name|key)[\\"']{0,4} ?[:=] ?[\\"']{0,4}[\w.:-]{3,60}[\\"']{0,4}),?(?:${BREAK}| )?[\\"']{0,4}value[\\"']{0,4} ?[:=] ?`;
+const SECOND_ARGUMENT = String.raw`(?<=(?:env|get|set|put|define|property|variable|header)\( ?\\?["'][\w.-]{3,60}\\?["']), ?`;
+const IN_SENTENCE = " is:? | ?(?:就?是|设置?为|改为|为|為|は)[:：]? ?";
+const OPERATOR = String.raw`${YAML_BLOCK}|(?<field>${VALUE_FIELD})|${SECOND_ARGUMENT}|(?<verb>${IN_SENTENCE})|[ \t]{0,24}(?:={1,3}>?|:=?|：|\|\||\?\?)(?:\*\*(?= ))?[ \t]{0,24}|>(?=[^<\s]{1,200}</)|(?<=--[\w-]{3,30}) |(?<=ENV \w{3,60}) |(?<=PASSWORD) (?=')|(?<=setPassword)\(`;
 /** Backslashes may precede a quote, since the text may be the inside of a JSON string. */
 const QUOTE = String.raw`\\{0,3}["'\x60]`;
 /** It takes escapes whole and never crosses the end of a JSON string, so masking leaves JSON valid. */
@@ -15,12 +23,13 @@ const assigned = lazyRegExp(
   String.raw`${SUFFIX}(?<closed>${QUOTE}\]?|\*\*)?${TYPE}(?<operator>${OPERATOR})(?:${QUOTED}|${BARE})`,
   "imy",
 );
-const MAY_ASSIGN = /[\w-]{0,12}[\\"'`\]*]{0,5}(?:[ \t]{0,24}[=:：>|?,(]| [^a-z]| [a-z]{1,30}[\d=A-Z]| str)/y;
+const MAY_ASSIGN =
+  /[\w-]{0,12}[\\"'`\]*]{0,5}(?:[ \t]{0,24}[=:：>|?,(就是设改为為は]|[\r\n]|(?<=\\)[rn]| is\b| [^a-z]| [a-z]{1,30}[\d=A-Z]| str)/y;
 
 const PASSWORD_NAME =
-  /(?:password|passwd|passphrase|(?:db|mysql|smtp|mail|admin|user|root|redis|ftp)_?(?:pass|pwd)|^pwd|密码|口令)$/;
+  /(?:password|passwd|passphrase|(?:db|mysql|smtp|mail|admin|user|root|redis|ftp)_?(?:pass|pwd)|^pwd|密码|口令|パスワード)$/;
 const SECRET_NAME =
-  /(?:secret|(?:api|access|secret|private|auth|signing|encryption|master|account|app|license|subscription)_?key|(?:api|access|auth|refresh|bearer|bot|session|private)_?token|密钥)$/;
+  /(?:secret|(?:api|access|secret|private|auth|signing|encryption|master|account|app|license|subscription|client)_?key|(?:api|access|auth|refresh|bearer|bot|session|private)_?token|密钥)$/;
 const LOOSE_NAME = /(?:^|_)(?:token|pass|pwd|auth|credentials?)$/;
 const HARMLESS_NAME =
   /(?:public|pub|publishable|page|next|continuation|cursor|progress|cache|idempotency|partition|primary|sort)_(?:key|token)$/;
@@ -53,26 +62,51 @@ export function* findAssignments(text: string): Generator<Finding> {
     if (index < readUpTo || !MAY_ASSIGN.test(text)) continue;
     assigned().lastIndex = nameEnd;
     const match = assigned().exec(text);
-    const { closed = "", operator = "", quote = "", quoted, bare } = match?.groups ?? {};
+    const { closed = "", operator = "", quote = "", quoted, bare, indent, field, verb } = match?.groups ?? {};
     // A bare value after a quoted name is one of JSON's numbers or constants, or a variable.
-    if (!match || (bare && /["']/.test(closed))) continue;
+    const isYamlField = field?.endsWith("value: ") && !field.includes(",");
+    if (!match || (bare && /["']/.test(closed) && !isYamlField)) continue;
 
     const matchEnd = nameEnd + match[0].length;
     const start = matchEnd - quote.length - (quoted ?? bare ?? "").length;
     const value = quoted ?? bare?.replace(/\.$/, "") ?? "";
+    if (verb && !standsOutInProse(value)) continue;
     const nameStart = startOfName(text, index);
     const kind = kindOfSecret({
       name: text.slice(nameStart, nameEnd),
       value,
       quoted: quoted !== undefined,
-      operator,
+      // Nothing but configuration is written in these two ways.
+      operator: indent || field ? "=" : operator,
       before: text.slice(Math.max(0, nameStart - 60), nameStart),
       after: text.slice(matchEnd, matchEnd + 4),
     });
     // What was passed over may hold another assignment, but only its end is read again.
     readUpTo = kind ? matchEnd : matchEnd - 80;
-    if (kind) yield { kind, spans: [{ start, end: start + value.length }] };
+    if (!kind) continue;
+    const more = indent ? restOfBlock(text, matchEnd, indent) : [];
+    readUpTo = more.at(-1)?.end ?? readUpTo;
+    yield { kind, spans: [{ start, end: start + value.length }, ...more] };
   }
+}
+
+/** "The password is S3cretPw99", but not "is base64-encoded" or "is `user.pw2`". */
+function standsOutInProse(value: string): boolean {
+  if (SIZED_TYPE.test(value) || EXPRESSION.test(value) || /\s|\w\(/.test(value)) return false;
+  return looksRandom(value) ? /\d/.test(value) : /^(?=.*\d)[^-/]{6,}$/.test(value);
+}
+
+/** The further lines of a long value in a YAML block. */
+function restOfBlock(text: string, position: number, indent: string): Span[] {
+  const lines: Span[] = [];
+  const line = /[\w+/=-]+(?=$|[\r\n"]|\\[rn])/y;
+  for (let end = position; text.startsWith(indent, end); end = line.lastIndex) {
+    const start = end + indent.length;
+    line.lastIndex = start;
+    if (!line.test(text)) break;
+    lines.push({ start, end: line.lastIndex });
+  }
+  return lines;
 }
 
 function startOfName(text: string, keywordStart: number): number {

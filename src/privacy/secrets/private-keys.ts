@@ -1,5 +1,5 @@
 import { followedBy, lazyRegExp } from "../patterns.js";
-import type { Span } from "../spans.js";
+import { type Span, spansOf } from "../spans.js";
 import type { Finding } from "./finding.js";
 
 const ARMOUR = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
@@ -43,6 +43,13 @@ function linesBefore(text: string, position: number, limit: number): Span[] {
     if (!fits || start < limit) return lines.length > 1 ? lines.reverse() : [];
     lines.push({ start, end: start + line.length });
   }
+}
+
+/** A whole PEM file in Base64, as kubeconfig files and Kubernetes secrets hold it. Certificates start the same way. */
+export function findEncodedKeys(text: string): Finding[] {
+  return spansOf(text, /LS0tLS1CRUdJTi[A-Za-z\d+/]{26,}={0,2}/g)
+    .filter(({ start }) => Buffer.from(text.slice(start, start + 56), "base64").includes("PRIVATE KEY"))
+    .map((span) => ({ kind: "private-key", spans: [span] }));
 }
 
 /** PEM, OpenSSH and PGP keys, whole or cut off. Code that only names the armour lines holds no key. */

@@ -42,13 +42,32 @@ const URL_PASSWORD = /:\\?\/\\?\/([^\s:/?#"'`\\<>[]{0,200}):([^\s/"`\\<>]{1,300}
 const URL_TOKEN = /:\/\/([\w-]{20,200})(?=@\w)/g;
 const AUTHORIZATION =
   /(?:[Bb]earer|[Aa]uthorization[\\"']{0,4}[:=,] ?[\\"']{0,4}(Basic|[Tt]oken)) +([\w.~+/=-]{7,}[\w=])/g;
-const CURL_USER = /curl [^\n"]{0,200}?(?:-u|--user) ?(?:\\?"|')?[\w.@-]{1,64}:([^\s"'`\\]{4,200})/g;
+const COOKIES = /cookie[\\"']{0,4}: ?[\\"']{0,4}([^\n"'\\]{1,4000})/gi;
+const SESSION_COOKIE = /(?:sess|sid|auth|token|jwt|login|remember)[\w.-]{0,30}=([\w.%:+/=|-]{12,})/gi;
+
+/** What stands before a password that only its place gives away, each with a word that the text must hold. */
+const PASSWORD_PLACES = (
+  [
+    ["curl ", String.raw`curl [^\n"]{0,200}?(?:-u|--user) ?(?:\\?"|')?[\w.@-]{1,64}:`],
+    [" -p", String.raw`(?:mysql|mariadb)[a-z-]{0,8}(?: [^\s"|;&]{1,60}){0,12}? -p`],
+    [
+      " -p",
+      String.raw`(?:sshpass|(?:docker|podman|az) login|mongo[a-z]{0,7}(?= -))(?: [^\s"|;&]{1,60}){0,8}? -p (?!\d{1,5}\b)`,
+    ],
+    [" -a ", String.raw`redis-cli(?: [^\s"|;&]{1,60}){0,8}? -a `],
+    ["machine ", String.raw`machine [\w.-]{1,80}(?:[\s+]|\\n){1,12}login [\w.@-]{1,80}(?:[\s+]|\\n){1,12}password `],
+    ["login ", String.raw`login [\w.@-]{1,80}(?:[\s+]|\\n){1,12}password (?=[^\s"\\]{0,60}\d)`],
+  ] as const
+).map(([hint, lead]) => ({
+  hint,
+  place: lazyRegExp(String.raw`${lead}(?:\\"|"(?![,:\]}])|')?([^\s"'\x60\\]{3,199}[^\s"'\x60\\;])`, "g"),
+}));
 
 function isKebabCaseProse(token: string): boolean {
   return /^(?:[a-z]{1,14}\d{0,2}[-_])+[a-z]{1,14}$/.test(token.slice(0, 200));
 }
 
-/** Vendors' keys, passwords in URLs, and the credentials of HTTP requests. */
+/** Vendors' keys, passwords in URLs and commands, and the credentials of HTTP requests. */
 export function* findTokens(text: string): Generator<Finding> {
   for (const match of LONG_RUN.test(text) ? text.matchAll(shaped()) : []) {
     const [token, ...rows] = match;
@@ -70,7 +89,16 @@ export function* findTokens(text: string): Generator<Finding> {
       scheme === "Basic" ? /^[A-Za-z\d+/]+.[A-Z\d=]/.test(value) : /\d/.test(value) || looksRandom(value);
     if (isCredential && !isPlaceholder(value)) yield endingWith(match, value, "token");
   }
-  for (const match of text.matchAll(CURL_USER)) {
-    if (!isPlaceholder(match[1] ?? "")) yield endingWith(match, match[1] ?? "", "password");
+  for (const { 0: header, 1: cookies = "", index } of text.matchAll(COOKIES)) {
+    for (const match of cookies.matchAll(SESSION_COOKIE)) {
+      const value = match[1] ?? "";
+      match.index += index + header.length - cookies.length;
+      if (/\d/.test(value) && !isPlaceholder(value)) yield endingWith(match, value, "token");
+    }
+  }
+  for (const { hint, place } of PASSWORD_PLACES) {
+    for (const match of text.includes(hint) ? text.matchAll(place()) : []) {
+      if (!isPlaceholder(match[1] ?? "")) yield endingWith(match, match[1] ?? "", "password");
+    }
   }
 }
