@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { createBackend } from "../../src/app/backends.js";
 import { shutDownThreads } from "../../src/app/threads/control.js";
 import { listThreads } from "../../src/app/threads/reading.js";
 import { describeBackend, eventsOf } from "../support/conformance.js";
+import { filesUnder } from "../support/sandbox.js";
 import { BACKENDS, threadBox } from "./thread-box.js";
 
 const seatOn = (backend, more = {}) => ({ id: "held", label: "Held", kind: "thread", backend, ...more });
@@ -111,26 +112,18 @@ describe("a thread seat", () => {
 
 test("a table without a thread seat loads none of the threads' code", async () => {
   const box = threadBox();
-  const loaded = join(box.root, "loaded");
-  const hooks = box.write(
-    "hooks.mjs",
-    `import { appendFileSync } from "node:fs";
-    export async function load(url, context, next) {
-      const module = await next(url, context);
-      if (String(module.source).includes("threads.jsonl")) appendFileSync(${JSON.stringify(loaded)}, url);
-      return module;
-    }`,
-  );
-  const register = box.write(
-    "register.mjs",
-    `(await import("node:module")).register(${JSON.stringify(pathToFileURL(hooks))});`,
-  );
-  const env = { NODE_OPTIONS: `--import=${pathToFileURL(register)}` };
   box.table({ one: {}, two: {} });
-  expect((await box.run(["consult", "Which way?"], { env })).exitCode).toBe(0);
-  expect(existsSync(loaded)).toBe(false);
-  await box.run(["thread", "list"], { env });
-  expect(existsSync(loaded)).toBe(true);
+  /** V8's coverage report names every script that a process ran. */
+  const loadsThreads = async (...args) => {
+    const folder = join(box.root, `coverage-${args[0]}`);
+    expect((await box.run(args, { env: { NODE_V8_COVERAGE: folder } })).exitCode).toBe(0);
+    return filesUnder(folder)
+      .flatMap((report) => JSON.parse(readFileSync(report, "utf8")).result)
+      .map(({ url }) => (url.startsWith("file:") ? fileURLToPath(url) : url))
+      .some((path) => existsSync(path) && readFileSync(path, "utf8").includes("threads.jsonl"));
+  };
+  expect(await loadsThreads("consult", "Which way?")).toBe(false);
+  expect(await loadsThreads("thread", "list")).toBe(true);
 });
 
 describe("an existing thread", () => {

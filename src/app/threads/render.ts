@@ -26,11 +26,11 @@ export function requestLines({ id, kind, summary, questions = [], expires_at }: 
   const asked = questions.map(({ question, options }) =>
     options.length > 0 ? `${question} (${options.join(" | ")})` : question,
   );
-  const reply = kind === "approval" ? "accept|decline" : questions.map(() => "ANSWER").join(" ");
+  const reply = kind === "approval" ? "accept" : questions.map(() => "ANSWER").join(" ");
   return [
     `Waiting for ${kind === "approval" ? "an approval" : "an answer"}, to be declined in ${left}:`,
     ...quoted(asked.join("\n") || summary, "  |"),
-    `  superbrain thread answer ${id} ${reply}`,
+    ...[reply, "decline"].map((words) => `  superbrain thread answer ${id} ${words}`),
   ];
 }
 

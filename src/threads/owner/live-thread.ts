@@ -82,6 +82,7 @@ export class LiveThread {
     private readonly around: Surroundings,
   ) {
     const listener: Listener = {
+      // A turn announces itself, with the thread's id in place of the program's own.
       emit: (event) => (event.type === "started" ? undefined : this.running?.turn.emit(event)),
       ask: async (request, withdrawn) =>
         this.running?.turn.isOpen ? this.running.turn.requests.ask(request, withdrawn) : DECLINE,
