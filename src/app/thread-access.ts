@@ -1,9 +1,10 @@
 // Threads for a caller that is a model, and whose own sandbox does not hold what it starts here.
-import { dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { loadConfig } from "../config/config.js";
 import type { Reply } from "../contracts/backend.js";
 import { UsageError } from "../contracts/errors.js";
-import { expandHome } from "../contracts/home.js";
+import { expandHome, homeOf } from "../contracts/home.js";
 import type { Host } from "../contracts/host.js";
 import { isActive, type PendingRequest, type ThreadSettings, type ThreadView } from "../contracts/thread.js";
 import { isWithin, realPathOf } from "../material/paths.js";
@@ -16,6 +17,9 @@ import { type Delivery, resumeThread, type StartOptions, sendToThread, startThre
 
 /** The agent's own questions. An answer to any other, such as an MCP server's form, lets something go ahead. */
 const PLAIN_QUESTIONS = ["item/tool/requestUserInput", "can_use_tool"];
+
+/** In a project that its user trusts, Codex starts what these name, and runs what they allow, outside its sandbox. */
+const CODEX_FOLDER_SETTINGS = [".codex/config.toml", ".codex/hooks.json", ".codex/rules"];
 
 type Start = Pick<StartOptions, "name" | "prompt" | "cwd" | "backend" | "agentName"> & { settings: ThreadSettings };
 
@@ -86,15 +90,14 @@ export class ThreadAccess {
       throw new UsageError("refused", "No thread is started while the root folder is the whole disk.", hint);
     }
     const asked = { backend: options.backend, model: options.settings.model };
-    this.checkPolicy(chooseBackend(asked, loadConfig(undefined, host), host).backend, options.settings);
+    this.checkPolicy(chooseBackend(asked, loadConfig(undefined, host), host).backend, options.settings, cwd);
     return startThread({ ...options, cwd, reuseName: true }, host);
   }
 
   async send(thread: ThreadView, { prompt, settings, ifBusy, turnId }: Message): Promise<Delivery> {
     const { host } = this;
-    const { backend, config } = backendOfThread(findThread(host, thread.id).record, host);
-    this.checkPolicy(backend, settings);
-    this.checkThread(thread);
+    const { backend, config } = this.choicesOf(thread.id);
+    this.checkThread(thread, settings);
     const running = turnId ?? (isActive(thread.status) ? thread.turn?.id : undefined);
     if (ifBusy !== "queue" && running !== undefined) {
       const model = settings.model && modelFor(backend, settings.model, config);
@@ -135,17 +138,32 @@ export class ThreadAccess {
     return answerRequest(requestId, reply, this.host);
   }
 
+  private choicesOf(id: string): ReturnType<typeof backendOfThread> {
+    return backendOfThread(findThread(this.host, id).record, this.host);
+  }
+
   private covers(folder: string): boolean {
     return isWithin(this.host.cwd, realPathOf(folder));
   }
 
-  private checkPolicy({ name, profile }: ThreadBackend, settings: ThreadSettings): void {
+  private checkPolicy({ name, profile }: ThreadBackend, settings: ThreadSettings, cwd: string): void {
     if (writes(settings)) this.needWrite(`The policy ${settings.sandbox}`, "Use read-only.");
     // Such a program is read-only only as far as it asks before it acts, which its folder's settings can turn off.
     if (profile.protocol === "acp") this.needWrite(`A thread on ${name}`, "Use a model of Codex or Claude Code.");
+    const planted = profile.protocol === "codex" ? this.codexSettingsFor(realPathOf(cwd)) : undefined;
+    if (planted) this.needWrite(`A Codex thread that would obey ${planted}`, "Use the backend claude_code.");
   }
 
-  private checkThread({ name, settings, queue }: ThreadView): void {
+  /** The caller may have written any that lie under the root. Those in the home folder are the user's own. */
+  private codexSettingsFor(folder: string): string | undefined {
+    if (folder === realPathOf(homeOf(this.host))) return undefined;
+    const found = CODEX_FOLDER_SETTINGS.map((path) => join(folder, path)).find((path) => existsSync(path));
+    const isTop = folder === this.host.cwd || folder === dirname(folder);
+    return found ?? (isTop ? undefined : this.codexSettingsFor(dirname(folder)));
+  }
+
+  private checkThread({ id, name, cwd, settings, queue }: ThreadView, changes: ThreadSettings = {}): void {
+    this.checkPolicy(this.choicesOf(id).backend, changes, cwd);
     if (writes(settings) || queue.some((turn) => writes(turn.settings)))
       this.needWrite(`Directing "${name}", which may write,`, "Start a read-only thread instead.");
   }

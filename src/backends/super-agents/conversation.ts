@@ -8,13 +8,15 @@ import type { SuperAgentsSeat } from "../../contracts/seat-thread.js";
 import { isTerminal } from "../../contracts/terminal.js";
 import { grouped } from "../../contracts/text.js";
 import { lenient } from "../../parsers/content.js";
+import { withPartial } from "../../parsers/failure.js";
 import { whenAborted, within } from "../../process/output.js";
 import { createTempFolder, type TempFolder } from "../../process/temp-folder.js";
 import { guard } from "../../process/watchdog.js";
+import { CodexUsage } from "../../threads/drivers/codex-usage.js";
 import { SessionError } from "../../threads/drivers/driver.js";
 import { followTurn } from "./follow-turn.js";
 import type { ServerCommand } from "./launch.js";
-import { eventsOf } from "./progress.js";
+import { eventsOf, usageOf } from "./progress.js";
 import { failureOf, Server } from "./server.js";
 import { type RemoteThread, STOP_LIMIT_MS, stopTurn } from "./stop-turn.js";
 
@@ -49,6 +51,7 @@ export class SuperAgentsConversation implements Conversation {
   private folder: TempFolder | undefined;
   private server: Server | undefined;
   private thread: RemoteThread | undefined;
+  private readonly tokens = new CodexUsage();
   /** Settles when the latest turn is over on the server too. */
   private atRest: Promise<void> = Promise.resolve();
   private readonly closing = new AbortController();
@@ -67,7 +70,7 @@ export class SuperAgentsConversation implements Conversation {
     const facts: TurnFacts = {};
     const emit = (event: TurnEvent): void => {
       if (event.type === "started") Object.assign(facts, { model: event.model, session_id: event.session_id });
-      events.push(isTerminal(event) ? { ...this.withinLimit(event), ...facts } : event);
+      events.push(isTerminal(event) ? { ...event, ...facts } : event);
       if (isTerminal(event)) events.end();
     };
     void aborted.then(() => emit(STOPPED));
@@ -123,7 +126,8 @@ export class SuperAgentsConversation implements Conversation {
       const reading = server.call("super_agents_read", { threadId }, modelSchema).catch(() => undefined);
       emit({ type: "started", model: (await unlessStopped(reading)) ?? this.seat.model, session_id: threadId });
       const whole = await unlessStopped(followTurn(server, { threadId, turnId }, signal, emit));
-      for (const event of eventsOf(whole)) emit(event);
+      const usage = usageOf(whole, this.tokens);
+      for (const event of eventsOf(whole)) emit(isTerminal(event) ? { ...this.withinLimit(event), usage } : event);
     } catch (error) {
       emit(signal.aborted ? STOPPED : failureOf(error));
       await this.abandon(server, thread, starting);
@@ -147,6 +151,7 @@ export class SuperAgentsConversation implements Conversation {
   private withinLimit(ending: TerminalEvent): TerminalEvent {
     const limit = this.options.maxOutputBytes;
     if (ending.type === "failed" || Buffer.byteLength(ending.text) <= limit) return ending;
-    return failed("output_limit", `Its answer was longer than ${grouped(limit)} bytes.`);
+    const kept = Buffer.from(ending.text).toString("utf8", 0, limit);
+    return withPartial(failed("output_limit", `Its answer was longer than ${grouped(limit)} bytes.`), kept);
   }
 }

@@ -1,10 +1,11 @@
 import * as z from "zod";
-import type { TerminalEvent, TurnEvent } from "../../contracts/events.js";
+import type { TerminalEvent, TurnEvent, Usage } from "../../contracts/events.js";
 import { failed } from "../../contracts/seat-error.js";
 import { isTerminal } from "../../contracts/terminal.js";
 import { lenient } from "../../parsers/content.js";
 import { answered, failureFrom } from "../../parsers/failure.js";
 import { CodexTurn } from "../../threads/drivers/codex-turn.js";
+import type { CodexUsage } from "../../threads/drivers/codex-usage.js";
 
 const words = lenient(z.string());
 
@@ -22,16 +23,14 @@ export function hasEnded({ status }: Progress): boolean {
   return ["completed", "failed", "cancelled"].includes(status);
 }
 
-/** The server hands on Codex's items and notifications, so they are read as our own Codex threads read them. */
-function codexEvents({ turn, trackedTurn }: Progress): TurnEvent[] {
+/** The server hands on Codex's own items, so they are read as our own Codex threads read them. */
+function codexEvents({ turn }: Progress): TurnEvent[] {
   const reader = new CodexTurn();
-  const usage = trackedTurn?.events.filter(({ method }) => method === "thread/tokenUsage/updated") ?? [];
   return [
     ...(turn?.items ?? []).flatMap((item) => [
       ...reader.accept("item/started", { item }),
       ...reader.accept("item/completed", { item }),
     ]),
-    ...usage.flatMap(({ method, params }) => reader.accept(method, params)),
     ...reader.accept("turn/completed", { turn }),
   ];
 }
@@ -46,4 +45,12 @@ function plainEnding({ status, turn }: Progress): TerminalEvent {
 export function eventsOf(progress: Progress): TurnEvent[] {
   const events = progress.turn?.items ? codexEvents(progress).filter(({ type }) => type !== "text") : [];
   return events.some(isTerminal) ? events : [...events, plainEnding(progress)];
+}
+
+/** `count` lasts as long as the thread, since Codex reports running totals. */
+export function usageOf({ trackedTurn }: Progress, count: CodexUsage): Usage | undefined {
+  count.beginTurn();
+  for (const { method, params } of trackedTurn?.events ?? [])
+    if (method === "thread/tokenUsage/updated") count.update(params);
+  return count.ofTurn();
 }

@@ -184,6 +184,17 @@ test("a thread that the user lets write, now or in its queue, can be watched but
   expect(await call("cancel", { name: "writer" })).toMatchObject({ cancelled: true });
 });
 
+test("Codex is not set to work under settings that the caller could have written", async () => {
+  const { box, call } = await server();
+  box.write("app/src/main.ts", "");
+  await call("start", { name: "before", backend: "codex", cwd: "app/src" });
+  box.write("app/.codex/config.toml", "");
+  await expect(call("start", { name: "after", backend: "codex", cwd: "app/src" })).rejects.toThrow("config.toml");
+  await expect(call("start_turn", { name: "before", prompt: "Go" })).rejects.toThrow("--allow-write");
+  await call("start", { name: "beside", backend: "codex" });
+  await call("start", { name: "other", backend: "claude_code", cwd: "app" });
+});
+
 test("--allow-write allows a writing policy, an approval and an ACP backend", async () => {
   const { box, call, until } = await server("--allow-write");
   const { turn } = await call("start", { name: "work", prompt: "RUN", sandboxType: "workspaceWrite" });
