@@ -10,7 +10,7 @@ import { failureFrom, reasonIn } from "../../parsers/failure.js";
 import type { Launch } from "../../process/child.js";
 import { SessionError } from "../../threads/drivers/driver.js";
 
-export const DOCTOR_HINT = "superbrain doctor checks the server and its backend.";
+const DOCTOR_HINT = "superbrain doctor checks the server and its backend.";
 export const APP_SERVER_HINT = "Start it, and leave it running: codex app-server --listen unix://";
 
 const resultSchema = z.object({

@@ -10,11 +10,11 @@ export function statusOf({ status }: ThreadView): string {
   return status === "idle" ? "unknown" : status;
 }
 
-export function backendOf({ backend }: ThreadView): string {
+function backendOf({ backend }: ThreadView): string {
   return backend === "claude" ? "claude_code" : backend;
 }
 
-export function preview(text: string | undefined, length = PREVIEW_CHARS): string | undefined {
+function preview(text: string | undefined, length = PREVIEW_CHARS): string | undefined {
   return text ? clip(oneLine(text), length) : undefined;
 }
 
