@@ -100,6 +100,13 @@ export async function planBatch(
   );
   if (texts.length === 0)
     throw new UsageError("bad_request", `${name} holds no request.`, 'Write one a line, as in: {"question": "..."}');
+  if (/^(\[|\{$)/.test(texts[0]?.text ?? "")) {
+    throw new UsageError(
+      "bad_request",
+      `${name} is a JSON list or indented JSON, and a batch file is JSON Lines.`,
+      "Put each whole request on one line, with no [ ] around them. For a list, jq -c '.[]' does that.",
+    );
+  }
 
   const lines: PlannedLine[] = [];
   const faults: UsageError[] = [];

@@ -3,7 +3,7 @@ import type { Attempt, Audit, AuditSeat } from "../../contracts/audit.js";
 import { finalAnswerOf, roundOf } from "../../contracts/fold.js";
 import { answerKey } from "../../contracts/tally.js";
 
-export const SCORECARD_VERSION = 1;
+const SCORECARD_VERSION = 1;
 
 /** Whether the answer was right in each round; null where there was none to judge. */
 const gradesSchema = z.array(z.boolean().nullable());

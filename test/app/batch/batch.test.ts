@@ -96,6 +96,12 @@ test("reads the file as people save it", async () => {
   }
 });
 
+test("says once that a JSON list is not JSON Lines", async () => {
+  const box = sandbox();
+  box.write("q.json", [{ question: "One?" }, { question: "Two?" }]);
+  await expect(planBatch({ file: "q.json", additions: {} }, undefined, box.host)).rejects.toThrow("is a JSON list");
+});
+
 test("holds no more consultations than allowed, lets no second process in, and prints in the file's order", async () => {
   const box = sandbox();
   const gate = join(box.root, "gate");
