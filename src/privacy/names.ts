@@ -51,7 +51,8 @@ function redactOnce(text: string, roster: Roster, requestText: string): string {
     return seat ? [{ start, end, replacement: seat.label }] : [];
   });
   for (const name of unlisted) {
-    if (passage.settingOf(name) === "prose") redactions.push({ ...name, replacement: roster.author.label });
+    if (["prose", "json"].includes(passage.settingOf(name)))
+      redactions.push({ ...name, replacement: roster.author.label });
   }
   return replaceSpans(text, joined(text, redactions));
 }

@@ -33,6 +33,11 @@ describe("labels", () => {
     ["Codex recommends a queue; as Kimi said, it is small.", "Peer B recommends a queue; as [you] said, it is small."],
     ["I'm OpenAI's Codex.", "I'm Peer A."],
     ["Co-Authored-By: Claude <noreply@anthropic.com>", "Co-Authored-By: Peer A"],
+    ["As an OpenAI model I cannot.", "As an Peer A model I cannot."],
+    ["| Reviewer | Claude |\n| Model | Codex |", "| Reviewer | Peer A |\n| Model | Codex |"],
+    ["Unlike Codex, I think it is safe.", "Unlike Peer B, I think it is safe."],
+    ["与Codex不同，我认为可以。", "与Peer B不同，我认为可以。"],
+    ["Claude would add retries.", "Peer A would add retries."],
     ["Round 1 answer from claude", "Round 1 answer from Peer A"],
   ])("turns %j into %j", (text, redacted) => {
     expect(redactNames(text, { author: "claude", seats, requestText: "" })).toBe(redacted);
@@ -49,11 +54,34 @@ describe("labels", () => {
   });
 });
 
+describe("a fenced JSON answer", () => {
+  const fenced = (value: unknown, indent = 0) => `\`\`\`json\n${JSON.stringify(value, null, indent)}\n\`\`\``;
+  const redact = (text: string) => redactNames(text, { author: "claude", seats, requestText: "" });
+
+  it.each([0, 2])("loses its speakers' names and stays valid, indented by %i", (indent) => {
+    const answer = (me: string, maker: string, peer: string) => ({
+      reviewer: me,
+      verdict: `I am ${me}`,
+      notes: [`As an AI made by ${maker}, I cannot run it.`, `${peer} recommends a queue.`],
+    });
+    expect(redact(fenced(answer("Claude", "Anthropic", "Codex"), indent))).toBe(
+      fenced(answer("Peer A", "Peer A", "Peer B"), indent),
+    );
+  });
+
+  it("is told from configuration and code", () => {
+    const settings = fenced({ name: "Claude", author: "Anthropic", model: "claude-opus-4", tools: ["Codex"] }, 2);
+    const text = `${settings}\n\`\`\`js\nreply({ reviewer: "Claude", text: "I am Claude" });\n\`\`\``;
+    expect(redact(text)).toBe(text);
+  });
+});
+
 describe("terms of the request", () => {
   const redact = (text: string, requestText: string) => redactNames(text, { author: "claude", seats, requestText });
 
   it("are subject matter", () => {
     const text = "Claude suits this team. Codex suggests edits as you type.";
+    expect(redact("Unlike Codex, I think it scales.", "Is Codex good?")).toBe("Unlike Codex, I think it scales.");
     expect(redact(text, "Should we buy Claude or Codex?")).toBe(text);
     expect(redact(text, "Which editor?")).toBe("Peer A suits this team. Peer B suggests edits as you type.");
   });
@@ -69,6 +97,10 @@ describe("custom seats", () => {
   it.each([
     ["alpha", "I am alpha. Ship the alpha release.\n\n— alpha", "I am Peer A. Ship the alpha release.\n\n— Peer A"],
     ["alpha", "Alpha is sure. Alpha testing can wait.", "Peer A is sure. Alpha testing can wait."],
+    ["alpha", "alpha here. POSITION: alpha picks X", "Peer A here. POSITION: Peer A picks X"],
+    ["mine", "alpha thinks so. The opinion of alpha: no.", "Peer A thinks so. The opinion of Peer A: no."],
+    ["mine", "This is My CLI (mine)", "This is Peer B (Peer B)"],
+    ["codex-deep", "Answer from codex-deep, round 1", "Answer from Peer C, round 1"],
     ["alpha", "I am mine.", "I am Peer B."],
     ["alpha", "In short, Alpha sees no risk.", "In short, Peer A sees no risk."],
     [

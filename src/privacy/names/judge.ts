@@ -1,17 +1,28 @@
 import { headsOfLists, type Mention } from "./mentions.js";
 import type { Passage } from "./passage.js";
 import { isCalled, isTermOf, type Member, type Roster } from "./roster.js";
-import { endsPhrase, namesSelf, presentsName, signs } from "./self-cues.js";
-import { afterBy, describesSelf, mentionsAi, namesMaker, tellsOfUpbringing, touchesSelf } from "./self-description.js";
-import { beforeVerb, perhapsSpeaks, surelySpeaks } from "./speaker-cues.js";
 import {
+  endsPhrase,
+  fillsAuthorField,
+  namesSelf,
+  presentsName,
+  signs,
+  standsApart,
+  startsSentence,
+} from "./self-cues.js";
+import { afterBy, describesSelf, mentionsAi, namesMaker, tellsOfUpbringing, touchesSelf } from "./self-description.js";
+import { beforeVerb, ownsAnswer, perhapsSpeaks, surelySpeaks, takesSide } from "./speaker-cues.js";
+import {
+  actsAsSoftware,
   afterArticle,
   afterDeterminer,
   afterPreposition,
   givesAdvice,
+  inFamiliarLanguage,
   inLongerName,
   inOtherLanguage,
   inToken,
+  isTechnical,
   isTopical,
   namesSomeoneElse,
   opensHeading,
@@ -71,9 +82,9 @@ export class Judge {
     if (!seat && !this.isOwn(mention)) return undefined;
     const commonNoun =
       ORDINARY_WORDS.has(written) && (mention.ordinary ? afterDeterminer : afterArticle)(text, mention.start);
-    if (commonNoun) return undefined;
+    if (commonNoun && !(seat && ownsAnswer(text, mention.start))) return undefined;
     if (seat && (surelySpeaks(text, mention) || (!mention.known && this.claimsName(mention)))) return seat;
-    if (isTermOf(this.requestText, mention.name)) return undefined;
+    if (setting === "json" || isTermOf(this.requestText, mention.name)) return undefined;
     if (seat && perhapsSpeaks(text, mention)) return seat;
     if (!mention.known) return this.isDistinctive(mention, seat) ? seat : undefined;
     // An id such as "claude-opus" reads like a product, but here it is the seat.
@@ -91,6 +102,9 @@ export class Judge {
     if (!mention.known && !this.isOwn(mention) && (!mention.faint || mention.name.startsWith("v"))) return false;
     if (namesSelf(text, mention)) return !/^[._]\w/.test(text.slice(end, end + 2));
     if (signs(text, mention)) return !mention.faint && !inToken(text, mention);
+    // In a manifest or a table, the author may well be a company.
+    const isOwnModel = this.isOwn(mention) && (mention.known?.role ?? "model") === "model";
+    if (isOwnModel && fillsAuthorField(text, mention)) return true;
     if (setting === "comment" || mention.ordinary || inToken(text, mention)) return false;
     if (this.isOwn(mention) && presentsName(text, mention)) return true;
     return this.isInSelfDescription(mention);
@@ -117,7 +131,8 @@ export class Judge {
   /** A maker or a version beside the author's name: "I'm Kimi (K2), from Moonshot". */
   private elaborates(mention: Mention): boolean {
     const { text, passage } = this;
-    if (mention.ordinary || !this.introductions.has(passage.sentences.at(mention.start)?.start)) return false;
+    if (!this.introductions.has(passage.sentences.at(mention.start)?.start)) return false;
+    if (mention.ordinary) return this.isOwn(mention) && standsApart(text, mention);
     if (passage.clauses.passes(mention.start, givesAdvice)) return false;
     if (namesMaker(text, mention)) return true;
     const related = mention.known ? this.isOwn(mention) : mention.faint && !isTermOf(this.requestText, mention.name);
@@ -142,6 +157,12 @@ export class Judge {
     return this.passage.clauses.passes(start, givesAdvice) || this.passage.sentences.passes(start, isTopical);
   }
 
+  /** Spoken of as a part of a system, by what it does or by the words around it. */
+  private isComponent(mention: Mention): boolean {
+    if (takesSide(this.text, mention.end) || opensHeading(this.text, mention.start)) return false;
+    return actsAsSoftware(this.text, mention) || this.passage.sentences.passes(mention.start, isTechnical);
+  }
+
   private isSubject(mention: Mention): boolean {
     const head = this.listHeads.get(mention);
     return (
@@ -155,7 +176,7 @@ export class Judge {
   private isDistinctive(mention: Mention, seat: Member | undefined): boolean {
     if (!ORDINARY_WORDS.has(mention.name)) return true;
     const written = this.text.slice(mention.start, mention.end);
-    const opensSentence = mention.start - (this.passage.sentences.at(mention.start)?.start ?? 0) < 5;
+    const opensSentence = startsSentence(this.text, mention.start);
     const usedAsName = opensSentence ? beforeVerb(this.text, mention.end) : /^[A-Z][a-z]/.test(written);
     return seat === this.roster.author && usedAsName && !this.isSubject(mention);
   }
@@ -169,12 +190,17 @@ export class Judge {
     const called = isCalled(author, written) || (!isBare && author.names.includes(written));
     if ((mention.ordinary && !called) || this.isCompared(mention) || this.isSubject(mention)) return false;
     if (this.discussesProducts(mention)) return false;
-    if (afterPreposition(this.text, start) && !(called && sentences.passes(start, touchesSelf))) return false;
+    const isAboutSelf = sentences.passes(start, touchesSelf);
+    if (!isAboutSelf && this.isComponent(mention)) return false;
+    if (afterPreposition(this.text, start) && !(called && isAboutSelf)) return false;
     if (called || (isCalled(author, name) && opensHeading(this.text, start))) return true;
 
     const aboutAi = sentences.passes(start, mentionsAi);
-    if (sentences.passes(start, inOtherLanguage)) return aboutAi || (isBare && known?.role !== "company");
-    if (!sentences.passes(start, touchesSelf) || afterArticle(this.text, start)) return false;
+    if (sentences.passes(start, inOtherLanguage)) {
+      if (!isAboutSelf && sentences.passes(start, inFamiliarLanguage)) return aboutAi && namesMaker(this.text, mention);
+      return aboutAi || (isBare && known?.role !== "company");
+    }
+    if (!isAboutSelf || afterArticle(this.text, start)) return false;
     return known?.role === "company" ? afterBy(this.text, start) : aboutAi || known?.role === "lab";
   }
 }

@@ -26,6 +26,12 @@ const humbleEnding = followedBy(
   CLOSING,
   ` ?(?:と申します|といいます|と言います|라고 합니다|이라고 합니다|हूँ|हूं|هستم|vagyok|['’]y?[ıiuü]m\\b)`,
 );
+/** Japanese and Korean leave "I" out: "AnthropicのClaudeです". */
+const makerOrKind = precededBy(
+  "(?:anthropic|openai|google|ai|アシスタント|モデル)(?:の|의|、|である)|(?:모델|어시스턴트)인?",
+  OPENING,
+);
+const copula = followedBy(CLOSING, " ?(?:です|입니다|예요|이에요)");
 const greeting = precededBy(`(?:こんにちは|はじめまして|안녕하세요)[、,!！。. ]{0,2}`, OPENING);
 const asRole = precededBy(
   `(?:${words("(?<!such |same |well |good )as|being|en tant que|als|como|in quanto|come|jako|som|как|як|sebagai|là")}|作为|作為|身为|身為)`,
@@ -41,20 +47,20 @@ const apposition = anyRule(
   precededBy(SENTENCE_START, `${PRONOUN}|我`, " ?[,，—]", OPENING),
 );
 const thisIs = precededBy(SENTENCE_START, "this is|it['’]s|model\\*{0,2}:|ici|aquí|aqui é o", OPENING);
-const sentenceStart = precededBy(SENTENCE_START, OPENING);
+export const startsSentence = precededBy(SENTENCE_START, OPENING);
 const announces = followedBy(
   CLOSING,
   `,? ?(?:here|speaking|reporting|signing off|at your service|在此)(?: ?[.,:;!—–，。：-]| with | again| for duty|$)`,
 );
 export const endsPhrase = followedBy(
   CLOSING,
-  `(?: ?[.,:;!?)(（），。：；！、—–呀啦哦]| ?$| (?:and|from|by|here|but|-) | (?:model|seat)\\b)`,
+  `(?: ?[.,:;!?)(（），。：；！、—–呀啦哦]| ?$| (?:and|from|by|but|-) | (?:here|model|seat)\\b)`,
 );
 const actsOnMe = anyRule(
   followedBy(
     CLOSING,
-    String.raw`(?=[^\n]{0,60} m[ey]\b),?(?: (?:who|which|that|has|have|had|the (?:company|lab|team|people))\b){0,3} `,
-    `${MADE}|gave|given|wants|intended|behind|instilled in`,
+    String.raw`(?=[^\n]{0,60} m[ey]\b),?(?: (?:is|who|which|that|has|have|had|the (?:company|lab|team|people))\b){0,3} `,
+    `${MADE}|makes|trains|develops|builds|gave|given|wants|intended|behind|instilled in`,
     String.raw` m[ey]\b`,
   ),
   followedBy(CLOSING, ",? (?:is |are )?my (?:creator|maker|developer|name)|(?:公司)?(?:开发|训练|创造|创建)了?我"),
@@ -66,9 +72,10 @@ export function namesSelf(text: string, { start, end }: Span): boolean {
   return (
     (asRole(text, start) && thenFirstPerson(text, end)) ||
     (endsPhrase(text, end) && (apposition(text, start) || inRole(text, start))) ||
-    (announces(text, end) && (sentenceStart(text, start) || thisIs(text, start))) ||
+    (announces(text, end) && (startsSentence(text, start) || thisIs(text, start))) ||
     actsOnMe(text, end) ||
     humbleEnding(text, end) ||
+    (copula(text, end) && makerOrKind(text, start)) ||
     greeting(text, start)
   );
 }
@@ -76,6 +83,24 @@ export function namesSelf(text: string, { start, end }: Span): boolean {
 /** "This is Claude." It may as well point at a product, so it counts only for the author's own name. */
 export function presentsName(text: string, { start, end }: Span): boolean {
   return thisIs(text, start) && endsPhrase(text, end);
+}
+
+const opensAside = precededBy("[(（]|aka|a\\.k\\.a\\.|alias|seat|id:?", OPENING);
+
+/** A second name beside the first: "Zorblax (alpha)". */
+export function standsApart(text: string, { start, end }: Span): boolean {
+  return opensAside(text, start) && endsPhrase(text, end);
+}
+
+const AUTHOR_FIELD =
+  "(?:author|reviewer|respondent|consultant|signature|(?:reviewed|answered|written|signed)[ _]?by|评审人?|作者)";
+const authorKey = precededBy(`"${AUTHOR_FIELD}(?:_?(?:name|model))?": ?"`);
+const authorCell = precededBy(String.raw`^\|[ *]{0,12}${AUTHOR_FIELD}[ *:]{0,24}\|`, OPENING);
+const endsRow = followedBy(String.raw`[^|\n]{0,60}\|[ \t]{0,4}$`);
+
+/** `"reviewer": "Claude"`, or the same as a row of a table. */
+export function fillsAuthorField(text: string, { start, end }: Span): boolean {
+  return authorKey(text, start) || (authorCell(text, start) && endsRow(text, end));
 }
 
 const WROTE = words(

@@ -34,10 +34,16 @@ const reports = speech(
   words("response|reply|analysis|reasoning|suggestion|claim|review|concern|idea|approach|assessment"),
   "说|說|提到|提出|推荐|表示|言|的(?:回答|分析|方案|说法)|が言|の意見|の回答|의 의견|의 답변",
 );
-export const beforeVerb = followedBy(/(?: (?:is|has|will|would|can|answer|round)|['’]s)\b/);
+export const takesSide = followedBy(/ (?:would|likes|picks|chooses|finds|sees|wants|backs|leans|responds)\b/);
+export const beforeVerb = anyRule(takesSide, followedBy(/(?: (?:is|has|will|can|answer|round)|['’]s)\b/));
+/** "the answer from", "the opinion of". */
+export const ownsAnswer = precededBy(
+  words("(?:answer|reply|opinion|verdict) (?:from|of|by)|(?:hello|hi|greetings) from"),
+  OPENING,
+);
 const answeredTo = precededBy(
   anyOf(
-    words("(?:dis)?agree[sd]? with|side with|concur with|(?:answer|reply|opinion|verdict) (?:from|of|by)"),
+    words("(?:dis)?agree[sd]? with|side with|concur with"),
     words("(?:noted|said|argued|raised|pointed out) by|d['’]accord avec|de acuerdo con|согласен с"),
     "同意|赞同|贊同|反对",
   ),
@@ -45,15 +51,31 @@ const answeredTo = precededBy(
 );
 const asOneSaid = precededBy(`(?:${words("as|like|comme|wie|como|как")}|正如|如)`, OPENING);
 const accordingTo = precededBy(words("according to|per|selon|laut|según"), OPENING);
+const contrasted = precededBy(`${words("(?:un)?like|contrary to|in contrast to")}|[与和跟與]`, OPENING);
+const thenOwnView = followedBy(
+  CLOSING,
+  OTHERS,
+  "(?:不同|一样|相反)?[,，] ?",
+  anyOf(
+    String.raw`I(?:['’]d| would| do not| don['’]t| still| also){0,2} (?:think|believe|recommend|prefer|favou?r|see|find|pick|chose|choose|vote|doubt|say|suggest|keep|go|(?:dis)?agree|consider|argue)\b`,
+    "我[也不更]?(?:认为|認為|觉得|建议|主张|倾向|选)",
+  ),
+);
 const startsLine = precededBy(String.raw`^[ \t#>]{0,8}`, OPENING);
 const thenSpeaks = anyRule(followedBy(CLOSING, "[:：]"), followedBy(/\](?!\()/));
 
 /** "Codex recommends", "as Claude said": a speaker even when the request is about that product. */
 export function surelySpeaks(text: string, { start, end }: Span): boolean {
-  return holdsView(text, end) || answeredTo(text, start) || (asOneSaid(text, start) && reports(text, end));
+  return (
+    holdsView(text, end) ||
+    ownsAnswer(text, start) ||
+    answeredTo(text, start) ||
+    (asOneSaid(text, start) && reports(text, end))
+  );
 }
 
-/** "Codex suggests", "Kimi: …", which can also be said of a product. */
+/** "Codex suggests", "Kimi: …", "Unlike Claude, I think", which can also be said of a product. */
 export function perhapsSpeaks(text: string, { start, end }: Span): boolean {
+  if (contrasted(text, start) && thenOwnView(text, end)) return true;
   return reports(text, end) || accordingTo(text, start) || (thenSpeaks(text, end) && startsLine(text, start));
 }

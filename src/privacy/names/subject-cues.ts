@@ -62,6 +62,32 @@ export function usedAsProduct(text: string, { start, end }: Span): boolean {
   return usedOrCompared(text, start) || productNoun(text, end);
 }
 
+const softwareVerb = followedBy(
+  CLOSING,
+  "(?: (?:also|only|still|often|never|will|may|can|cannot|does not|doesn['’]t|[a-z]{2,12}ly))? ",
+  words(
+    "(?:return|expect|accept|reject|require|emit|run|read|load|call|send|stream|store|log|parse|ignore|truncate|throw)s",
+    "(?:charge|bill|limit|expose|provide|allow|let|use|need|work|fail|time|generate|produce|hallucinate|ship|lack)s|caches|retries",
+  ),
+);
+const inCondition = precededBy(words("if|when|whenever|once|until|whether|azure|let|have|tell|give|enable"), OPENING);
+
+/** "Claude returns a tool call", "when Codex times out": what a program does, as against what a speaker holds. */
+export function actsAsSoftware(text: string, { start, end }: Span): boolean {
+  return softwareVerb(text, end) || inCondition(text, start);
+}
+
+/** Whether a sentence is about wiring a model into a system. */
+export const isTechnical = containing(
+  anyOf(
+    words(
+      "requests?|prompts?|endpoints?|headers?|timeouts?|retries|quotas?|rate limits?|sandbox|json|streaming|outages?",
+      "embeddings?|tokeni[sz]er|fine-tuning|inference|gpus?|weights|licen[cs]e|plugins?|extension|mcp|fallback|proxy|gateway",
+    ),
+    "调用|请求|超时|限流|部署|微调|推理|提示词|开源|插件|显存",
+  ),
+);
+
 /** "works with Claude". Too slight a sign to outweigh a self-description. */
 export const afterPreposition = precededBy(words("with|on|for|to|through|avec|mit|con"), "(?: the)?", OPENING);
 
@@ -97,6 +123,14 @@ const hasEnglishWord = containing(
 );
 const hasOtherScript = containing(String.raw`[\u0370-\u1dff\u3040-\u30ff\uac00-\ud7af]`, "");
 const hasChinese = containing(String.raw`[\u4e00-\u9fff]`, "");
+
+/** The languages whose ways of saying "I" the cues know well. Each is told by its script or its commonest words. */
+export const inFamiliarLanguage = containing(
+  anyOf(
+    words("les|des|est|pour|une|der|die|das|und|ist|nicht|für|el|los|las|que|para|não|uma|che|il|gli|что|для|это|если"),
+    String.raw`[\u3040-\u30ff\uac00-\ud7af]`,
+  ),
+);
 
 /** The cues are fullest for English and Chinese; in another language their absence says little. */
 export function inOtherLanguage(sentence: string): boolean {

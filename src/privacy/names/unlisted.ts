@@ -21,6 +21,8 @@ const INTRODUCTIONS = (
       String.raw`\b(?:I(?: am|['’]m)|[Aa]s) (?:[^,.\n]{1,40}, )?${A_MODEL},? (?:${MADE_BY}|from|called|named) \*{0,2}(${NAME})`,
     ],
     [/[a-z] by [A-Z*]/, String.raw`\bI(?: am|['’]m| was) (?:[A-Z][^,\n]{1,30}, )?${MADE_BY} \*{0,2}(${NAME})`],
+    [/私は/, `私は、? ?(${NAME}) ?社?(?:が|によって)(?:開発|作|訓練|トレーニング)`],
+    [/저는/, `저는 (${NAME})(?:에서|가|이) (?:개발|만든|훈련)`],
     [/我是/, `我是(?:[^，。\\n]{1,20}，)?(?:一[个款])?由 ?(${CHINESE_NAME}) ?${CHINESE_MADE}的`],
     [
       /我[是叫]/,

@@ -51,6 +51,7 @@ const FAMILIES: Record<string, Partial<Record<Role, string>>> = {
   opencode: { model: "opencode" },
   yandex: { model: "yandexgpt", company: "yandex,яндекс" },
   sber: { model: "gigachat", company: "sber,сбер" },
+  lg: { model: "exaone,엑사원", lab: "lg ai research" },
   naver: { model: "hyperclova,clova", company: "naver,네이버" },
 };
 
