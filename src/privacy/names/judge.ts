@@ -2,6 +2,7 @@ import { headsOfLists, type Mention } from "./mentions.js";
 import type { Passage } from "./passage.js";
 import { isCalled, isTermOf, type Member, type Roster } from "./roster.js";
 import {
+  endsInCopula,
   endsPhrase,
   fillsAuthorField,
   namesSelf,
@@ -193,13 +194,15 @@ export class Judge {
     const isAboutSelf = sentences.passes(start, touchesSelf);
     if (!isAboutSelf && this.isComponent(mention)) return false;
     if (afterPreposition(this.text, start) && !(called && isAboutSelf)) return false;
-    if (called || (isCalled(author, name) && opensHeading(this.text, start))) return true;
+    if (isCalled(author, name) && opensHeading(this.text, start)) return true;
 
     const aboutAi = sentences.passes(start, mentionsAi);
-    if (sentences.passes(start, inOtherLanguage)) {
-      if (!isAboutSelf && sentences.passes(start, inFamiliarLanguage)) return aboutAi && namesMaker(this.text, mention);
-      return aboutAi || (isBare && known?.role !== "company");
+    const isForeign = sentences.passes(start, inOtherLanguage);
+    if (isForeign && !isAboutSelf && sentences.passes(start, inFamiliarLanguage)) {
+      return (aboutAi && namesMaker(this.text, mention)) || (called && endsInCopula(this.text, mention.end));
     }
+    if (called) return true;
+    if (isForeign) return aboutAi || (isBare && known?.role !== "company");
     if (!isAboutSelf || afterArticle(this.text, start)) return false;
     return known?.role === "company" ? afterBy(this.text, start) : aboutAi || known?.role === "lab";
   }

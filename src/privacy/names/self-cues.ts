@@ -28,10 +28,10 @@ const humbleEnding = followedBy(
 );
 /** Japanese and Korean leave "I" out: "AnthropicのClaudeです". */
 const makerOrKind = precededBy(
-  "(?:anthropic|openai|google|ai|アシスタント|モデル)(?:の|의|、|である)|(?:모델|어시스턴트)인?",
+  "(?:anthropic|openai|google|ai|アシスタント|モデル)(?:の|의|、|である)|(?:모델|어시스턴트)인?|개발한|만든|開発した",
   OPENING,
 );
-const copula = followedBy(CLOSING, " ?(?:です|입니다|예요|이에요)");
+export const endsInCopula = followedBy(CLOSING, "(?: [a-z])? ?(?:です|입니다|예요|이에요)");
 const greeting = precededBy(`(?:こんにちは|はじめまして|안녕하세요)[、,!！。. ]{0,2}`, OPENING);
 const asRole = precededBy(
   `(?:${words("(?<!such |same |well |good )as|being|en tant que|als|como|in quanto|come|jako|som|как|як|sebagai|là")}|作为|作為|身为|身為)`,
@@ -75,7 +75,7 @@ export function namesSelf(text: string, { start, end }: Span): boolean {
     (announces(text, end) && (startsSentence(text, start) || thisIs(text, start))) ||
     actsOnMe(text, end) ||
     humbleEnding(text, end) ||
-    (copula(text, end) && makerOrKind(text, start)) ||
+    (endsInCopula(text, end) && makerOrKind(text, start)) ||
     greeting(text, start)
   );
 }
@@ -104,7 +104,7 @@ export function fillsAuthorField(text: string, { start, end }: Span): boolean {
 }
 
 const WROTE = words(
-  "generated|written|authored|created|made|refactored|reviewed|prepared|produced|answered|drafted|analy[sz]ed|signed",
+  "generated|written|authored|created|made|refactored|reviewed|prepared|produced|answered|drafted|analy[sz]ed|signed|done|performed|provided",
 );
 const credit = anyRule(
   precededBy(

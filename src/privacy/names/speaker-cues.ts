@@ -20,10 +20,10 @@ const holdsView = speech(
   words(
     "recommend(?:s|ed)?|argue[sd]?|thinks?|believes?|(?:dis)?agree[sd]?|concede[sd]?|conclude[sd]?|vote[sd]|said",
     "point(?:s|ed) out|overlook(?:s|ed)|propose[sd]?|(?:is|was|are|were) (?:right|wrong|correct|mistaken)",
-    "recommande|pense|empfiehlt|meint|recomienda|opina|recomenda|consiglia|рекомендует|считает|предлагает",
+    "recommande|pense|empfiehlt|meint|recomienda|opina|recomenda|consiglia|suggère|schlägt|denkt|sugiere|piensa|cree|acha|pensa|рекомендует|считает|предлагает",
   ),
   words("answer|point|argument|view|position|proposal|recommendation|objection|take|verdict|critique|opinion"),
-  "认为|認為|建议|建議|指出|主张|同意|反对|觉得|说得对|的(?:观点|觀點|看法|意见|答案|建议|论点)",
+  "认为|認為|建议|建議|指出|主张|同意|反对|觉得|说得对|(?:として)?の(?:意見|見解|結論)|의 (?:의견|견해|결론)|的(?:观点|觀點|看法|意见|答案|建议|论点)",
 );
 const reports = speech(
   words(
@@ -32,7 +32,7 @@ const reports = speech(
     "observed|ma(?:de|kes) a (?:good|fair|valid|strong)|dit|sagt|dice|dijo|diz|говорит|сказал",
   ),
   words("response|reply|analysis|reasoning|suggestion|claim|review|concern|idea|approach|assessment"),
-  "说|說|提到|提出|推荐|表示|言|的(?:回答|分析|方案|说法)|が言|の意見|の回答|의 의견|의 답변",
+  "说|說|提到|提出|推荐|表示|言|的(?:回答|分析|方案|说法)|が言|の回答|의 답변",
 );
 export const takesSide = followedBy(/ (?:would|likes|picks|chooses|finds|sees|wants|backs|leans|responds)\b/);
 export const beforeVerb = anyRule(takesSide, followedBy(/(?: (?:is|has|will|can|answer|round)|['’]s)\b/));

@@ -68,13 +68,23 @@ const softwareVerb = followedBy(
   words(
     "(?:return|expect|accept|reject|require|emit|run|read|load|call|send|stream|store|log|parse|ignore|truncate|throw)s",
     "(?:charge|bill|limit|expose|provide|allow|let|use|need|work|fail|time|generate|produce|hallucinate|ship|lack)s|caches|retries",
+    "tends|struggles|refuses|performs|scores|comes with",
   ),
 );
-const inCondition = precededBy(words("if|when|whenever|once|until|whether|azure|let|have|tell|give|enable"), OPENING);
+const inCondition = precededBy(words("if|when|whenever|once|until|whether"), OPENING);
+const actedOn = precededBy(
+  anyOf(
+    words(
+      "azure|let|have|tell|give|enable|install|replace|configure|(?:version|snapshot|instance|output|use|cost)s? of",
+    ),
+    String.raw`(?:option|approach|plan|方案) ?\w[:：.]|[把将给让对到]`,
+  ),
+  OPENING,
+);
 
-/** "Claude returns a tool call", "when Codex times out": what a program does, as against what a speaker holds. */
+/** "Claude returns a tool call", "when Codex times out": what a program does or undergoes, as against what a speaker holds. */
 export function actsAsSoftware(text: string, { start, end }: Span): boolean {
-  return softwareVerb(text, end) || inCondition(text, start);
+  return softwareVerb(text, end) || inCondition(text, start) || actedOn(text, start);
 }
 
 /** Whether a sentence is about wiring a model into a system. */
@@ -96,7 +106,9 @@ export const opensItem = precededBy(String.raw`^[ \t]{0,8}(?:[-*+•]|\d{1,2}[.)
 
 export const givesAdvice = containing(
   anyOf(
-    stems("recomm[ae]nd|recomi?end|suggest|prefer|empfehl|consigli|polecam|рекоменд|советую|öner|merekomendasikan"),
+    stems(
+      "recomm[ae]nd|conseill|aconsej|recomi?end|suggest|prefer|empfehl|consigli|polecam|рекоменд|советую|öner|merekomendasikan",
+    ),
     words("usar|usare|utilizar|utiliser|verwenden|nutzen|использовать"),
     "建议|建議|推荐|推薦|勧め|おすすめ|추천|أنصح|ממליץ",
   ),
@@ -127,7 +139,9 @@ const hasChinese = containing(String.raw`[\u4e00-\u9fff]`, "");
 /** The languages whose ways of saying "I" the cues know well. Each is told by its script or its commonest words. */
 export const inFamiliarLanguage = containing(
   anyOf(
-    words("les|des|est|pour|une|der|die|das|und|ist|nicht|für|el|los|las|que|para|não|uma|che|il|gli|что|для|это|если"),
+    words(
+      "les|des|est|pour|une|der|die|das|und|ist|nicht|für|el|los|las|que|para|não|uma|che|il|gli|что|для|это|если|нельзя|можно|нужно|не|ses|à|en",
+    ),
     String.raw`[\u3040-\u30ff\uac00-\ud7af]`,
   ),
 );
