@@ -24,7 +24,7 @@ const assigned = lazyRegExp(
   "imy",
 );
 const MAY_ASSIGN =
-  /[\w-]{0,12}[\\"'`\]*]{0,5}(?:[ \t]{0,24}[=:：>|?,(就是设改为為は]|[\r\n]|(?<=\\)[rn]| is\b| [^a-z]| [a-z]{1,30}[\d=A-Z]| str)/y;
+  /[\w-]{0,12}[\\"'`\]*]{0,5}(?:[ \t]{0,24}[=:：>|?,(就是设改为為は]|[\r\n]|(?<=\\)[rn]| is:? \S{0,60}\d| [^a-z]| [a-z]{1,30}[\d=A-Z]| str)/y;
 
 const PASSWORD_NAME =
   /(?:password|passwd|passphrase|(?:db|mysql|smtp|mail|admin|user|root|redis|ftp)_?(?:pass|pwd)|^pwd|密码|口令|パスワード)$/;
