@@ -1,5 +1,5 @@
 // npm runs this after `npm install` in a checkout, before `npm pack`, and when it installs from a git URL.
-import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { ensureDependencies, root, step } from "./workspace.mjs";
 
@@ -15,6 +15,11 @@ function replaceLinkToThisClone() {
   if (realpathSync(target) !== realpathSync(root)) return;
   unlinkSync(target);
   mkdirSync(target);
+  // Making that link also threw away the dependencies that npm had already put there.
+  const { packages } = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
+  for (const [path, { dev }] of Object.entries(packages)) {
+    if (path && !dev && existsSync(join(root, path))) cpSync(join(root, path), join(target, path), { recursive: true });
+  }
 }
 
 ensureDependencies();

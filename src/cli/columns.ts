@@ -10,7 +10,7 @@ export interface Column<Row> {
 }
 
 const GAP = "  ";
-const NARROWEST_LAST_COLUMN = 24;
+const NARROWEST_LAST_COLUMN = 16;
 
 function cutTo(text: string, columns: number): string {
   if (stringWidth(text) <= columns) return text;

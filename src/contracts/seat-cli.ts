@@ -97,8 +97,8 @@ export const cliSeatSchema = z.strictObject({
     .describe("The oldest Node.js that the program runs on."),
   login: login.optional().describe("A login check for doctor that costs nothing."),
   key_env: z.array(z.string()).optional().describe("Variables whose key is used in place of the stored login."),
-  install_hint: z.string().optional().describe("How to install the program."),
-  login_hint: z.string().optional().describe("How to log in."),
+  install_hint: z.string().optional().describe("The command that installs the program."),
+  login_hint: z.string().optional().describe("The command that logs in."),
 });
 export type CliSeat = z.infer<typeof cliSeatSchema>;
 export type Route = z.infer<z.ZodObject<typeof route>>;

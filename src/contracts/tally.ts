@@ -5,9 +5,10 @@ export interface Vote {
   answer: string | undefined;
 }
 
-/** Short answers that differ only in case, spacing or width are one answer. */
+/** Answers that differ only in spacing or width are one answer. So are words that differ in case, but not code or data. */
 export function answerKey(answer: string): string {
-  return answer.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+  const plain = answer.normalize("NFKC").replace(/\s+/g, " ").trim();
+  return /["'`[\]{}_\\]|\d[a-z]|[a-z]\d/i.test(plain) ? plain : plain.toLowerCase();
 }
 
 function bestOf<Item>(items: Item[], score: (item: Item) => number): Item[] {

@@ -50,7 +50,7 @@ class Consultation {
       if (backend.unavailable)
         this.sitting.record({ type: "call_refused", seat: id, round: 1, error: backend.unavailable });
     }
-    const message = `Only ${players.length - missing.length} of ${players.length} seats can be asked and the quorum is ${header.quorum}, so nothing was sent.`;
+    const message = `${players.length - missing.length} of ${players.length} seats can be asked and the quorum is ${header.quorum}, so nothing was sent.`;
     return { reason: "too_few_seats", message };
   }
 

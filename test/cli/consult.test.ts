@@ -185,7 +185,7 @@ describe("the review", () => {
 
   test("choices are tallied in both rounds, and late agreement is flagged", async () => {
     const box = sandbox();
-    const moved = "ANSWER: A\nCHANGED: yes, because one writer is enough";
+    const moved = "ANSWER: A\nCHANGED: yes, because Peer A showed that one writer is enough";
     box.table({
       alpha: { text: "**ANSWER:** SQLite" },
       bravo: { text: "ANSWER：(A)" },
@@ -196,7 +196,9 @@ describe("the review", () => {
       { round: 1, counts: { SQLite: 2, Postgres: 1 }, leader: "SQLite" },
       { round: 2, counts: { SQLite: 3 }, leader: "SQLite" },
     ]);
-    expect(stdout).toMatch(/Postgres → SQLite\): .*one writer is enough.*Agreement came only after round 2/s);
+    expect(stdout).toMatch(
+      /Postgres → SQLite\): (Alpha|Bravo) showed that one writer is enough.*Agreement came only after round 2/s,
+    );
   });
 
   test("seats are told the question's language, unless the request names one", async () => {

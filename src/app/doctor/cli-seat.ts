@@ -49,7 +49,7 @@ function missing(seat: CliSeat, host: Host): Check {
     name: "path",
     status: "problem",
     message,
-    hint: seat.install_hint ? `Install it: ${seat.install_hint}` : "Install it, or correct the seat's executable.",
+    hint: seat.install_hint ? `Run: ${seat.install_hint}` : "Install it, or correct the seat's executable.",
   };
 }
 
@@ -122,7 +122,7 @@ async function loginCheck(seat: CliSeat, login: CliSeat["login"], program: Progr
     name: "login",
     status: "problem",
     message: "not logged in",
-    hint: seat.login_hint ? `Log in: ${seat.login_hint}` : `Log in to ${seat.label}.`,
+    hint: seat.login_hint ? `Run: ${seat.login_hint}` : `Log in to ${seat.label}.`,
   };
 }
 

@@ -6,7 +6,7 @@ const MARKS: Record<Check["status"], string> = { ok: "✓", warning: "!", proble
 function lines(checks: Check[], indent: string): string[] {
   return checks.flatMap(({ name, status, message, hint }) => [
     `${indent}${MARKS[status]} ${name}: ${status === "not_checked" ? `not checked (${message})` : message}`,
-    ...(hint ? [`${indent}  Fix: ${hint}`] : []),
+    ...(hint ? [`${indent}  Fix: ${hint.replace(/^Run: /, "")}`] : []),
   ]);
 }
 

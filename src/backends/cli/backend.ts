@@ -9,7 +9,7 @@ export function notInstalled({ executable, install_hint }: CliSeat): SeatError {
   const message = /[\\/]/.test(executable)
     ? `${executable} is missing or not executable.`
     : `${executable} is not on PATH.`;
-  return seatError("not_installed", message, install_hint && `Install it: ${install_hint}`);
+  return seatError("not_installed", message, install_hint && `Run: ${install_hint}`);
 }
 
 export function workspaceWarnings({ label, workspace: route }: CliSeat, workspace: string | undefined): string[] {

@@ -106,7 +106,7 @@ export class SeatProgram {
     const { key_env = [], login_hint, env } = this.seat;
     const key = key_env.find((name) => env?.[name] ?? this.options.host.env[name]);
     if (key) return `${key} is set, and is used in place of your login: replace that key or unset it.`;
-    return login_hint && `Log in: ${login_hint}`;
+    return login_hint && `Run: ${login_hint}`;
   }
 
   private values(prompt: string | undefined): Values {

@@ -24,14 +24,15 @@ function failureOf(seat: AuditSeat): Attempt | undefined {
 
 export function headline(audit: Audit): string {
   const { status, seats, planned_rounds } = audit;
-  const reasons = seats.flatMap((seat) => {
-    const code = failureOf(seat)?.error?.code;
-    return code ? [`${seat.id}: ${code.replaceAll("_", " ")}`] : [];
-  });
+  const codeOf = (seat: AuditSeat): string | undefined => failureOf(seat)?.error?.code;
+  const reasons = [...new Set(seats.flatMap((seat) => codeOf(seat) ?? []))].map(
+    (code) =>
+      `${seats.flatMap((seat) => (codeOf(seat) === code ? seat.id : [])).join(", ")}: ${code.replaceAll("_", " ")}`,
+  );
   const reached = Math.max(1, ...seats.flatMap(({ rounds }) => rounds.map(({ round }) => round)));
   const count = `${seatsThatAnswered(audit, reached).length} of ${counted(seats.length, "seat")} answered`;
   const where = planned_rounds > 1 && (status === "running" || status === "failed") ? ` in round ${reached}` : "";
-  return `# ${status}: ${count}${where}${reasons.length > 0 ? ` (${reasons.join(", ")})` : ""}`;
+  return `# ${status}: ${count}${where}${reasons.length > 0 ? ` (${reasons.join("; ")})` : ""}`;
 }
 
 /** What a reader must know before the answers. */
@@ -66,10 +67,17 @@ export function failures(audit: Audit): string[] {
       ? [`  What it had written: superbrain show ${audit.id} --seat ${seat.id}`]
       : [];
     // A diagnosis of the cause makes each seat's own hint misleading.
-    const fix = diagnosis && code !== "not_installed" ? [] : [`  Fix: ${inline(hint, 300)}`];
+    const fix = diagnosis && code !== "not_installed" ? [] : [`  Fix: ${inline(hint.replace(/^Run: /, ""), 300)}`];
     return [`- **${seat.label}** (${where}, ${code}): ${inline(message, 500)}`, ...fix, ...partial];
   });
-  return section("Failures", diagnosis ? [...lines, "", `${diagnosis.message} ${diagnosis.hint}`] : lines);
+  // A run that was stopped says how to finish it at the top.
+  const canResume =
+    lines.length > 0 && audit.kind === "consultation" && audit.finished_at && !audit.stopped && !audit.unsaved;
+  const resume = canResume
+    ? `Once that is mended, make just the missing calls: superbrain resume ${audit.id}`
+    : undefined;
+  const after = diagnosis ? `${diagnosis.message} ${diagnosis.hint}` : resume;
+  return section("Failures", after ? [...lines, "", after] : lines);
 }
 
 export function warnings(audit: Audit): string[] {
@@ -116,5 +124,5 @@ export function footer(audit: Audit): string {
     files.length > 0 && `${counted(files.length, "file")} sent`,
     baseline && `baseline sealed (${baseline.sha256.slice(0, 12)})`,
   ];
-  return `---\n${figures.filter(Boolean).join(" · ")}${audit.unsaved ? "" : `\n\nEverything: superbrain show ${id} --full`}`;
+  return `---\n${figures.filter(Boolean).join(" · ")}${audit.unsaved || calls.length === 0 ? "" : `\n\nEverything: superbrain show ${id} --full`}`;
 }

@@ -1,4 +1,4 @@
-import type { Audit, AuditSeat, Tally } from "../../contracts/audit.js";
+import type { Attempt, Audit, AuditSeat, Tally } from "../../contracts/audit.js";
 import { finalAnswerOf, roundOf, seatsThatAnswered } from "../../contracts/fold.js";
 import { answerKey } from "../../contracts/tally.js";
 import { listed } from "../../contracts/text.js";
@@ -15,6 +15,15 @@ function labelsOf(seats: AuditSeat[]): string {
   return listed(seats.map(({ label }) => label));
 }
 
+/** A reviewer's sentence on one line, with the names of the seats that it knew as Peer A, B and C. */
+function sentence(audit: Audit, { peers }: Attempt, text: string): string {
+  const seatBehind = (label: string): string | undefined => peers?.find((peer) => peer.label === label)?.seat;
+  return inline(
+    text.replace(/\bPeer [A-D]\b/g, (label) => audit.seats.find(({ id }) => id === seatBehind(label))?.label ?? label),
+    SENTENCE_CHARS,
+  );
+}
+
 export function positions(audit: Audit): string[] {
   const lines = audit.seats.flatMap((seat) => {
     const final = finalAnswerOf(seat);
@@ -25,7 +34,7 @@ export function positions(audit: Audit): string[] {
       final.round < audit.planned_rounds && "round 1 only",
     ].filter(Boolean);
     const view = final.position
-      ? inline(final.position, SENTENCE_CHARS)
+      ? sentence(audit, final, final.position)
       : `No position stated. It begins: ${inline(final.text ?? "", 160)}`;
     return [`- **${seat.label}**${details.length > 0 ? ` (${details.join("; ")})` : ""}: ${view}`];
   });
@@ -68,7 +77,7 @@ export function changes(audit: Audit): string[] {
       if (after?.changed === false || same(before?.answer, after?.answer)) kept.push(seat);
       return [];
     }
-    const reason = after?.change_reason ? inline(after.change_reason, SENTENCE_CHARS) : "It stated no reason.";
+    const reason = after?.change_reason ? sentence(audit, after, after.change_reason) : "It stated no reason.";
     return [`- **${seat.label}** (${moved ?? "revised"}): ${reason}`];
   });
   return section("Changes", kept.length > 0 ? [...lines, `- No change: ${labelsOf(kept)}.`] : lines);
@@ -85,11 +94,12 @@ export function dissent(audit: Audit): string[] {
   // A seat whose revision failed still holds its first answer, and that is dissent too.
   const voters = answered.filter((seat) => finalAnswerOf(seat)?.answer !== undefined);
   const lines = voters.flatMap((seat) => {
-    const { answer = "", position } = finalAnswerOf(seat) ?? {};
+    const final = finalAnswerOf(seat);
+    const { answer = "", position } = final ?? {};
     return same(answer, last.leader)
       ? []
       : [
-          `- **${seat.label}** holds ${inline(answer, ANSWER_CHARS)}${position ? `: ${inline(position, SENTENCE_CHARS)}` : "."}`,
+          `- **${seat.label}** holds ${inline(answer, ANSWER_CHARS)}${final && position ? `: ${sentence(audit, final, position)}` : "."}`,
         ];
   });
   if (lines.length > 0) return section("Dissent", lines);

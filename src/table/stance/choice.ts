@@ -16,6 +16,7 @@ const NEGATION =
 
 function keyOf(text: string): string {
   return answerKey(tidyAnswer(text))
+    .toLowerCase()
     .replaceAll("`", "")
     .replace(/^["'](.+)["']$/, "$1");
 }

@@ -28,7 +28,7 @@ export function Failure({ audit, attempt: { error } }: { audit: Audit; attempt: 
       </p>
       {hasOwnFix && (
         <p>
-          <strong>Fix:</strong> {printable(error.hint)}
+          <strong>Fix:</strong> {printable(error.hint.replace(/^Run: /, ""))}
         </p>
       )}
     </div>
