@@ -19,18 +19,27 @@ function licencesOf(inputs) {
   });
 }
 
-/** Some libraries import zod in a way that would bring its messages in fifty languages into everyone's start-up. */
-const englishZod = {
-  name: "english-zod",
+/**
+ * Libraries import zod in a way that keeps all of it, messages in fifty languages included. They get a copy of their
+ * own, so that a consultation loads only the part that we use.
+ */
+const librariesZod = {
+  name: "libraries-zod",
   setup(bundler) {
-    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    }));
+    bundler.onResolve({ filter: /^(zod|\.)/ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
+      const isLibrary = importer.includes("node_modules") && path.startsWith("zod");
+      if (pluginData === "resolving" || !(isLibrary || pluginData === "copy")) return undefined;
+      const found = await bundler.resolve(path, { resolveDir, kind, pluginData: "resolving" });
+      return { path: found.path, sideEffects: found.sideEffects, suffix: "?copy" };
+    });
+    bundler.onLoad({ filter: /node_modules.zod./ }, ({ path, suffix }) =>
+      suffix ? { contents: readFileSync(path), pluginData: "copy" } : undefined,
+    );
   },
 };
 
 const common = {
-  plugins: [englishZod],
+  plugins: [librariesZod],
   absWorkingDir: root,
   bundle: true,
   splitting: true,

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { lstat, readdir } from "node:fs/promises";
+import { lstat, readdir, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import tmp from "tmp";
@@ -10,6 +10,8 @@ import { guard } from "./watchdog.js";
 export interface TempFolder {
   readonly path: string;
   remove(): void;
+  /** While a journal is being flushed, removing a folder can take long enough to hold up a round. */
+  removeInBackground(): Promise<void>;
 }
 
 const NAME = /^superbrain-seat-(\d+)-([a-zA-Z\d]*)-[a-zA-Z\d]{6}$/;
@@ -37,13 +39,11 @@ export function createTempFolder(env: Environment): TempFolder {
   const template = `superbrain-seat-${process.pid}-${pidScope()}-XXXXXX`;
   const { name: path } = tmp.dirSync({ tmpdir: rootOf(env), template, keep: true, mode: 0o700 });
   const release = guard({ folder: path });
-  return {
-    path,
-    remove() {
-      removeTempFolder(path);
-      release();
-    },
+  const remove = (): void => {
+    removeTempFolder(path);
+    release();
   };
+  return { path, remove, removeInBackground: () => rmdir(path).then(release, remove) };
 }
 
 /** Removes the folders of processes that died together with their watchdog. */

@@ -7,6 +7,8 @@ export class JournalFile {
   private readonly file: number;
   private size: number;
   private flushing: Promise<void> = Promise.resolve();
+  /** A flush that has not begun will cover whatever is appended before it does. */
+  private flushWaits = false;
 
   /** `size` is where the whole lines end; what follows it was cut short by a crash and is dropped. */
   constructor(path: string, size = 0) {
@@ -26,7 +28,13 @@ export class JournalFile {
 
   /** Starts putting what was appended on the disk itself, so that it survives a power cut too. */
   flush(): void {
-    this.flushing = this.flushing.then(() => promisify(fdatasync)(this.file)).catch(() => {});
+    if (this.flushWaits) return;
+    this.flushWaits = true;
+    const sync = (): Promise<void> => {
+      this.flushWaits = false;
+      return promisify(fdatasync)(this.file);
+    };
+    this.flushing = this.flushing.then(sync).catch(() => {});
   }
 
   async close(): Promise<void> {

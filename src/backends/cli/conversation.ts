@@ -99,8 +99,8 @@ export class CliConversation implements Conversation {
   /** In the background, so that no round waits for a slow exit. */
   private retire({ process, folder }: Started): void {
     this.pending.add(
-      process.end().then((warning) => {
-        folder.remove();
+      process.end().then(async (warning) => {
+        await folder.removeInBackground();
         if (warning) this.options.onLateWarning?.(warning);
       }),
     );
