@@ -34,7 +34,8 @@ function hintFor(code: SeatErrorCode, status: number | undefined, { keyVariable,
   }
   if (code === "network") return `Check that ${url} is running and can be reached, and any proxy settings.`;
   if (code === "unparseable" || (status !== undefined && (status === 404 || status < 400))) {
-    return `Check the seat's model, and that ${url} is the right base_url for its api.`;
+    const version = new URL(url).pathname === "/" ? " Most end in /v1." : "";
+    return `Check the seat's model, and that ${url} is the right base_url for its api.${version}`;
   }
   return undefined;
 }

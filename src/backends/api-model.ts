@@ -4,15 +4,19 @@ import type { Environment } from "../contracts/host.js";
 import type { ApiSeat } from "../contracts/seat-api.js";
 import { seatError } from "../contracts/seat-error.js";
 import { grouped } from "../contracts/text.js";
+import { dialectOf } from "./api-dialects.js";
 import { type Endpoint, endpointOf } from "./api-endpoint.js";
 import { failureOf } from "./api-failure.js";
 import { sendToService } from "./api-fetch.js";
 import { ReplyReader } from "./api-reply.js";
 import { callOptions, providerFor } from "./api-request.js";
+import { inStrictForm } from "./api-stream.js";
 
 const DEFAULT_CONTEXT_TOKENS = { anthropic: 200_000, openai: 128_000 };
 /** Bytes of framing that may arrive between two pieces of content. */
 const FRAMING_BYTES = 1_000_000;
+/** Reasons for giving up that the providers take for a normal end: those of OpenRouter, vLLM, DeepSeek and Zhipu. */
+const GAVE_UP = /^(error|abort|insufficient_system_resource|network_error|sensitive)$/;
 
 function lasting(code: SeatErrorCode, message: string, hint?: string): ModelFailure {
   return { error: seatError(code, message, hint), transient: false };
@@ -29,8 +33,9 @@ function flawIn({ error, finish, reply }: ReplyReader, endpoint: Endpoint): Mode
     return lasting("unparseable", "The service's reply was not a stream of the model's output.", hint);
   }
   if (error !== undefined) return failureOf(error, endpoint);
-  if (finish?.unified !== "content-filter" && finish?.unified !== "error") return undefined;
-  return lasting("provider_error", `The service ended the reply early: ${finish.raw}.`, "Reword the request.");
+  const early = `The service ended the reply early: ${finish?.raw}.`;
+  if (finish?.unified === "content-filter") return lasting("provider_error", early, "Reword the request.");
+  return finish?.unified === "error" || GAVE_UP.test(finish?.raw ?? "") ? lasting("provider_error", early) : undefined;
 }
 
 /** A seat's model, through the provider for its protocol. Each reply may hold `maxBytes` of content. */
@@ -44,11 +49,13 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
     // Framing outweighs content many times over, so the limit is on content, and on bytes that never become any.
     const bytes = { content: 0, pending: 0 };
     const overflowed = (): boolean => bytes.content > maxBytes || bytes.pending > maxBytes + FRAMING_BYTES;
-    const send: typeof fetch = (url, init = {}) =>
-      sendToService(String(url), init, env, (count) => {
+    const send: typeof fetch = async (url, init = {}) => {
+      const response = await sendToService(String(url), init, env, (count) => {
         if (overflowed()) throw new Error("The reply is too long.");
         bytes.pending += count;
       });
+      return inStrictForm(response, dialectOf(seat));
+    };
 
     let failure: ModelFailure | undefined;
     try {

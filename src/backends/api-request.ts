@@ -34,6 +34,11 @@ export async function providerFor(
   }).chatModel(seat.model);
 }
 
+/** Services refuse a history in which a call's arguments are no object, even if their own model wrote them. */
+function sendable(input: unknown): unknown {
+  return typeof input === "object" && input !== null && !Array.isArray(input) ? input : {};
+}
+
 function wireMessage(message: Message): LanguageModelV3Message {
   switch (message.role) {
     case "user":
@@ -43,7 +48,13 @@ function wireMessage(message: Message): LanguageModelV3Message {
         role: "assistant",
         content: message.parts.map(({ echo: providerOptions, ...part }) =>
           part.type === "tool_call"
-            ? { type: "tool-call", toolCallId: part.id, toolName: part.name, input: part.input, providerOptions }
+            ? {
+                type: "tool-call",
+                toolCallId: part.id,
+                toolName: part.name,
+                input: sendable(part.input),
+                providerOptions,
+              }
             : { type: part.type, text: part.text, providerOptions },
         ),
       };
