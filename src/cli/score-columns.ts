@@ -1,7 +1,9 @@
+import stringWidth from "string-width";
 import type { Accuracy, Score } from "../app/history/score.js";
-import type { Column } from "./columns.js";
+import { type Column, renderColumns } from "./columns.js";
 
 export const UNKNOWN = "-";
+const PIPE_COLUMNS = 80;
 
 export function percent(rate: number | null): string {
   if (rate === null) return UNKNOWN;
@@ -15,20 +17,32 @@ function accuracyCell(accuracy: Accuracy | undefined): string {
   return `${accuracy.right}/${accuracy.graded} ${percent(accuracy.rate)} (${low}-${high})`;
 }
 
-/** Accuracy by round, and what round 2 changed, for the rounds that `table` has. */
-export function scoreColumns(table: Score): Column<Score>[] {
+/** Columns of accuracy by round, and of what round 2 changed, for the rounds that `table` has. */
+export function scoreColumns(table: Score): Column<Score>[][] {
   const byRound = table.rounds.map(
     ({ round }): Column<Score> => ({
       heading: `Round ${round}`,
       cell: (score) => accuracyCell(score.rounds.find((entry) => entry.round === round)),
     }),
   );
-  if (byRound.length < 2) return byRound;
+  if (byRound.length < 2) return [byRound];
   return [
-    ...byRound,
-    { heading: "Right to wrong", align: "right", cell: (score) => String(score.right_to_wrong) },
-    { heading: "Wrong to right", align: "right", cell: (score) => String(score.wrong_to_right) },
+    byRound,
+    [
+      { heading: "Right to wrong", align: "right", cell: (score) => String(score.right_to_wrong) },
+      { heading: "Wrong to right", align: "right", cell: (score) => String(score.wrong_to_right) },
+    ],
   ];
+}
+
+/** Groups of figures side by side, or one under another if that is too wide. A column with no figure is left out. */
+export function renderFigures<Row>(rows: readonly Row[], names: Column<Row>[], groups: Column<Row>[][]): string {
+  const isKnown = ({ cell }: Column<Row>): boolean => rows.some((row) => ![UNKNOWN, ""].includes(cell(row)));
+  const tableOf = (figures: Column<Row>[]): string[] =>
+    figures.some(isKnown) ? [renderColumns(rows, [...names, ...figures].filter(isKnown))] : [];
+  const [whole = ""] = tableOf(groups.flat());
+  const fits = whole.split("\n").every((line) => stringWidth(line) <= (process.stdout.columns || PIPE_COLUMNS));
+  return fits ? whole : groups.flatMap(tableOf).join("\n");
 }
 
 export const SCORE_KEY = "Right answers, with 95% intervals. The table's answer is its tally's leader.\n";

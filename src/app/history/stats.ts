@@ -1,6 +1,7 @@
 import type { Host } from "../../contracts/host.js";
 import { type IndexOptions, withIndex } from "../../store/index/open.js";
 import { selectProblems } from "../../store/index/queries.js";
+import type { SeatCard } from "../../store/index/scorecard.js";
 import type { RunProblem } from "../../store/index/summary.js";
 import { allScorecards } from "../../store/index/track-record.js";
 import { momentOf } from "./moment.js";
@@ -17,6 +18,7 @@ export interface SeatStats extends Score {
   seat: string;
   model: string | null;
   runs: number;
+  /** Those that were made. A seat that could not be asked has only the reason, in `failures`. */
   calls: number;
   /** Cancelled calls are left out, since the seat did not get to finish them. */
   success_rate: number | null;
@@ -49,11 +51,17 @@ function latencyOf(durations: number[]): SeatStats["latency_ms"] {
   return sorted.length > 0 ? { median: at(0.5), p90: at(0.9) } : null;
 }
 
+/** A call that was refused before it began took no time. So may one that was cut off with its run's process. */
+function wasMade({ error, duration_ms }: SeatCard["calls"][number]): boolean {
+  return error === undefined || error === "cancelled" || (error !== "not_installed" && duration_ms > 0);
+}
+
 function statsOf({ seat, model, cards }: SeatRecord): SeatStats {
-  const calls = cards.flatMap((card) => card.calls);
+  const tried = cards.flatMap((card) => card.calls);
+  const calls = tried.filter(wasMade);
   const succeeded = calls.filter((call) => call.error === undefined);
   const failures: Record<string, number> = {};
-  for (const { error } of calls) if (error) failures[error] = (failures[error] ?? 0) + 1;
+  for (const { error } of tried) if (error) failures[error] = (failures[error] ?? 0) + 1;
   const ended = calls.length - (failures.cancelled ?? 0);
   const totalOf = (field: "input_tokens" | "output_tokens" | "cost_usd"): number =>
     sumOf(calls.map((call) => call[field]));

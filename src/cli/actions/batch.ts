@@ -5,12 +5,11 @@ import type { Score } from "../../app/history/score.js";
 import { materialNotesOf, transcriptOf } from "../../app/report.js";
 import { currentHost, type Host } from "../../contracts/host.js";
 import { counted } from "../../contracts/text.js";
-import { renderColumns } from "../columns.js";
 import type { BatchFlags } from "../commands/batch.js";
 import { exitCodeFor } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { createBatchProgress } from "../progress/batch.js";
-import { SCORE_KEY, scoreColumns } from "../score-columns.js";
+import { renderFigures, SCORE_KEY, scoreColumns } from "../score-columns.js";
 import { stopOnSignals } from "../signals.js";
 import { tableOptionsOf } from "./flags.js";
 
@@ -62,9 +61,10 @@ function renderScoreboard(board: Scoreboard): string {
   const summary = `${counted(board.total, "request")}: ${endings.join(", ")}.${skipped}${again}\n`;
   const scores = board.scores();
   if (!scores) return `${summary}Read the answers with superbrain history and superbrain show ID.\n`;
-  const table = renderColumns<Score & { label: string }>(
+  const table = renderFigures<Score & { label: string }>(
     [...scores.seats, { label: "The table", ...scores.table }],
-    [{ heading: "Seat", cell: ({ label }) => label }, ...scoreColumns(scores.table)],
+    [{ heading: "Seat", cell: ({ label }) => label }],
+    scoreColumns(scores.table),
   );
   return `${summary}\n${table}${SCORE_KEY}`;
 }

@@ -2,18 +2,16 @@ import type { Score } from "../../app/history/score.js";
 import { type SeatStats, type Stats, seatStats } from "../../app/history/stats.js";
 import { currentHost } from "../../contracts/host.js";
 import { counted, duration, grouped } from "../../contracts/text.js";
-import { type Column, renderColumns } from "../columns.js";
+import type { Column } from "../columns.js";
 import type { StatsFlags } from "../commands/history.js";
 import { print, printJson } from "../print.js";
-import { percent, SCORE_KEY, scoreColumns, UNKNOWN } from "../score-columns.js";
+import { percent, renderFigures, SCORE_KEY, scoreColumns, UNKNOWN } from "../score-columns.js";
 import { indexNotes, tellProblems } from "./index-notes.js";
 
 type Named = Pick<SeatStats, "seat" | "model">;
 
-const NAME: Column<Named>[] = [
-  { heading: "Seat", cell: ({ seat }) => seat },
-  { heading: "Model", cell: ({ model }) => model ?? UNKNOWN },
-];
+const SEAT: Column<Named> = { heading: "Seat", cell: ({ seat }) => seat };
+const MODEL: Column<Named> = { heading: "Model", cell: ({ model }) => model ?? UNKNOWN };
 
 function figure(heading: string, cell: (seat: SeatStats) => string | null | undefined): Column<SeatStats> {
   return { heading, align: "right", cell: (seat) => cell(seat) ?? UNKNOWN };
@@ -33,8 +31,8 @@ const RELIABILITY = [
   figure("Success", ({ success_rate }) => percent(success_rate)),
   figure("Median", ({ latency_ms }) => latency_ms && duration(latency_ms.median)),
   figure("p90", ({ latency_ms }) => latency_ms && duration(latency_ms.p90)),
-  { heading: "Failures", cell: failuresCell },
 ];
+const FAILURES = [{ heading: "Failures", cell: failuresCell }];
 const USAGE = [
   figure("Tokens in", ({ usage }) => usage && grouped(usage.input_tokens)),
   figure("Tokens out", ({ usage }) => usage && grouped(usage.output_tokens)),
@@ -43,14 +41,33 @@ const USAGE = [
 const STANDING = [
   figure("Changed mind", ({ changed_mind }) => share(changed_mind.changed, changed_mind.of)),
   figure("Peer rank", ({ peer_rank }) => peer_rank?.mean.toFixed(1)),
-  figure("You sided with", ({ sided_with }) => share(sided_with.times, sided_with.of)),
+  figure("Sided with", ({ sided_with }) => share(sided_with.times, sided_with.of)),
 ];
 
-function accuracySection({ seats, table }: Stats): string {
+function accuracySection(seats: SeatStats[], table: Score, names: Column<Named>[]): string {
   if (table.accuracy.graded === 0)
-    return 'No accuracy yet. It comes from superbrain verdict ID --answer TEXT, and from "expected" in a batch.\n';
+    return 'No accuracy yet. It comes from "expected" in a batch, and from:\n  superbrain verdict ID --answer TEXT\n';
   const rows: (Named & Score)[] = [...seats, { seat: "The table", model: "", ...table }];
-  return renderColumns<Named & Score>(rows, [...NAME, ...scoreColumns(table)]) + SCORE_KEY;
+  return renderFigures<Named & Score>(rows, names, scoreColumns(table)) + SCORE_KEY;
+}
+
+function renderStats({ runs, seats, table }: Stats): string {
+  const asked = seats.filter(({ calls }) => calls > 0);
+  const unasked = seats.filter(({ calls }) => calls === 0);
+  // Models have long names, so after the first table they are given only to tell a seat's rows apart.
+  const names = new Set(asked.map(({ seat }) => seat)).size < asked.length ? [SEAT, MODEL] : [SEAT];
+  const sections = [
+    `The track record of ${counted(runs, "consultation")}\n`,
+    renderFigures<SeatStats>(asked, [SEAT, MODEL], [RELIABILITY, FAILURES]),
+    renderFigures<SeatStats>(asked, names, [USAGE, STANDING]),
+    renderFigures<SeatStats>(
+      unasked,
+      [{ ...SEAT, heading: "Never asked" }],
+      [[{ heading: "Why", cell: failuresCell }]],
+    ),
+    asked.length > 0 ? accuracySection(asked, table, names) : "To see what each seat needs: superbrain doctor\n",
+  ];
+  return sections.filter(Boolean).join("\n");
 }
 
 export async function stats(flags: StatsFlags): Promise<void> {
@@ -58,10 +75,5 @@ export async function stats(flags: StatsFlags): Promise<void> {
   tellProblems(record.problems);
   if (flags.json) return printJson(record);
   if (record.seats.length === 0) return print("No consultation is on record. The demo does not count.\n");
-  const tables = [RELIABILITY, USAGE, STANDING].map((columns) =>
-    renderColumns<SeatStats>(record.seats, [...NAME, ...columns]),
-  );
-  print(
-    [`The track record of ${counted(record.runs, "consultation")}\n`, ...tables, accuracySection(record)].join("\n"),
-  );
+  print(renderStats(record));
 }

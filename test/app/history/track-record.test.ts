@@ -73,6 +73,29 @@ describe("stats", () => {
     expect((await box.run(["stats"])).stdout).toMatch(/ann +big +5 +75% +0\.2 s +0\.9 s +rate_limited 1, cancelled 1/);
   });
 
+  test("counts no call for a seat that could not be asked, and prints no empty table", async () => {
+    const box = sandbox();
+    await box.run(["consult", "Anyone?", "--seat", "claude", "--seat", "anthropic:m"]);
+    expect((await seatStats({}, box.host)).seats).toMatchObject([
+      { seat: "anthropic-m", calls: 0, success_rate: null, failures: { not_logged_in: 1 } },
+      { seat: "claude", calls: 0, success_rate: null, failures: { not_installed: 1 } },
+    ]);
+    const { stdout } = await box.run(["stats"]);
+    expect(stdout).toMatch(/Never asked +Why\nanthropic-m +not_logged_in 1\nclaude +not_installed 1\n/);
+    expect(stdout).not.toMatch(/Success|Tokens|Peer rank/);
+  });
+
+  test("fits in 80 columns with long names and every figure", async () => {
+    const box = sandbox();
+    const usage = { input_tokens: 12_345_678, output_tokens: 1_234_567 };
+    const call = { answer: "4", model: "claude-sonnet-4-5-20250929", usage, cost_usd: 123 };
+    for (const last of [call, failure("rate_limited"), failure("provider_error")])
+      storeRun(box.state, { verdict: { answer: "4" }, seats: { qoderclicn: [call, last], bob: ["4", "5"] } });
+    const { stdout } = await box.run(["stats"]);
+    expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
+    for (const text of [call.model, "provider_error 1", "$492.00", "Wrong to right"]) expect(stdout).toContain(text);
+  });
+
   test("keeps a seat's models apart", async () => {
     const box = sandbox();
     for (const model of ["old", "old", "new"]) storeRun(box.state, { seats: { ann: [{ model }] } });
