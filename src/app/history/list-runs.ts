@@ -6,6 +6,7 @@ import { runFacts } from "../../contracts/run.js";
 import { type IndexOptions, withIndex } from "../../store/index/open.js";
 import { selectProblems, selectRuns } from "../../store/index/queries.js";
 import type { RunProblem, RunSummary } from "../../store/index/summary.js";
+import { resolveRunId } from "../../store/run-id.js";
 import { momentOf } from "./moment.js";
 
 export type { RunProblem, RunSummary };
@@ -21,11 +22,7 @@ export const runQuerySchema = z.strictObject({
   since: z.string().optional().describe("A date such as 2026-03-31, or an age such as 7d."),
   until: z.string().optional().describe("A date, which is included, or an age."),
   limit: z.number().int().positive().optional().describe(`At most this many runs; ${DEFAULT_LIMIT} when absent.`),
-  before: z
-    .string()
-    .regex(/^\d{8}-/, "give a run's id")
-    .optional()
-    .describe("Only runs older than this id: the `next` of the page before."),
+  before: z.string().optional().describe("Only runs older than this id: the `next` of the page before."),
 });
 export type RunQuery = z.infer<typeof runQuerySchema>;
 
@@ -38,10 +35,20 @@ export interface RunList {
   problems: RunProblem[];
 }
 
+/** What begins like an id already sorts among them, and still does once its run has been pruned. */
+function pageStart(before: string | undefined, host: Host): string | undefined {
+  return before === undefined || /^\d{8}-/.test(before) ? before : resolveRunId(host, before);
+}
+
 /** Lists and searches the stored runs. A bad query is a UsageError. */
 export async function listRuns(query: RunQuery, host: Host, notes: IndexNotes = {}): Promise<RunList> {
   const { limit = DEFAULT_LIMIT, ...given } = checked(runQuerySchema, documentOf(query, "The search", "bad_usage"));
-  const filter = { ...given, since: momentOf(given.since), until: momentOf(given.until, "end") };
+  const filter = {
+    ...given,
+    before: pageStart(given.before, host),
+    since: momentOf(given.since),
+    until: momentOf(given.until, "end"),
+  };
   return withIndex(
     host,
     (db) => {

@@ -18,16 +18,23 @@ function seatsCell({ kind, scripted, seats }: RunSummary): string {
   return kind === "consultation" ? `${seats.filter(({ ok }) => ok).length}/${seats.length}` : kind;
 }
 
+/** The id tells the time too, in UTC, so a window narrower than this gives the room to the question. */
+const ROOM_FOR_STARTED = 110;
+const STARTED: Column<RunSummary> = { heading: "Started", cell: (run) => localTime(run.started_at) };
+
 const RUN_COLUMNS: Column<RunSummary>[] = [
   { heading: "Run", cell: (run) => run.id },
-  { heading: "Started", cell: (run) => localTime(run.started_at) },
+  STARTED,
   { heading: "Status", cell: (run) => run.status },
   { heading: "Seats", cell: seatsCell },
   { heading: "Question", width: 100, cell: (run) => run.question },
 ];
 
 async function printRuns(runs: RunSummary[]): Promise<void> {
-  if (runs.length > 0) print((await import("../columns.js")).renderColumns(runs, RUN_COLUMNS));
+  if (runs.length === 0) return;
+  const isNarrow = process.stdout.columns < ROOM_FOR_STARTED;
+  const columns = RUN_COLUMNS.filter((column) => !(isNarrow && column === STARTED));
+  print((await import("../columns.js")).renderColumns(runs, columns));
 }
 
 export async function history(words: string[], { json, ...flags }: HistoryFlags): Promise<void> {

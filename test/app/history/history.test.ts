@@ -30,6 +30,24 @@ describe("history", () => {
     expect(await listRuns({ limit: 1, before: partial }, box.host)).toMatchObject({ runs: [{ id: old }], next: null });
   });
 
+  test("starts a page after last, after the end of an id, and after a run that is gone", async () => {
+    const box = sandbox();
+    const [first, second] = [storeRun(box.state), storeRun(box.state)];
+    for (const before of ["last", second.slice(-6), "20240101-235959-gone"]) {
+      const { runs } = await listRuns({ before }, box.host);
+      expect(runs.map(({ id }) => id)).toEqual(before.endsWith("gone") ? [second, first] : [first]);
+    }
+    await expect(listRuns({ before: "nonsense" }, box.host)).rejects.toMatchObject({ code: "not_found" });
+  });
+
+  test("gives a narrow window to the question", async () => {
+    const box = sandbox();
+    const id = storeRun(box.state, { question: "Which database should the job queue use, and why?" });
+    const env = { NODE_OPTIONS: "--import=data:text/javascript,process.stdout.columns=80" };
+    const { stdout } = await box.run(["history"], { env });
+    expect(stdout.split("\n")[1]).toBe(`${id}  complete  2/2    Which database should the job queue us…`);
+  });
+
   test("takes a date as a whole day where the user lives", async () => {
     const box = sandbox();
     const id = storeRun(box.state, { at: new Date("2024-03-01T20:00Z") });
@@ -38,7 +56,7 @@ describe("history", () => {
     expect((await on("2024-03-01")).stdout).toBe("No run matches.");
   });
 
-  test.each([{ since: "2024-02-30" }, { until: "yesterday" }, { since: "7" }, { limit: 0 }, { before: "nonsense" }])(
+  test.each([{ since: "2024-02-30" }, { until: "yesterday" }, { since: "7" }, { limit: 0 }])(
     "refuses %j",
     async (query) => {
       await expect(listRuns(query, sandbox().host)).rejects.toMatchObject({ code: "bad_usage" });
