@@ -1,6 +1,6 @@
-import { UsageError } from "../../contracts/errors.js";
+import { messageOf, UsageError } from "../../contracts/errors.js";
 import type { Host } from "../../contracts/host.js";
-import { discardIndex, type IndexOptions, withIndex } from "../../store/index/open.js";
+import { discardIndex, type IndexOptions, indexPath, withIndex } from "../../store/index/open.js";
 import { scrub, selectProblems, selectRuns } from "../../store/index/queries.js";
 import { removeRuns } from "../../store/index/remove-runs.js";
 import type { RunProblem, RunSummary } from "../../store/index/summary.js";
@@ -28,10 +28,16 @@ export interface Pruned {
 }
 
 /** An index file that cannot be cleaned is deleted, since it would still hold the removed runs' words. */
-async function cleanIndex(host: Host): Promise<RunProblem[]> {
+async function cleanIndex(host: Host, { onWarning }: IndexOptions): Promise<RunProblem[]> {
   return withIndex(host, (db) => {
     if (db.stored) scrub(db);
-    else discardIndex(host);
+    else {
+      try {
+        discardIndex(host);
+      } catch (error) {
+        onWarning?.(`The index may still hold words of removed runs (${messageOf(error)}). Delete ${indexPath(host)}`);
+      }
+    }
     return selectProblems(db);
   });
 }
@@ -66,6 +72,6 @@ export async function pruneRuns(rule: PruneRule, host: Host, options: IndexOptio
     live: [...live, ...removal.live],
     kept: runs.length - gone.size,
     failed: removal.problems,
-    problems: await cleanIndex(host),
+    problems: await cleanIndex(host, options),
   };
 }

@@ -80,6 +80,15 @@ describe("history", () => {
 });
 
 describe("prune", () => {
+  test("reports what it removed, and warns, when the index can be neither cleaned nor deleted", async () => {
+    const box = sandbox();
+    const id = storeRun(box.state);
+    mkdirSync(join(box.state, "index.sqlite"));
+    const { json, stderr, exitCode } = await box.json(["prune", "--keep", "0"]);
+    expect({ exitCode, ...json }).toMatchObject({ exitCode: 0, removed: [{ id }] });
+    expect(stderr).toContain("may still hold words of removed runs");
+  });
+
   test("removes what both rules allow, and nothing in a dry run", async () => {
     const box = sandbox();
     const ids = [90, 60, 40, 1].map((days) => storeRun(box.state, { at: daysAgo(days) }));
