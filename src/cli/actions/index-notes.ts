@@ -14,7 +14,7 @@ export const indexNotes: IndexNotes = {
 };
 
 export function tellProblems(problems: readonly RunProblem[]): void {
-  for (const { message, hint } of problems.slice(0, PROBLEMS_SHOWN)) tell(`warning: ${message} ${hint}`);
+  for (const { message, hint } of problems.slice(0, PROBLEMS_SHOWN)) tell(`warning: ${message}\n  ${hint}`);
   if (problems.length > PROBLEMS_SHOWN)
     tell(`warning: and ${problems.length - PROBLEMS_SHOWN} more; --json lists them all.`);
 }

@@ -29,5 +29,5 @@ export function showHtml(id: string, { output, json }: ShowFlags): void {
     else print(`${printable(path)}\n`);
   }
   const files = audit.files.length > 0 ? `, with the text of ${counted(audit.files.length, "file")}` : "";
-  tell(`The page holds every answer, prompt and tool result${files}. Read it before you share it.`);
+  tell(`The page holds every answer, prompt and tool result${files}.\nRead it before you share it.`);
 }

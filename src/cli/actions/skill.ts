@@ -18,19 +18,22 @@ function optionsOf({ host = [], project, force }: SkillFlags): SkillOptions {
   return { hosts: host, project, force };
 }
 
-function entry(word: string, { path, hosts }: SkillCopy, notes: string[]): string {
-  const lines = [
-    `${word}: ${path} (for ${listed(hosts.map(({ name }) => name))})`,
-    ...notes.map((note) => `  ${note}`),
-  ];
-  return `${printable(lines.join("\n"))}\n`;
+function entry(word: string, { path }: SkillCopy, notes: string[]): string {
+  return `${printable([`${word}: ${path}`, ...notes].join("\n  "))}\n`;
 }
 
-function notesOn({ action, hosts, error, backups = [] }: SkillChange): string[] {
-  if (action === "failed") return [error ?? ""];
-  if (action === "kept") return ["It was edited, or installed some other way. --force goes ahead, and keeps a backup."];
-  const starts = action === "removed" ? [] : hosts.map(({ name, invocation }) => `In ${name}: ${invocation}`);
-  return [...backups.map((backup) => `Your edits are in ${backup}`), ...starts];
+function readersOf({ hosts }: SkillCopy): string {
+  return `For ${listed(hosts.map(({ name }) => name))}`;
+}
+
+function notesOn(copy: SkillChange): string[] {
+  const { action, hosts, error = "", backups = [] } = copy;
+  if (action === "failed") return [readersOf(copy), error, "Check that you can write to that folder."];
+  if (action === "kept")
+    return [readersOf(copy), "It was edited, or installed some other way.", "--force goes ahead, and keeps a backup."];
+  const uses =
+    action === "removed" ? [readersOf(copy)] : hosts.map(({ name, invocation }) => `In ${name}: ${invocation}`);
+  return [...uses, ...backups.map((backup) => `Your edits are in ${backup}`)];
 }
 
 function report(copies: SkillChange[], json: boolean | undefined): void {
@@ -51,8 +54,10 @@ export function uninstall(flags: SkillFlags): void {
 
 export function status(flags: SkillFlags): void {
   const copies = skillStatus(optionsOf(flags), currentHost());
-  const fixes = (copy: SkillCopy): string[] =>
-    copy.state === "stale" || copy.state === "missing" ? [`Run: ${installCommand(copy)}`] : [];
+  const notes = (copy: SkillCopy): string[] =>
+    copy.state === "stale" || copy.state === "missing"
+      ? [readersOf(copy), `Run: ${installCommand(copy)}`]
+      : [readersOf(copy)];
   if (flags.json) printJson({ copies });
-  else print(copies.map((copy) => entry(copy.state, copy, fixes(copy))).join("") || "No host and no copy was found.\n");
+  else print(copies.map((copy) => entry(copy.state, copy, notes(copy))).join("") || "No host and no copy was found.\n");
 }

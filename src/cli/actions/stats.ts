@@ -74,6 +74,7 @@ export async function stats(flags: StatsFlags): Promise<void> {
   const record = await seatStats(flags, currentHost(), indexNotes);
   tellProblems(record.problems);
   if (flags.json) return printJson(record);
-  if (record.seats.length === 0) return print("No consultation is on record. The demo does not count.\n");
-  print(renderStats(record));
+  if (record.seats.length > 0) print(renderStats(record));
+  else if (flags.since || flags.until) print("No consultation is on record for that time.\n");
+  else print("No consultation is on record. The demo does not count.\n");
 }

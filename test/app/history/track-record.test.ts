@@ -96,6 +96,12 @@ describe("stats", () => {
     for (const text of [call.model, "provider_error 1", "$492.00", "Wrong to right"]) expect(stdout).toContain(text);
   });
 
+  test("does not take an empty period for an empty record", async () => {
+    const box = sandbox();
+    storeRun(box.state);
+    expect((await box.run(["stats", "--since", "1d"])).stdout).toBe("No consultation is on record for that time.");
+  });
+
   test("keeps a seat's models apart", async () => {
     const box = sandbox();
     for (const model of ["old", "old", "new"]) storeRun(box.state, { seats: { ann: [{ model }] } });

@@ -67,7 +67,7 @@ test("with no --host, it goes to the hosts that are found by program or by folde
   box.env.CLAUDE_CONFIG_DIR = join(box.home, "work");
   mkdirSync(join(box.home, ".codex"));
   expect((await box.run(["skill", "status"])).stdout).toMatch(
-    /^missing: .*\n {2}Run: superbrain skill install --host claude/,
+    /^missing: .*\n {2}For claude\n {2}Run: superbrain skill install --host claude/,
   );
   const { stdout, stderr } = await box.run(["skill", "install"]);
   expect(skillsUnder(box.home)).toEqual([".agents", "work"]);
