@@ -25,6 +25,7 @@ import { subagentTool } from "./tools/subagent.js";
 import { todoWriteTool } from "./tools/todo-write.js";
 import { webFetchTool } from "./tools/web-fetch.js";
 import { writeTool } from "./tools/write.js";
+import { userIgnores } from "./user-ignores.js";
 import { Workspace } from "./workspace.js";
 
 const DEFAULT_TURNS = 50;
@@ -38,10 +39,16 @@ export interface LoopSetup {
   commandEnv: Environment;
 }
 
-function builtInTools({ workspace: folder, policy, host, mask }: Assignment, setup: LoopSetup): Tool[] {
+async function workspaceFor({ workspace: folder, policy, host, mask, signal }: Assignment): Promise<Workspace> {
+  if (policy === "full-access") return new Workspace(folder, { confined: false, mask });
+  const ignored = await userIgnores(folder, host, signal);
+  return new Workspace(folder, { confined: true, forbidden: [stateFolder(host)], ignored, mask });
+}
+
+async function builtInTools(assignment: Assignment, setup: LoopSetup): Promise<Tool[]> {
+  const { workspace: folder, host, mask } = assignment;
   const { askUser } = setup.options;
-  const confined = policy !== "full-access";
-  const workspace = new Workspace(folder, { confined, forbidden: confined ? [stateFolder(host)] : [], mask });
+  const workspace = await workspaceFor(assignment);
   return [
     ...[readTool, globTool, grepTool, writeTool, editTool, notebookEditTool].map((tool) => tool(workspace)),
     bashTool({ ...host, cwd: folder, env: setup.commandEnv }, mask),
@@ -58,14 +65,14 @@ function systemPrompt({ workspace, host, instructions }: Assignment): string {
   return instructions ? `${role}\n\n${instructions}` : role;
 }
 
-function sessionFor(assignment: Assignment, setup: LoopSetup, serverTools: Tool[]): Session {
+async function sessionFor(assignment: Assignment, setup: LoopSetup, serverTools: Tool[]): Promise<Session> {
   const { model, options } = setup;
   const { policy, mask, emit, signal } = assignment;
   const offered = (tool: Tool): boolean => isOffered(tool, { ...options, policy });
   const session: Session = {
     model,
     system: systemPrompt(assignment),
-    tools: [...builtInTools(assignment, setup), ...assignment.tools, ...serverTools].filter(offered),
+    tools: [...(await builtInTools(assignment, setup)), ...assignment.tools, ...serverTools].filter(offered),
     meter: new Meter(options.maxTurns ?? DEFAULT_TURNS, options.maxCostUsd),
     fire: hookRunner(options.hooks ?? {}, signal),
     emit,
@@ -100,7 +107,7 @@ export async function runAgentTurn(assignment: Assignment, setup: LoopSetup): Pr
   let servers: McpConnections | undefined;
   try {
     servers = await connect(setup.options, { ...host, cwd: workspace }, signal);
-    const ending = await runLoop(sessionFor(assignment, setup, servers.tools), setup.history, prompt);
+    const ending = await runLoop(await sessionFor(assignment, setup, servers.tools), setup.history, prompt);
     await announceEnd(ending, setup.options, signal);
     return ending;
   } catch (thrown) {

@@ -13,9 +13,9 @@ async function* below(workspace: Workspace, glob: Glob, signal: AbortSignal): As
   const matched = (): string[] =>
     timeBoxed(() => batch.splice(0).flatMap(({ route, path }) => (glob.matches(route) ? path : [])));
   const enter = (route: string, path: string): boolean =>
-    !workspace.isForbidden(path) && timeBoxed(() => glob.mayMatchBelow(route));
+    !workspace.hides(path, true) && timeBoxed(() => glob.mayMatchBelow(route));
   for await (const entry of walk(await workspace.locate(glob.folder), { enter, top: workspace.root, signal })) {
-    if (entry.kind !== "file" || workspace.isForbidden(entry.path)) continue;
+    if (entry.kind !== "file" || workspace.hides(entry.path, false)) continue;
     if (batch.push(entry) === NAMES_AT_ONCE) yield* matched();
   }
   yield* matched();

@@ -9,6 +9,7 @@ import { DEFAULT_TOOL_OUTPUT_CHARS, type Session } from "./session.js";
 import { globTool } from "./tools/glob.js";
 import { grepTool } from "./tools/grep.js";
 import { readTool } from "./tools/read.js";
+import { userIgnores } from "./user-ignores.js";
 import { Workspace } from "./workspace.js";
 
 const TURNS_WITH_WORKSPACE = 25;
@@ -27,10 +28,11 @@ export async function runSeatTurn({ prompt, key, ...turn }: SeatTurn, options: B
   const masker = createMasker(host.env, key ? [key] : []);
   const mask = (text: string): string => masker(text).text;
   const forbidden = [stateFolder(host), ...(withheld?.paths ?? [])];
+  const ignored = folder === undefined ? [] : await userIgnores(folder, host, turn.signal);
   const workspace =
     folder === undefined
       ? undefined
-      : new Workspace(folder, { confined: true, forbidden, baselineSha256: withheld?.sha256, mask });
+      : new Workspace(folder, { confined: true, forbidden, ignored, baselineSha256: withheld?.sha256, mask });
   const session: Session = {
     ...turn,
     system: workspace

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { grouped } from "../contracts/text.js";
-import { isIgnored, rulesAt, rulesInside } from "../material/ignore-rules.js";
+import { type IgnoreRules, isIgnored, rulesAt, rulesInside } from "../material/ignore-rules.js";
 import { isWithin, realPathOf, withSlashes } from "../material/paths.js";
 import { BASELINE_COPY, WITHHELD } from "../material/scope.js";
 import { type Content, readTextFile } from "../material/text-file.js";
@@ -13,6 +13,8 @@ export interface WorkspaceRules {
   confined: boolean;
   /** Files and folders that cannot be reached even inside it. */
   forbidden?: readonly string[] | undefined;
+  /** What is ignored besides the folder's own rules, which cannot take it back. */
+  ignored?: IgnoreRules | undefined;
   baselineSha256?: string | undefined;
   mask(text: string): string;
 }
@@ -42,7 +44,12 @@ export class Workspace {
     return nameIn(this.root, path);
   }
 
-  isForbidden(path: string): boolean {
+  /** What a walk must pass over, besides what the folder's own rules ignore. */
+  hides(path: string, isFolder: boolean): boolean {
+    return this.isForbidden(path) || isIgnored(this.rules.ignored ?? [], path, isFolder);
+  }
+
+  private isForbidden(path: string): boolean {
     return this.forbidden.some((place) => isWithin(place, path));
   }
 
@@ -103,7 +110,7 @@ export class Workspace {
     for (const name of relative(this.root, path).split(sep).filter(Boolean)) {
       step = join(step, name);
       const isFolder = step !== path || Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
-      if (name.toLowerCase() === ".git" || isIgnored(rules, step, isFolder)) return true;
+      if (name.toLowerCase() === ".git" || isIgnored(rules, step, isFolder) || this.hides(step, isFolder)) return true;
       if (isFolder) rules = await rulesInside(rules, step);
     }
     return false;
