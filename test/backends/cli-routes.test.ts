@@ -29,7 +29,7 @@ test.each([{ ...LIST, exit: 1 }, { stdout: "notes: open sesame" }])(
   "a seat whose listing fails is not started, and the listing is not stored: %j",
   async (list) => {
     const { box, round, args } = await withListing(list, { args: ["--off", "{name}"] });
-    expect(round.error.message).toContain("not started");
+    expect(round.error.message).toContain("cannot be started");
     expect(args).toEqual([]);
     expect(box.stored()).not.toMatch(/notes\.v2|open sesame/);
   },

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -105,4 +105,13 @@ test("fifty consultations at once leave fifty correct records", async () => {
     expect(box.audit(json.id)).toEqual(json);
     expect(new Set(JSON.stringify(box.journal(json.id)).match(/<\d+>/g))).toEqual(new Set([`<${n}>`]));
   }
+});
+
+// The fixture was written by version 0.1.0. It is never regenerated: what users have stored must keep opening.
+test("a run stored in format 1 opens whole", async () => {
+  const box = sandbox();
+  cpSync(new URL("../fixtures/runs-v1", import.meta.url), join(box.state, "runs"), { recursive: true });
+  const { json } = await box.json(["show", "last"]);
+  expect(json).toMatchObject({ status: "complete", verdict: { answer: "SQLite" } });
+  expect(json).toMatchObject(box.audit());
 });
