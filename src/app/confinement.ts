@@ -3,12 +3,15 @@ import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type * as z from "zod";
 import { checked, documentOf } from "../config/check.js";
+import type { Overrides } from "../contracts/config.js";
 import { UsageError } from "../contracts/errors.js";
 import { expandHome } from "../contracts/home.js";
 import type { Host } from "../contracts/host.js";
 import { isWithin, realPathOf } from "../material/paths.js";
+import type { StoredRun } from "../store/run-reader.js";
 import { planFollowUp } from "./follow-up.js";
 import { type ConsultOptions, type Plan, planConsultation } from "./plan.js";
+import { planResume } from "./resume.js";
 
 /** Whatever is left out here can name a program or reach beyond the root. */
 type ConfinedOptions = Pick<ConsultOptions, "request" | "diff" | "seats" | "rounds"> & { baseline?: string };
@@ -34,20 +37,29 @@ export function checkedArguments<Schema extends z.ZodType>(schema: Schema, value
   return checked(schema, documentOf(value, "The arguments", "bad_usage"));
 }
 
+function refuseOuterWorkspace({ id, workspace }: { id?: string; workspace?: string }, host: Host, hint: string): void {
+  if (workspace === undefined || isWithin(host.cwd, realPathOf(workspace))) return;
+  throw new UsageError("refused", `Run ${id} let its seats read a folder outside the root folder ${host.cwd}.`, hint);
+}
+
 /** Plans a consultation, or a follow-up of the run `earlier`, with a host from `confinedHost`. */
 export async function planConfined(given: ConfinedOptions, host: Host, earlier?: string): Promise<Plan> {
   const root = host.cwd;
   const options = { ...given, root, baseline: given.baseline === undefined ? undefined : { text: given.baseline } };
   const plan = await (earlier === undefined ? planConsultation(options, host) : planFollowUp(earlier, options, host));
-  const { workspace, attachments = [] } = plan.header;
+  const { workspace, follows, attachments = [] } = plan.header;
   // Desktop hosts may start a server in "/", where a root would confine nothing.
   if (attachments.length > 0 && dirname(root) === root) {
     const hint = "Ask the user to register the server as: superbrain mcp --root PROJECT_FOLDER";
     throw new UsageError("refused", "No file is sent while the root folder is the whole disk.", hint);
   }
-  if (workspace !== undefined && !isWithin(root, realPathOf(workspace))) {
-    const message = `Run ${plan.header.follows} let its seats read a folder outside the root folder ${root}.`;
-    throw new UsageError("refused", message, "Start a new consultation instead.");
-  }
+  refuseOuterWorkspace({ id: follows, workspace }, host, "Start a new consultation instead.");
+  return plan;
+}
+
+/** Plans the calls that a run lacks, with a host from `confinedHost`. */
+export function planConfinedResume(run: StoredRun, host: Host, overrides: Overrides): Plan {
+  const plan = planResume(run, host, overrides);
+  refuseOuterWorkspace(run.header, host, `Ask the user to run: superbrain resume ${run.header.id}`);
   return plan;
 }

@@ -87,6 +87,16 @@ test("a follow-up does not inherit a workspace outside the root", async () => {
   expect(text).toContain("read a folder outside the root");
 });
 
+test("a resume does not open a workspace outside the root", async () => {
+  const box = sandbox();
+  box.install("claude", { format: "claude-json", text: "" });
+  const seats = ["--seat", "claude:opus", "--seat", "claude:sonnet"];
+  await box.run(["consult", question, ...seats, "--rounds", "1", "--workspace", box.home]);
+  const { text } = await (await connect(box)).call("resume", { id: "last" });
+  expect(text).toMatch(/read a folder outside the root.*\n.*superbrain resume/);
+  expect(box.calls("claude")).toHaveLength(2);
+});
+
 test("a server inside a seat refuses to consult", async () => {
   const box = sandbox();
   box.table({ ann: {}, bob: {} });

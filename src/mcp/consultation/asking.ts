@@ -1,8 +1,8 @@
 // The tools that spend quota. Each hands its run to a background process, which outlives the server.
 import * as z from "zod";
-import { planConfined } from "../../app/confinement.js";
+import { planConfined, planConfinedResume } from "../../app/confinement.js";
 import { detachConsultation } from "../../app/detach.js";
-import { hasMissingCalls, planResume } from "../../app/resume.js";
+import { hasMissingCalls } from "../../app/resume.js";
 import { findRun } from "../../app/stored-run.js";
 import { MAX_SEATS, MIN_SEATS } from "../../contracts/config.js";
 import type { Host } from "../../contracts/host.js";
@@ -81,7 +81,7 @@ quota. Keeps the answers received, and makes only the missing calls. ${THEN_WAIT
         const start = async (): Promise<string> => {
           const run = findRun(id, host);
           return hasMissingCalls(run.audit)
-            ? detachConsultation(planResume(run, host, { timeout_s }), host)
+            ? detachConsultation(planConfinedResume(run, host, { timeout_s }), host)
             : run.audit.id;
         };
         return awaitRun(start, wait_s, call, host);
