@@ -95,6 +95,15 @@ test("a name that fits several threads, or none, is an error", async () => {
   expect(box.status({ name: "review", backend: "claude" }).id).toBe(second.thread.id);
 });
 
+test("the next command is suggested by name, unless that is ambiguous or needs quotes", async () => {
+  const box = threadBox();
+  const next = async (name, backend) =>
+    (await box.run(["thread", "start", name, "--backend", backend])).stdout.split("Next: ")[1];
+  expect(await next("review", "codex")).toBe('superbrain thread send review "prompt"');
+  expect(await next("review", "claude")).toMatch(/send th_\w+ /);
+  expect(await next("two words", "codex")).toMatch(/send th_\w+ /);
+});
+
 test("superbrain cancel stops a turn by the id of its run", async () => {
   const box = threadBox();
   const { turn_id } = await box.start("t", "codex", "HOLD never");

@@ -56,6 +56,12 @@ export function listThreads(options: ListOptions, host: Host): ThreadView[] {
   return views;
 }
 
+/** What to type for a thread: its name, if that is its alone and needs no quotes in a shell. */
+export function handleOf({ id, name }: ThreadView, host: Host): string {
+  const namesakes = threadsIn(host).filter(({ record }) => record.name === name);
+  return namesakes.length === 1 && /^[\p{L}\p{N}_.-]+$/u.test(name) ? name : id;
+}
+
 /** The oldest turn first. */
 export function readThread(
   reference: ThreadReference,

@@ -2,7 +2,7 @@ import { textFromStdin } from "../../app/request.js";
 import { TEXT_CHARS } from "../../app/threads/compact.js";
 import { cancelTurn, shutDownThreads, unqueueTurn, waitForThread } from "../../app/threads/control.js";
 import { labelThread } from "../../app/threads/labels.js";
-import { threadStatus } from "../../app/threads/reading.js";
+import { handleOf, threadStatus } from "../../app/threads/reading.js";
 import { errorLines, pendingLines, truncationLines } from "../../app/threads/render.js";
 import { answerInWords } from "../../app/threads/replies.js";
 import { type Delivery, type SendOptions, sendToThread, startThread } from "../../app/threads/turns.js";
@@ -68,7 +68,8 @@ export async function start(name: string, given: string | undefined, flags: Star
   const prompt = given === undefined ? undefined : await textOf(given);
   const options = { name, prompt, backend, cwd, endpoint, config, tags, settings: settingsOf(flags) };
   const { thread, ...receipt } = await startThread(options, currentHost());
-  const next = prompt === undefined ? `send ${thread.id} "prompt"` : `wait ${thread.id}`;
+  const handle = handleOf(thread, currentHost());
+  const next = prompt === undefined ? `send ${handle} "prompt"` : `wait ${handle}`;
   const said = `Started ${thread.name} on ${thread.backend}, ${thread.settings.sandbox}.`;
   await acknowledge(thread, receipt, flags.wait ? said : `${said} Next: superbrain thread ${next}`, flags);
 }
