@@ -130,6 +130,30 @@ describe("the owner", () => {
     expect((await box.wait("t")).turn.text).toBe("heard: HOLD never | later");
   });
 
+  test("masks an earlier caller's secret, which the program still holds", async () => {
+    const box = threadBox();
+    const secret = "first-callers-0wn-secret-value";
+    box.env.MY_API_KEY = secret;
+    await box.start("t", "codex", "hi");
+    await box.wait("t");
+    delete box.env.MY_API_KEY;
+    expect((await box.ask("t", "ENV MY_API_KEY")).turn.text).toContain("[masked");
+    expect(box.stored()).not.toContain(secret);
+  });
+
+  test("restarts the program after a failed turn, if the caller has changed the environment", async () => {
+    const box = threadBox();
+    box.env.GATEWAY = "wrong";
+    await box.start("t", "codex", "FAIL 401 Unauthorized");
+    await box.wait("t");
+    await box.ask("t", "FAIL 401 Unauthorized");
+    expect(box.pids("codex")).toHaveLength(1);
+    box.env.GATEWAY = "right";
+    expect((await box.ask("t", "ENV GATEWAY")).turn.text).toBe("right");
+    box.env.GATEWAY = "another";
+    expect((await box.ask("t", "ENV GATEWAY")).turn.text).toBe("right");
+  });
+
   test("gives each thread its own caller's environment, and stores no secret", async () => {
     const box = threadBox();
     const secret = "first-callers-0wn-secret-value";

@@ -87,6 +87,18 @@ describe("a thread seat", () => {
       .toEqual(["cancelled", [], []]);
   });
 
+  test("is told the question and its own answer again when a killed consultation is resumed", async () => {
+    const box = tableWith(seatOn("codex"), { answer: "Use a lock." });
+    box.script("plain", { rounds: [{ hang: true }] });
+    const consulting = box.run(["consult", "Which way?"]);
+    await expect.poll(() => box.runIds().length > 0 && box.journal().some(({ result }) => result?.ok)).toBe(true);
+    consulting.kill("SIGKILL");
+    await consulting;
+    box.script("plain", {});
+    expect((await box.json(["resume", "last"])).json.status).toBe("complete");
+    expect(box.prompts("codex")).toEqual([expect.any(String), expect.stringMatching(/Which way\?.*Use a lock\./s)]);
+  });
+
   test("fails when the owner is killed, and resumes in a new one for its next turn", async () => {
     const box = threadBox();
     const conversation = (await createBackend(seatOn("codex"), { host: box.host, maxOutputBytes: 1000 })).open();
@@ -142,6 +154,17 @@ describe("an existing thread", () => {
       "read-only",
       "workspace-write",
     ]);
+  });
+
+  test("is sent nothing if the threads are shut down while the seat waits for it", async () => {
+    const box = tableWith(seatOn(undefined, { thread: "expert" }));
+    await box.start("expert", "codex", "HOLD never");
+    await box.reached("codex", "HOLD");
+    const consulting = box.json(["consult", "Which way?", "--rounds", "1"]);
+    await expect.poll(() => box.stored()).toContain("waiting for the thread's own turn");
+    expect(await shutDownThreads(box.host)).toEqual({ stopped: true, cancelled: 1 });
+    expect((await consulting).json.seats[0].rounds[0].error.code).toBe("cancelled");
+    expect([box.status("expert").turn_count, box.prompts("codex")]).toEqual([1, ["HOLD never"]]);
   });
 });
 

@@ -3,6 +3,7 @@ import type { Failed, ProgressEvent, TerminalEvent } from "../../contracts/event
 import type { Host } from "../../contracts/host.js";
 import { failed } from "../../contracts/seat-error.js";
 import { fullSettings, type ThreadSettings, withChanges } from "../../contracts/thread.js";
+import { knownSecrets } from "../../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../../privacy/secrets.js";
 import { newRunId } from "../../store/run-id.js";
 import { backendNamed } from "../choice.js";
@@ -46,10 +47,6 @@ export interface RunningTurn {
   done: Promise<TerminalEvent>;
 }
 
-export function maskerFor({ env, definition }: Caller): Masker {
-  return createMasker({ ...env, ...definition.env });
-}
-
 export function cancelled(message: string): Failed {
   return failed("cancelled", message, GO_ON_HINT);
 }
@@ -75,6 +72,7 @@ export class LiveThread {
   readonly queuedBy = new Map<string, Caller>();
   readonly keeper: SessionKeeper;
   private latestCaller: Caller | undefined;
+  private readonly secrets = new Set<string>();
   private stopping = false;
 
   constructor(
@@ -94,6 +92,16 @@ export class LiveThread {
     this.around.registry.record({ type: "thread_saved", thread: { ...this.stored.record, ...changes } });
   }
 
+  get isStopping(): boolean {
+    return this.stopping;
+  }
+
+  /** Knows the earlier callers' secrets too: the program, or its conversation, may still hold them. */
+  maskerFor({ env, definition }: Caller): Masker {
+    for (const secret of knownSecrets({ ...env, ...definition.env }, [])) this.secrets.add(secret);
+    return createMasker({}, [...this.secrets]);
+  }
+
   /** Starts a turn on a thread that has none running. */
   begin(order: TurnOrder): RunningTurn {
     const { prompt, settings: changes = {}, caller, seated } = order;
@@ -105,7 +113,7 @@ export class LiveThread {
 
     const id = newRunId();
     const reference = { id, folder: folderFor(id, order), started_at: new Date().toISOString() };
-    const mask = maskerFor(caller);
+    const mask = this.maskerFor(caller);
     const journal = new TurnJournal(turnFolder(host, reference), id, record, mask(prompt).text, mask);
     try {
       registry.record({ type: "turn_started", thread_id: record.id, turn: reference, queue_id: order.queueId });
@@ -179,6 +187,7 @@ export class LiveThread {
     // No await between these: whoever reads the ending must find the thread free, or its next turn begun.
     const closed = journal.finish(withThreadHint(ending, definition));
     this.running = undefined;
+    this.keeper.lastTurnFailed = ending.type === "failed" && ending.error.code !== "cancelled";
     this.keeper.closeAfter(this.around.idleMs);
     unattended(() => this.drain());
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Failed } from "../../contracts/events.js";
 import type { Listener } from "../drivers/driver.js";
 import type { Launcher, LaunchRequest } from "./launcher.js";
@@ -5,7 +6,8 @@ import { type OpenSession, openSession } from "./open-session.js";
 
 /** Keeps a thread's program running between turns, for as long as that is useful. */
 export class SessionKeeper {
-  private held: { open: OpenSession; key: string } | undefined;
+  lastTurnFailed = false;
+  private held: { open: OpenSession; key: string; setup: object } | undefined;
   private closing: Promise<void> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
 
@@ -24,11 +26,14 @@ export class SessionKeeper {
     clearTimeout(this.timer);
     const { model, effort, service_tier, sandbox, approvals, plan } = request.settings;
     const key = JSON.stringify([model, effort, service_tier, sandbox, approvals, plan]);
-    if (this.held?.key === key) return this.held.open;
+    const setup = [request.env, request.backend.definition];
+    // The user may have mended a key or a proxy since the failure, which only a new program would see.
+    const isMended = this.lastTurnFailed && !isDeepStrictEqual(this.held?.setup, setup);
+    if (this.held?.key === key && !isMended) return this.held.open;
     await this.close();
     const open = await openSession(request, this.launcher, this.listener);
     if ("error" in open) return open;
-    this.held = { open, key };
+    this.held = { open, key, setup };
     void open.ended.then(() => (this.held?.open === open ? this.close() : undefined));
     return open;
   }

@@ -3,7 +3,7 @@ import { counted } from "../../contracts/text.js";
 import { backendNamed } from "../choice.js";
 import { type Delivery, newId, type ParamsOf } from "../protocol.js";
 import type { Registry } from "../state/registry.js";
-import { type LiveThread, maskerFor, type RunningTurn } from "./live-thread.js";
+import type { LiveThread, RunningTurn } from "./live-thread.js";
 
 type Order = ParamsOf<"submit">;
 
@@ -30,7 +30,7 @@ function checkSteerable({ stored: { record } }: LiveThread, { caller, if_busy, s
 /** Starts, joins or queues a turn. What the agent is sent is what is stored: the prompt with its secrets masked. */
 export async function submit(thread: LiveThread, registry: Registry, order: Order): Promise<Delivery> {
   const { thread_id, settings, if_busy, caller } = order;
-  const { text: prompt, found } = maskerFor(caller)(order.prompt);
+  const { text: prompt, found } = thread.maskerFor(caller)(order.prompt);
   const warnings = found.map(({ kind, count }) => `Masked ${counted(count, "secret")} (${kind}) in the prompt.`);
   const steers = if_busy === "steer" || if_busy === "interrupt";
   if (order.turn_id !== undefined) runningTurn(thread, order.turn_id);
