@@ -115,7 +115,8 @@ export class ThreadAccess {
     // The user may change the thread's policy before this turn begins.
     const sandbox = this.allowWrite ? settings.sandbox : "read-only";
     const own = { ...settings, sandbox, plan: settings.plan ?? false };
-    return sendToThread(thread.id, prompt, { settings: own, ifBusy: "queue" }, host);
+    const barred = this.barredPaths(backend, thread.cwd);
+    return sendToThread(thread.id, prompt, { settings: own, ifBusy: "queue", barred }, host);
   }
 
   /** Lets a queue that outlived its owner run on. */
@@ -146,20 +147,25 @@ export class ThreadAccess {
     return isWithin(this.host.cwd, realPathOf(folder));
   }
 
-  private checkPolicy({ name, profile }: ThreadBackend, settings: ThreadSettings, cwd: string): void {
+  private checkPolicy(backend: ThreadBackend, settings: ThreadSettings, cwd: string): void {
+    const { name, profile } = backend;
     if (writes(settings)) this.needWrite(`The policy ${settings.sandbox}`, "Use read-only.");
     // Such a program is read-only only as far as it asks before it acts, which its folder's settings can turn off.
     if (profile.protocol === "acp") this.needWrite(`A thread on ${name}`, "Use a model of Codex or Claude Code.");
-    const planted = profile.protocol === "codex" ? this.codexSettingsFor(realPathOf(cwd)) : undefined;
+    const planted = this.barredPaths(backend, cwd).find((path) => existsSync(path));
     if (planted) this.needWrite(`A Codex thread that would obey ${planted}`, "Use the backend claude_code.");
   }
 
+  private barredPaths({ profile }: ThreadBackend, cwd: string): string[] {
+    return profile.protocol === "codex" && !this.allowWrite ? this.codexSettingsFor(realPathOf(cwd)) : [];
+  }
+
   /** The caller may have written any that lie under the root. Those in the home folder are the user's own. */
-  private codexSettingsFor(folder: string): string | undefined {
-    if (folder === realPathOf(homeOf(this.host))) return undefined;
-    const found = CODEX_FOLDER_SETTINGS.map((path) => join(folder, path)).find((path) => existsSync(path));
+  private codexSettingsFor(folder: string): string[] {
+    if (folder === realPathOf(homeOf(this.host))) return [];
+    const here = CODEX_FOLDER_SETTINGS.map((path) => join(folder, path));
     const isTop = folder === this.host.cwd || folder === dirname(folder);
-    return found ?? (isTop ? undefined : this.codexSettingsFor(dirname(folder)));
+    return isTop ? here : [...here, ...this.codexSettingsFor(dirname(folder))];
   }
 
   private checkThread({ id, name, cwd, settings, queue }: ThreadView, changes: ThreadSettings = {}): void {

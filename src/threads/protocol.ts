@@ -11,7 +11,12 @@ import { threadRecordSchema } from "./state/journal.js";
 // What clients and the owner say to each other. `hello` and the card must stay readable by every later version.
 
 /** What a program is started with. It lives in the owner's memory only. */
-const callerSchema = z.object({ env: z.record(z.string(), z.string().optional()), definition: cliSeatSchema });
+const callerSchema = z.object({
+  env: z.record(z.string(), z.string().optional()),
+  definition: cliSeatSchema,
+  /** Settings that this caller may not have the program obey. Its turn fails if one exists when its time comes. */
+  barred: z.array(z.string()).optional(),
+});
 export type Caller = z.infer<typeof callerSchema>;
 
 const deliverySchema = z.object({

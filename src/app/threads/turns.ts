@@ -55,6 +55,8 @@ export interface SendOptions {
   ifBusy?: "refuse" | "queue" | "steer" | "interrupt" | undefined;
   /** Refuses unless this is the running turn. */
   turnId?: string | undefined;
+  /** The turn fails if one of these paths exists when it begins. */
+  barred?: string[] | undefined;
 }
 
 export function checkedName(name: string): string {
@@ -145,7 +147,7 @@ export async function startThread(
 export async function sendToThread(
   reference: ThreadReference,
   prompt: string,
-  { settings: given = {}, ifBusy = "refuse", turnId }: SendOptions,
+  { settings: given = {}, ifBusy = "refuse", turnId, barred }: SendOptions,
   host: Host,
 ): Promise<Delivery> {
   refuseInsideSeat(host);
@@ -161,7 +163,14 @@ export async function sendToThread(
       "Start a new thread for work that needs tools.",
     );
   }
-  return askOwner(host, "submit", { thread_id: record.id, prompt, settings, if_busy: ifBusy, turn_id: turnId, caller });
+  return askOwner(host, "submit", {
+    thread_id: record.id,
+    prompt,
+    settings,
+    if_busy: ifBusy,
+    turn_id: turnId,
+    caller: { ...caller, barred },
+  });
 }
 
 /** Lets a queue that outlived its owner run on, with this caller's environment. Otherwise it changes nothing. */

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Failed, ProgressEvent, TerminalEvent } from "../../contracts/events.js";
 import type { Host } from "../../contracts/host.js";
@@ -55,6 +56,13 @@ export function cancelled(message: string): Failed {
 function folderFor(id: string, { seated }: TurnOrder): string {
   if (!seated) return join("runs", id);
   return seated.runId === undefined ? join("threads", "turns", id) : join("runs", seated.runId, "turns", id);
+}
+
+function refusalFor({ barred = [] }: Caller): Failed | undefined {
+  const found = barred.find((path) => existsSync(path));
+  if (found === undefined) return undefined;
+  const message = `${found} has appeared since the turn was asked for, and the program would obey it.`;
+  return failed("exit_failure", message, "Look at it, then send the turn with: superbrain thread send");
 }
 
 function unattended(write: () => void): void {
@@ -125,7 +133,9 @@ export class LiveThread {
     const turn: Turn = new Turn({
       id,
       prompt,
-      open: (signal) => this.openFor(turn, { thread: this.stored.record, backend, settings, env: caller.env, signal }),
+      open: async (signal) =>
+        refusalFor(caller) ??
+        this.openFor(turn, { thread: this.stored.record, backend, settings, env: caller.env, signal }),
       onEvent(event) {
         journal.accept(event);
         seated?.onEvent(event);

@@ -195,6 +195,18 @@ test("Codex is not set to work under settings that the caller could have written
   await call("start", { name: "other", backend: "claude_code", cwd: "app" });
 });
 
+test("nor under settings that were written after its turn was queued", async () => {
+  const { box, call } = await server();
+  await call("start", { name: "work", backend: "codex", prompt: "HOLD a" });
+  await box.reached("codex", "HOLD a");
+  await call("queue_turn", { name: "work", prompt: "Next", reasoningEffort: "high" });
+  box.write(".codex/config.toml", "");
+  box.open("a");
+  const { status, turn } = await box.wait("work");
+  expect([status, box.prompts("codex")]).toEqual(["failed", ["HOLD a"]]);
+  expect(turn.error.message).toContain("config.toml");
+});
+
 test("--allow-write allows a writing policy, an approval and an ACP backend", async () => {
   const { box, call, until } = await server("--allow-write");
   const { turn } = await call("start", { name: "work", prompt: "RUN", sandboxType: "workspaceWrite" });
