@@ -1,13 +1,15 @@
 #!/usr/bin/env node
 // Loads the command's chunks together with V8's compiled code for them. Node's ES module loader and the compiling
 // were half of a consultation's overhead, and Node's own compile cache needs version 22.
-const { mkdirSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
+const { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { Script } = require("node:vm");
 
 const folder = join(__dirname, "..", "dist", "cli");
-const cache = join(folder, `v8-${process.versions.v8}-${process.arch}`);
+// Compiled code fits one build of Node, and holds only the functions that ran, so each command keeps its own.
+const build = `${process.version}-${process.platform}-${process.arch}-${statSync(process.execPath).size}`;
+const cache = join(folder, "compiled", build, /^[a-z][a-z-]*$/.exec(process.argv[2] ?? "")?.[0] ?? "help");
 const url = pathToFileURL(__filename).href;
 const files = new Map();
 const loaded = new Map();
@@ -43,10 +45,11 @@ function load(specifier) {
   return loaded.get(specifier).exports;
 }
 
-// Taken at the end, when it holds the functions that ran as well. The build does this once for its own Node.
-process.on("exit", () => {
+// Taken after a run that went well. The build does this once, for `consult` on its own Node.
+process.on("exit", (code) => {
+  if (code !== 0 || uncached.size === 0) return;
   try {
-    if (uncached.size > 0) mkdirSync(cache, { recursive: true });
+    mkdirSync(cache, { recursive: true });
     for (const [name, script] of uncached) {
       const draft = join(cache, `${name}.${process.pid}`);
       writeFileSync(draft, script.createCachedData());
