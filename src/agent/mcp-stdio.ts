@@ -1,8 +1,9 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
-import { type Child, type Launch, startChild } from "../process/child.js";
+import { type Child, startChild } from "../process/child.js";
 import { createJsonLines } from "../process/json-lines.js";
 import { DRAIN_MS, within } from "../process/output.js";
+import type { Launch } from "../process/supervise.js";
 
 const STDERR_CHARS = 1000;
 

@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
-import type { Child, Exit } from "./child.js";
+import type { Child } from "./child.js";
+import type { Exit } from "./supervise.js";
 
 /** How long a process that has answered or exited gets to finish writing. */
 export const DRAIN_MS = 750;

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa, execaSync } from "execa";
 import { isAlive, startedWith, statOf } from "./identity.js";
 
 /** Set in every child's environment, so that a descendant that left the group and lost its parent is still found. */
@@ -63,13 +62,14 @@ export function withDescendants(rows: Row[], isRoot: (row: Row) => boolean): num
   return [...members];
 }
 
-function membersOf({ pid, mark }: Tree, young: boolean): number[] {
+async function membersOf({ pid, mark }: Tree, young: boolean): Promise<number[]> {
   if (process.platform === "linux") {
     const marked = (row: Row): boolean => startedWith(row.pid, `${TREE_VARIABLE}=${mark}`);
     return withDescendants(linuxRows(young ? pid : undefined), (row) => row.group === pid || marked(row));
   }
   if (pid === undefined || !isAlive(-pid)) return [];
-  const { stdout } = execaSync("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,stat="], { reject: false, timeout: 2000 });
+  const { execa } = await import("execa");
+  const { stdout } = await execa("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,stat="], { reject: false, timeout: 2000 });
   const members = withDescendants(parsePsRows(stdout ?? ""), (row) => row.group === pid);
   // A sandbox may forbid ps; the group can still be signalled.
   return stdout ? members : [-pid];
@@ -102,16 +102,17 @@ export function windowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [st
 export async function endTree(tree: Tree, { young = false, politeMs = POLITE_WAIT_MS } = {}): Promise<void> {
   if (process.platform === "win32") {
     if (tree.pid === undefined || !isAlive(tree.pid)) return;
+    const { execa } = await import("execa");
     await execa(...windowsKillCommand(tree.pid, process.env.SystemRoot), { reject: false, timeout: POLITE_WAIT_MS });
     return;
   }
-  let members = membersOf(tree, young);
+  let members = await membersOf(tree, young);
   if (members.length === 0) return;
   signal(members, "SIGTERM");
   await untilGone(members, politeMs);
   // A process may fork while it is being ended, so look again until nothing is found.
   for (let pass = 0; pass < 3; pass++) {
-    members = [...new Set([...members.filter(isAlive), ...membersOf(tree, young)])];
+    members = [...new Set([...members.filter(isAlive), ...(await membersOf(tree, young))])];
     if (members.length === 0) return;
     signal(tree.pid === undefined ? members : [-tree.pid, ...members], "SIGKILL");
     await untilGone(members, KILL_WAIT_MS);

@@ -1,6 +1,6 @@
 import type { Host } from "../../contracts/host.js";
 import type { CliSeat } from "../../contracts/seat-cli.js";
-import { type Captured, capture } from "../../process/capture.js";
+import type { Captured } from "../../process/capture.js";
 import type { Program } from "../../process/executable.js";
 import { createTempFolder } from "../../process/temp-folder.js";
 import { environmentOf, recipeOf } from "./recipe.js";
@@ -17,6 +17,7 @@ export async function probe(
   signal?: AbortSignal,
   cwd?: string,
 ): Promise<Captured> {
+  const { capture } = await import("../../process/capture.js");
   const folder = createTempFolder(host.env);
   try {
     const env = environmentOf(recipeOf(seat), { dir: folder.path, model: seat.model }, host.env);

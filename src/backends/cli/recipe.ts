@@ -2,9 +2,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Environment } from "../../contracts/host.js";
 import type { CliSeat, Route } from "../../contracts/seat-cli.js";
-import type { Launch } from "../../process/child.js";
 import { seatEnvironment } from "../../process/environment.js";
 import type { Program } from "../../process/executable.js";
+import type { Launch } from "../../process/supervise.js";
 
 /** How to start a seat's program, with the placeholders still in it. */
 export interface Recipe {

@@ -5,9 +5,10 @@ import { clip, grouped } from "../../contracts/text.js";
 import { classify, describeExit, reasonIn, withPartial } from "../../parsers/failure.js";
 import { PARSERS } from "../../parsers/formats.js";
 import type { Parser } from "../../parsers/parser.js";
-import { type Child, type Exit, type Launch, startChild } from "../../process/child.js";
+import { type Child, startChild } from "../../process/child.js";
 import { createJsonLines, type JsonLines } from "../../process/json-lines.js";
 import { collectOutput, DRAIN_MS, type Output, whenAborted, within } from "../../process/output.js";
+import type { Exit, Launch } from "../../process/supervise.js";
 
 const MAX_STRAY_LINES = 20;
 

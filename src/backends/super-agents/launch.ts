@@ -3,9 +3,9 @@ import type { SeatError } from "../../contracts/events.js";
 import type { Environment } from "../../contracts/host.js";
 import { seatError } from "../../contracts/seat-error.js";
 import type { SuperAgentsSeat } from "../../contracts/seat-thread.js";
-import type { Launch } from "../../process/child.js";
 import { seatEnvironment } from "../../process/environment.js";
 import { findProgram } from "../../process/executable.js";
+import type { Launch } from "../../process/supervise.js";
 import { backendNamed } from "../../threads/choice.js";
 import { findModel } from "../../threads/models.js";
 

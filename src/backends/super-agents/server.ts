@@ -7,7 +7,7 @@ import { failed } from "../../contracts/seat-error.js";
 import { clip, oneLine } from "../../contracts/text.js";
 import { VERSION } from "../../contracts/version.js";
 import { failureFrom, reasonIn } from "../../parsers/failure.js";
-import type { Launch } from "../../process/child.js";
+import type { Launch } from "../../process/supervise.js";
 import { SessionError } from "../../threads/drivers/driver.js";
 
 const DOCTOR_HINT = "superbrain doctor checks the server and its backend.";

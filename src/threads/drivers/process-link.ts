@@ -2,9 +2,10 @@ import { messageOf } from "../../contracts/errors.js";
 import type { Failed } from "../../contracts/events.js";
 import { failed } from "../../contracts/seat-error.js";
 import { describeExit, failureFrom, reasonIn } from "../../parsers/failure.js";
-import { type Exit, type Launch, startChild } from "../../process/child.js";
+import { startChild } from "../../process/child.js";
 import { createJsonLines } from "../../process/json-lines.js";
 import { DRAIN_MS, within } from "../../process/output.js";
+import type { Exit, Launch } from "../../process/supervise.js";
 import type { Link } from "./driver.js";
 
 export const MAX_MESSAGE_BYTES = 64_000_000;
