@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -113,5 +114,6 @@ const builds = await Promise.all([buildModules(), buildCommand(), buildPage()]);
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 emitDeclarations(join(dist, "types"));
 warmUp();
+writeFileSync(join(dist, "help.txt"), execFileSync(process.execPath, [join(root, "bin/superbrain.js"), "-h"]));
 // Written last, so that it also marks a build that finished.
 writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licencesOf(inputs).join(`\n${"-".repeat(80)}\n\n`));
