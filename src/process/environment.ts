@@ -30,11 +30,12 @@ export function backgroundEnvironment(env: Environment): Environment {
   return without(env, (name) => name === TREE_VARIABLE);
 }
 
-function hasSeatAmongAncestors(pid: number): boolean {
-  return pid > 1 && (startedWith(pid, `${SEAT_VARIABLE}=1`) || hasSeatAmongAncestors(statOf(pid)?.parent ?? 0));
+/** Every seat leads a session of its own. */
+function isInSeatSession(): boolean {
+  return startedWith(statOf(process.pid)?.session ?? 0, `${SEAT_VARIABLE}=1`);
 }
 
-/** Its folder, or on Linux its ancestry, gives a seat away even when it has cleared its environment. */
+/** Its folder, or on Linux its session, gives a seat away even when it has cleared its environment. */
 export function isInsideSeat(host: Host): boolean {
-  return Boolean(host.env[SEAT_VARIABLE]) || isTempFolder(host.cwd) || hasSeatAmongAncestors(process.ppid);
+  return Boolean(host.env[SEAT_VARIABLE]) || isTempFolder(host.cwd) || isInSeatSession();
 }

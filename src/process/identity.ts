@@ -5,6 +5,7 @@ import { errnoOf } from "../contracts/errors.js";
 export interface ProcessStat {
   parent: number;
   group: number;
+  session: number;
   /** Tells a process from a later one with the same id. */
   started: string;
   /** Dead, but its parent has not collected it; in a container without init, it never will. */
@@ -21,6 +22,7 @@ export function statOf(pid: number): ProcessStat | undefined {
       zombie: fields[0] === "Z",
       parent: Number(fields[1]),
       group: Number(fields[2]),
+      session: Number(fields[3]),
       started: fields[19] ?? "",
     };
   } catch {
@@ -38,17 +40,24 @@ export function isAlive(pid: number): boolean {
   return pid < 0 || statOf(pid)?.zombie !== true;
 }
 
-/** Process ids mean nothing on another machine or in another sandbox, which may still share our folders. */
-export function pidScope(): string {
-  let namespace = "";
+function pidNamespace(): string {
   try {
-    namespace = readlinkSync("/proc/self/ns/pid").replace(/\D/g, "");
+    return readlinkSync("/proc/self/ns/pid").replace(/\D/g, "");
   } catch {
     // Only Linux has process namespaces.
+    return "";
   }
-  return `${hostname()
-    .replace(/[^a-z\d]/gi, "")
-    .slice(0, 16)}${namespace}`;
+}
+
+let scope: string | undefined;
+
+/** Process ids mean nothing on another machine or in another sandbox, which may still share our folders. */
+export function pidScope(): string {
+  scope ??=
+    hostname()
+      .replace(/[^a-z\d]/gi, "")
+      .slice(0, 16) + pidNamespace();
+  return scope;
 }
 
 /** Whether a process was started with this `NAME=VALUE`. Only Linux tells. */

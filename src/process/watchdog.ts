@@ -52,7 +52,11 @@ function startWatchdog(): Writable | undefined {
   }
 }
 
+let pendingReport: NodeJS.Immediate | undefined;
+
 function report(): void {
+  clearImmediate(pendingReport);
+  pendingReport = undefined;
   pipe ??= startWatchdog();
   pipe?.write(held.size === 0 ? "\n" : `${JSON.stringify([...held])}\n`);
 }
@@ -62,6 +66,9 @@ export function guard(leftover: Leftover): () => void {
   held.add(leftover);
   report();
   return () => {
-    if (held.delete(leftover)) report();
+    if (!held.delete(leftover)) return;
+    // Releases come in bursts, and each report wakes the watchdog. The last cannot wait, since we may be about to exit.
+    if (held.size === 0) report();
+    else pendingReport ??= setImmediate(report);
   };
 }
