@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "../src/contracts/package.js";
-import { OUTPUT_FORMATS, type OutputFormat } from "../src/contracts/seat-cli.js";
+import { packagePath } from "../src/base/package.js";
+import { OUTPUT_FORMATS, type OutputFormat } from "../src/seats/schemas/cli.js";
 
 export const BIN = packagePath("bin", "superbrain.js");
 export const root = mkdtempSync(join(tmpdir(), "superbrain-bench-"));

@@ -2,10 +2,10 @@
 // Usage: tsx bench/votes.ts VOTES.jsonl, with lines of { task, gold, answers: { MODEL: ANSWER } }.
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { RUNS_WEIGHED, weightsFrom } from "../src/app/history/tie-break.js";
-import type { Audit } from "../src/contracts/audit.js";
-import { foldJournal } from "../src/contracts/fold.js";
-import { type Scorecard, scorecardOf, seatCardOf } from "../src/store/index/scorecard.js";
+import { type Scorecard, scorecardOf, seatCardOf } from "../src/history/index/scorecard.js";
+import { RUNS_WEIGHED, weightsFrom } from "../src/history/tie-break.js";
+import type { Audit } from "../src/runs/audit.js";
+import { foldJournal } from "../src/runs/fold.js";
 import { journalOf } from "../test/support/stored-runs.js";
 
 const questionSchema = z.object({

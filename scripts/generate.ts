@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { packagePath } from "../src/contracts/package.js";
+import { packagePath } from "../src/base/package.js";
 import { generatedFiles } from "./generated-files.js";
 
 for (const [path, text] of Object.entries(generatedFiles())) {

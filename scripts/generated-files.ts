@@ -1,10 +1,10 @@
 // Everything in the repository that is derived from the source. `npm run generate` writes it, and a test compares it.
 import * as z from "zod";
-import { auditSchema } from "../src/contracts/audit.js";
-import { configSchema, MAX_SEATS, MIN_SEATS } from "../src/contracts/config.js";
-import { journalEntrySchema } from "../src/contracts/journal.js";
-import { requestSchema } from "../src/contracts/request.js";
-import { seatSchemas } from "../src/contracts/seat.js";
+import { requestSchema } from "../src/config/request-schema.js";
+import { configSchema, MAX_SEATS, MIN_SEATS } from "../src/config/schema.js";
+import { auditSchema } from "../src/runs/audit.js";
+import { journalEntrySchema } from "../src/runs/journal.js";
+import { seatSchemas } from "../src/seats/seat.js";
 import { commandReference, fieldReference } from "./reference.js";
 
 const seatSchema = z.union(Object.values(seatSchemas));

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import * as z from "zod";
 import { buildProgram } from "../src/cli/program.js";
-import { configSchema, DEFAULT_LIMITS, limitsSchema } from "../src/contracts/config.js";
-import { requestSchema } from "../src/contracts/request.js";
-import { seatSchemas } from "../src/contracts/seat.js";
-import { seatCommon } from "../src/contracts/seat-common.js";
+import { requestSchema } from "../src/config/request-schema.js";
+import { configSchema, DEFAULT_LIMITS, limitsSchema } from "../src/config/schema.js";
+import { seatCommon } from "../src/seats/schemas/common.js";
+import { seatSchemas } from "../src/seats/seat.js";
 
 const NOTICE = "<!-- Generated from the source by `npm run generate`. -->";
 

@@ -3,6 +3,6 @@ import { join } from "node:path";
 import { installRealTools } from "./install-real-tools.mjs";
 import { step } from "./workspace.mjs";
 
-step(join(installRealTools(), "bin/node"), ["node_modules/vitest/vitest.mjs", "run", "test/store/index"], {
+step(join(installRealTools(), "bin/node"), ["node_modules/vitest/vitest.mjs", "run", "test/history/index"], {
   stdio: "inherit",
 });

@@ -1,27 +1,27 @@
 import { resolve } from "node:path";
 import type * as z from "zod";
-import { buildAgent, checkTool, conversationsOf, runTogether } from "./app/agent/agent.js";
-import { startConsultation } from "./app/agent/consult.js";
+import { buildAgent, checkTool, conversationsOf, runTogether } from "./agent/agent.js";
+import { currentHost, type Host } from "./base/host.js";
+import type { Running } from "./base/running.js";
+import type { Request } from "./config/request-schema.js";
+import { startConsultation } from "./consult/library.js";
+import type { ConsultOptions } from "./consult/library-options.js";
+import type { Audit } from "./runs/audit.js";
+import type { JournalEntry } from "./runs/journal.js";
 import type {
   Agent,
   AgentEvent,
   AgentOptions,
   AgentResult,
   ConversationSummary,
-  Running,
   RunOptions,
   Surroundings,
   Task,
   ToolDefinition,
-} from "./contracts/agent.js";
-import type { Audit } from "./contracts/audit.js";
-import type { ConsultOptions } from "./contracts/consult-options.js";
-import { currentHost, type Host } from "./contracts/host.js";
-import type { JournalEntry } from "./contracts/journal.js";
-import type { Request } from "./contracts/request.js";
+} from "./seats/agent.js";
 
-export type { Hooks, ToolUse } from "./contracts/agent-hooks.js";
-export { UsageError } from "./contracts/errors.js";
+export { UsageError } from "./base/errors.js";
+export type { Hooks, ToolUse } from "./seats/agent-hooks.js";
 export type {
   Agent,
   AgentEvent,

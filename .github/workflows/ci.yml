@@ -31,4 +31,4 @@ jobs:
         run: npm test
       # The other tests send POSIX signals and use shell scripts as seats.
       - if: runner.os == 'Windows'
-        run: npx vitest run test/parsers test/privacy test/table test/backends/cli.test.ts
+        run: npx vitest run test/seats/parsing test/privacy test/table test/seats/cli/backend.test.ts

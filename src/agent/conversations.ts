@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { ConversationSummary } from "../contracts/agent.js";
-import { messageOf, UsageError } from "../contracts/errors.js";
-import { turnFactsSchema } from "../contracts/events.js";
-import type { Host } from "../contracts/host.js";
-import { runFolder } from "../store/paths.js";
-import { writeAtomically } from "../store/private-file.js";
-import { listRunIds, resolveRunId } from "../store/run-id.js";
-import { type Message, messageSchema } from "./model.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { runFolder } from "../runs/paths.js";
+import { writeAtomically } from "../runs/private-file.js";
+import { listRunIds, resolveRunId } from "../runs/run-id.js";
+import type { ConversationSummary } from "../seats/agent.js";
+import { turnFactsSchema } from "../seats/events.js";
+import { type Message, messageSchema } from "../seats/loop/model.js";
 
 // A conversation is a chain of runs, and takes the id of its first. Each run's folder holds all that the next one
 // needs, so pruning old runs breaks no chain and a fork copies nothing.

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { ToolDefinition } from "../contracts/agent.js";
-import { messageOf, UsageError } from "../contracts/errors.js";
-import { unlessAborted } from "./halt.js";
-import { type Tool, typedTool } from "./tool.js";
-import { BUILT_IN_TOOLS, MAX_TOOL_NAME_BYTES, SERVED_PREFIX } from "./tool-names.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import type { ToolDefinition } from "../seats/agent.js";
+import { unlessAborted } from "../seats/loop/halt.js";
+import { type Tool, typedTool } from "../seats/loop/tool.js";
+import { BUILT_IN_TOOLS, MAX_TOOL_NAME_BYTES, SERVED_PREFIX } from "../seats/loop/tool-names.js";
 
 const LONGEST_NAME = MAX_TOOL_NAME_BYTES - SERVED_PREFIX.length;
 

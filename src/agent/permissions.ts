@@ -1,6 +1,6 @@
-import type { LoopOptions, Policy } from "../contracts/agent.js";
-import type { Tool } from "./tool.js";
-import { BUILT_IN_TOOLS, POLICY_TOOLS } from "./tool-names.js";
+import type { LoopOptions, Policy } from "../seats/agent.js";
+import type { Tool } from "../seats/loop/tool.js";
+import { BUILT_IN_TOOLS, POLICY_TOOLS } from "../seats/loop/tool-names.js";
 
 export interface Permissions extends Pick<LoopOptions, "allowTools" | "denyTools"> {
   policy: Policy;

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseDocument } from "yaml";
 import * as z from "zod";
-import { messageOf, UsageError } from "../contracts/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
 import { readTextFile, whyUnreadable } from "../material/text-file.js";
 
 const MAX_SKILL_BYTES = 200_000;

@@ -5,18 +5,12 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { messageOf } from "../contracts/errors.js";
-import { VERSION } from "../contracts/version.js";
-import { DEFAULT_TOOL_OUTPUT_CHARS, type Session } from "./session.js";
-import { type Tool, withoutMiddle } from "./tool.js";
-import { TOOL_SERVER } from "./tool-names.js";
-
-export interface ToolServer {
-  url: string;
-  /** Any process on this machine can connect, so every request must bear this. */
-  token: string;
-  close(): Promise<void>;
-}
+import { messageOf } from "../base/errors.js";
+import { VERSION } from "../base/version.js";
+import { DEFAULT_TOOL_OUTPUT_CHARS, type Session } from "../seats/loop/session.js";
+import { type Tool, withoutMiddle } from "../seats/loop/tool.js";
+import { TOOL_SERVER } from "../seats/loop/tool-names.js";
+import type { ToolServer } from "../seats/vendors/agent-vendor.js";
 
 type Serving = Pick<Session, "tools" | "signal" | "emit" | "mask">;
 

@@ -1,9 +1,9 @@
 // The process behind --detach. It reads its plan from stdin and prints one line once the run is on record.
 import { text } from "node:stream/consumers";
-import { readPlan, replyLine } from "../app/detach.js";
-import { runConsultation } from "../app/run.js";
-import { UsageError } from "../contracts/errors.js";
-import { currentHost } from "../contracts/host.js";
+import { UsageError } from "../base/errors.js";
+import { currentHost } from "../base/host.js";
+import { readPlan, replyLine } from "../consult/detach.js";
+import { runConsultation } from "../consult/run.js";
 import { exit, print } from "./print.js";
 import { stopOnSignals } from "./signals.js";
 

@@ -1,5 +1,5 @@
 import stringWidth from "string-width";
-import { oneLine, printable } from "../contracts/text.js";
+import { oneLine, printable } from "../base/text.js";
 
 export interface Column<Row> {
   heading: string;

@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import type { Status } from "../contracts/audit.js";
+import type { Status } from "../runs/audit.js";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, partialUnderStrict: 3, stillRunning: 4 } as const;
 

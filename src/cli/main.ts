@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { packagePath } from "../contracts/package.js";
-import { VERSION } from "../contracts/version.js";
+import { packagePath } from "../base/package.js";
+import { VERSION } from "../base/version.js";
 
 /** What needs no parser. The build saves the help as commander prints it, 80 columns wide. */
 function readyAnswer(args: string[]): string | undefined {

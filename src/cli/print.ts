@@ -1,5 +1,5 @@
-import { errnoOf, messageOf } from "../contracts/errors.js";
-import { printable } from "../contracts/text.js";
+import { errnoOf, messageOf } from "../base/errors.js";
+import { printable } from "../base/text.js";
 import { EXIT, exitCodeAfter, STOP_SIGNALS } from "./exit-codes.js";
 
 const writes = new Set<Promise<void>>();

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { VERSION } from "../contracts/version.js";
+import { VERSION } from "../base/version.js";
 import { declareAgent } from "./commands/agent.js";
 import { declareBatch } from "./commands/batch.js";
 import { declareConsult, declareDemo, declareFollowUp } from "./commands/consult.js";

@@ -1,5 +1,5 @@
 // The watchdog's entry point. Its stdin closes when the process that it guards has died.
-import { reap } from "../app/reap.js";
+import { reap } from "./reap.js";
 
 let lastLine = "";
 let unfinished = "";

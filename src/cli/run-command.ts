@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { messageOf, UsageError } from "../contracts/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
 import { EXIT } from "./exit-codes.js";
 import { exit, printJson, tell } from "./print.js";
 import { buildProgram } from "./program.js";

@@ -1,5 +1,5 @@
 import stringWidth from "string-width";
-import type { Accuracy, Score } from "../app/history/score.js";
+import type { Accuracy, Score } from "../history/score.js";
 import { type Column, renderColumns } from "./columns.js";
 
 export const UNKNOWN = "-";

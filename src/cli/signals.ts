@@ -1,4 +1,4 @@
-import { StopRequest } from "../contracts/stop.js";
+import { StopRequest } from "../runs/stop.js";
 import { exitCodeAfter, STOP_SIGNALS } from "./exit-codes.js";
 
 export interface Interruption {

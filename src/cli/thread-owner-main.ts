@@ -1,8 +1,9 @@
 // The entry point of the process that holds the live threads. Its one line of output tells its starter how it went.
-import { startThreadOwner } from "../app/threads/owner.js";
-import { messageOf } from "../contracts/errors.js";
-import { currentHost } from "../contracts/host.js";
-import { oneLine } from "../contracts/text.js";
+
+import { messageOf } from "../base/errors.js";
+import { currentHost } from "../base/host.js";
+import { oneLine } from "../base/text.js";
+import { startThreadOwner } from "../threads/owner/serve.js";
 
 /** Time for the reply to a shutdown to leave. */
 const LAST_WORDS_MS = 100;

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { UsageError, type UsageErrorCode } from "../contracts/errors.js";
-import { clip } from "../contracts/text.js";
-import { suggestion } from "./nearest.js";
+import { UsageError, type UsageErrorCode } from "../base/errors.js";
+import { suggestion } from "../base/nearest.js";
+import { clip } from "../base/text.js";
 
 export type FieldPath = (string | number)[];
 

@@ -1,21 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import {
-  configSchema,
-  DEFAULT_LIMITS,
-  DEFAULT_QUORUM,
-  type Limits,
-  MAX_SEATS,
-  MIN_SEATS,
-} from "../contracts/config.js";
-import { UsageError } from "../contracts/errors.js";
-import { expandHome, homeOf } from "../contracts/home.js";
-import type { Host } from "../contracts/host.js";
-import type { Seat } from "../contracts/seat.js";
-import { counted } from "../contracts/text.js";
+import { UsageError } from "../base/errors.js";
+import { expandHome, homeOf } from "../base/home.js";
+import type { Host } from "../base/host.js";
+import { counted } from "../base/text.js";
+import { DEFAULT_SEATS } from "../seats/presets.js";
+import type { Seat } from "../seats/seat.js";
 import { checked, type Document, refusal } from "./check.js";
 import { parseDocument } from "./document.js";
-import { DEFAULT_SEATS } from "./presets.js";
+import { configSchema, DEFAULT_LIMITS, DEFAULT_QUORUM, type Limits, MAX_SEATS, MIN_SEATS } from "./schema.js";
 import { seatFromEntry, seatFromSpec } from "./seats.js";
 import { readBytes, type Source } from "./text-file.js";
 

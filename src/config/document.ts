@@ -7,8 +7,8 @@ import {
   printParseErrorCode,
   visit,
 } from "jsonc-parser";
-import { UsageError } from "../contracts/errors.js";
-import { MAX_DEPTH } from "../contracts/nesting.js";
+import { UsageError } from "../base/errors.js";
+import { MAX_DEPTH } from "../base/nesting.js";
 import type { Document } from "./check.js";
 import { decodeText, type Source } from "./text-file.js";
 

@@ -1,7 +1,7 @@
-import { type Request, requestSchema } from "../contracts/request.js";
+import { fieldsSchema } from "../seats/presets.js";
 import { checked, type Document, refusal } from "./check.js";
 import { parseDocument } from "./document.js";
-import { fieldsSchema } from "./presets.js";
+import { type Request, requestSchema } from "./request-schema.js";
 import type { Source } from "./text-file.js";
 
 const MAX_REQUEST_BYTES = 8_000_000;

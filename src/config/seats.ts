@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import * as z from "zod";
-import { UsageError } from "../contracts/errors.js";
-import { expandHome } from "../contracts/home.js";
-import type { Host } from "../contracts/host.js";
-import { isCliSeat, type Seat, seatSchemas } from "../contracts/seat.js";
-import type { CliSeat } from "../contracts/seat-cli.js";
+import { UsageError } from "../base/errors.js";
+import { expandHome } from "../base/home.js";
+import type { Host } from "../base/host.js";
+import { suggestion } from "../base/nearest.js";
+import { fieldsSchema, presetFields, presetNames, type SeatFields } from "../seats/presets.js";
+import type { CliSeat } from "../seats/schemas/cli.js";
+import { isCliSeat, type Seat, seatSchemas } from "../seats/seat.js";
 import { checked, type Document, documentOf, type FieldPath, refusal } from "./check.js";
-import { suggestion } from "./nearest.js";
-import { fieldsSchema, presetFields, presetNames, type SeatFields } from "./presets.js";
 
 const kindSchema = z.object({
   kind: z.enum(["cli", "thread", "super-agents", "api"]).default("cli"),

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
-import { errnoOf, messageOf, UsageError, type UsageErrorCode } from "../contracts/errors.js";
-import { grouped } from "../contracts/text.js";
+import { errnoOf, messageOf, UsageError, type UsageErrorCode } from "../base/errors.js";
+import { grouped } from "../base/text.js";
 
 /** What a file is to the user, for errors about it. */
 export interface Source {

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { html, raw } from "hono/html";
-import { shareableRun } from "../app/inspect/shareable.js";
-import { findRun } from "../app/stored-run.js";
-import type { Audit } from "../contracts/audit.js";
-import type { Host } from "../contracts/host.js";
-import { packagePath } from "../contracts/package.js";
+import type { Host } from "../base/host.js";
+import { packagePath } from "../base/package.js";
+import type { Audit } from "../runs/audit.js";
+import { findRun } from "../runs/stored-run.js";
+import { shareableRun } from "./data/shareable.js";
 
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="4" cy="4" r="3.4" fill="#d9692b"/><circle cx="12" cy="4" r="3.4" fill="#2f7de1"/><circle cx="4" cy="12" r="3.4" fill="#9a5be0"/><circle cx="12" cy="12" r="3.4" fill="#0e9c95"/></svg>',

@@ -1,14 +1,14 @@
 import { Hono } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import * as z from "zod";
-import { runListOf } from "../app/inspect/run-list.js";
-import { watchRun } from "../app/inspect/watch.js";
-import { statusSchema } from "../contracts/audit.js";
-import { messageOf, UsageError } from "../contracts/errors.js";
-import type { Host } from "../contracts/host.js";
-import { MAX_LISTED_RUNS, type Problem } from "../contracts/inspection.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { statusSchema } from "../runs/audit.js";
+import { runListOf } from "./data/run-list.js";
+import { watchRun } from "./data/watch.js";
 import { readAsset, servedPage } from "./document.js";
 import type { Guard } from "./guard.js";
+import { MAX_LISTED_RUNS, type Problem } from "./messages.js";
 
 export interface Source {
   host: Host;

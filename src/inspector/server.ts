@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { errnoOf, messageOf, UsageError } from "../contracts/errors.js";
+import { errnoOf, messageOf, UsageError } from "../base/errors.js";
 import { createGuard } from "./guard.js";
 import { createRoutes, type Source } from "./routes.js";
 

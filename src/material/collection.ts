@@ -1,7 +1,7 @@
-import { UsageError } from "../contracts/errors.js";
-import type { Attachment, Material } from "../contracts/material.js";
-import { counted, grouped } from "../contracts/text.js";
+import { UsageError } from "../base/errors.js";
+import { counted, grouped } from "../base/text.js";
 import type { Masker } from "../privacy/secrets.js";
+import type { Attachment, Material } from "./material.js";
 import type { Content } from "./text-file.js";
 
 export interface Budget {

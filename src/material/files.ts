@@ -1,8 +1,8 @@
 import { lstat, readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { closest, distance } from "fastest-levenshtein";
-import { expandHome } from "../contracts/home.js";
-import { counted } from "../contracts/text.js";
+import { expandHome } from "../base/home.js";
+import { counted } from "../base/text.js";
 import { type Glob, parseGlob } from "./glob.js";
 import { realPathOf, shownPath } from "./paths.js";
 import { isForbidden, isOutsideRoot, LINK, objectionTo, type Scope, WITHHELD } from "./scope.js";

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import type { Host } from "../contracts/host.js";
-import type { Material } from "../contracts/material.js";
+import type { Host } from "../base/host.js";
 import type { Masker } from "../privacy/secrets.js";
 import { type Budget, badMaterial, Collection } from "./collection.js";
 import { FileGatherer } from "./files.js";
+import type { Material } from "./material.js";
 import { realPathOf } from "./paths.js";
 import type { Scope } from "./scope.js";
 import { contentOf } from "./text-file.js";

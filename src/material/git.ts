@@ -1,5 +1,5 @@
-import type { Host } from "../contracts/host.js";
-import { clip, grouped, oneLine } from "../contracts/text.js";
+import type { Host } from "../base/host.js";
+import { clip, grouped, oneLine } from "../base/text.js";
 import { type Captured, capture } from "../process/capture.js";
 import { findProgram } from "../process/executable.js";
 import { badMaterial } from "./collection.js";

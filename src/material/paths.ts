@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { homeOf } from "../contracts/home.js";
-import type { Host } from "../contracts/host.js";
+import { homeOf } from "../base/home.js";
+import type { Host } from "../base/host.js";
 
 export function withSlashes(path: string): string {
   return path.split(sep).join("/");

@@ -1,5 +1,5 @@
-import type { Host } from "../contracts/host.js";
-import { grouped } from "../contracts/text.js";
+import type { Host } from "../base/host.js";
+import { grouped } from "../base/text.js";
 import type { Collection } from "./collection.js";
 import { isWithin } from "./paths.js";
 import type { Content } from "./text-file.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
-import { errnoOf, messageOf } from "../contracts/errors.js";
+import { errnoOf, messageOf } from "../base/errors.js";
 
 export type Content =
   | { kind: "text"; text: string; sha256: string; bytes: number; undecodable: number }

@@ -10,8 +10,8 @@ import {
   type ProgressToken,
   type ServerNotification,
 } from "@modelcontextprotocol/sdk/types.js";
-import { clip, oneLine } from "../contracts/text.js";
-import { VERSION } from "../contracts/version.js";
+import { clip, oneLine } from "../base/text.js";
+import { VERSION } from "../base/version.js";
 import type { Call, Toolset } from "./tool.js";
 
 export interface Channel {

@@ -1,7 +1,7 @@
 import type { CallToolResult, Tool as Listing, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { checkedArguments } from "../app/confinement.js";
-import { messageOf, UsageError } from "../contracts/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import { checkedArguments } from "./confinement.js";
 
 export interface Call {
   /** The client has cancelled the call, or has gone. A tool that is waiting should return what it has. */

@@ -1,4 +1,4 @@
-import type { Environment } from "../contracts/host.js";
+import type { Environment } from "../base/host.js";
 import { findAssignments } from "./secrets/assignments.js";
 import type { Finding } from "./secrets/finding.js";
 import { findKnown, knownSecrets } from "./secrets/known.js";

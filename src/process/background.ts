@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import type { Host } from "../contracts/host.js";
-import { packagePath } from "../contracts/package.js";
+import type { Host } from "../base/host.js";
+import { packagePath } from "../base/package.js";
 import { backgroundEnvironment } from "./environment.js";
 import { within } from "./output.js";
 

@@ -1,4 +1,4 @@
-import type { Environment, Host } from "../contracts/host.js";
+import type { Environment, Host } from "../base/host.js";
 import { startedWith, statOf } from "./identity.js";
 import { isTempFolder } from "./temp-folder.js";
 import { TREE_VARIABLE } from "./tree.js";

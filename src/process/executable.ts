@@ -1,6 +1,6 @@
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import type { Host } from "../contracts/host.js";
+import type { Host } from "../base/host.js";
 
 export interface Program {
   /** What was found on PATH. */

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { errnoOf } from "../contracts/errors.js";
+import { errnoOf } from "../base/errors.js";
 
 export interface ProcessStat {
   parent: number;

@@ -1,5 +1,5 @@
 import ndjson from "ndjson";
-import { withoutColours } from "../contracts/colours.js";
+import { withoutColours } from "../base/colours.js";
 
 export interface JsonLines {
   write(chunk: Buffer): void;

@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
-import { errnoOf } from "../contracts/errors.js";
-import type { Environment } from "../contracts/host.js";
+import { errnoOf } from "../base/errors.js";
+import type { Environment } from "../base/host.js";
 import { endTree, TREE_VARIABLE } from "./tree.js";
 import { guard } from "./watchdog.js";
 

@@ -3,7 +3,7 @@ import { lstat, readdir, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import tmp from "tmp";
-import type { Environment } from "../contracts/host.js";
+import type { Environment } from "../base/host.js";
 import { isAlive, pidScope } from "./identity.js";
 import { guard } from "./watchdog.js";
 

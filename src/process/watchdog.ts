@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { Socket } from "node:net";
 import { parse } from "node:path";
 import type { Writable } from "node:stream";
-import type { Environment } from "../contracts/host.js";
-import { packagePath } from "../contracts/package.js";
+import type { Environment } from "../base/host.js";
+import { packagePath } from "../base/package.js";
 import type { Tree } from "./tree.js";
 
 /** A turn in a server that is not our child, so that it has to be asked to stop. */

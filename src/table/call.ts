@@ -1,10 +1,10 @@
-import type { Conversation } from "../contracts/backend.js";
-import type { CallResult, Peers } from "../contracts/call.js";
-import { messageOf } from "../contracts/errors.js";
-import type { SeatError, TerminalEvent } from "../contracts/events.js";
-import { failed, seatError } from "../contracts/seat-error.js";
-import { isTerminal } from "../contracts/terminal.js";
-import { maskedCopy, ProgressMasker } from "../privacy/journal-masking.js";
+import { messageOf } from "../base/errors.js";
+import type { CallResult, Peers } from "../runs/call.js";
+import { maskedCopy, ProgressMasker } from "../runs/journal-masking.js";
+import type { Conversation } from "../seats/backend.js";
+import type { SeatError, TerminalEvent } from "../seats/events.js";
+import { failed, seatError } from "../seats/seat-error.js";
+import { isTerminal } from "../seats/terminal-event.js";
 import type { CallName, Player, Sitting } from "./sitting.js";
 import { readStance } from "./stance.js";
 

@@ -1,5 +1,5 @@
-import type { CitationFlag } from "../contracts/call.js";
-import type { Attachment } from "../contracts/material.js";
+import type { Attachment } from "../material/material.js";
+import type { CitationFlag } from "../runs/call.js";
 import { type Citation, findCitations } from "./citations/find.js";
 import { comparable, findQuotations, quotedParts } from "./citations/quotations.js";
 import { type SentFile, SentFiles, type Sources } from "./citations/sent-files.js";

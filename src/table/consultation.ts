@@ -1,9 +1,9 @@
-import type { Conversation } from "../contracts/backend.js";
-import type { SeatError } from "../contracts/events.js";
-import { seatsThatAnswered } from "../contracts/fold.js";
-import type { Stop } from "../contracts/run.js";
-import { seatError } from "../contracts/seat-error.js";
-import { stopFor } from "../contracts/stop.js";
+import { seatsThatAnswered } from "../runs/fold.js";
+import type { Stop } from "../runs/header.js";
+import { stopFor } from "../runs/stop.js";
+import type { Conversation } from "../seats/backend.js";
+import type { SeatError } from "../seats/events.js";
+import { seatError } from "../seats/seat-error.js";
 import type { Question } from "./call.js";
 import { PeerView } from "./peer-view.js";
 import { chairPrompt, firstPrompt, reviewPrompt } from "./prompts.js";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Peers } from "../contracts/call.js";
+import type { Peers } from "../runs/call.js";
 
 function shuffled(ids: readonly string[], seed: string): string[] {
   const keyed = ids.map((id) => ({ id, key: createHash("sha256").update(`${seed}\0${id}`).digest("hex") }));

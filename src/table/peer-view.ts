@@ -1,8 +1,8 @@
-import type { Audit } from "../contracts/audit.js";
-import type { Peers } from "../contracts/call.js";
-import { finalAnswerOf, roundOf } from "../contracts/fold.js";
-import type { RunHeader } from "../contracts/run.js";
 import { redactNames } from "../privacy/names.js";
+import type { Audit } from "../runs/audit.js";
+import type { Peers } from "../runs/call.js";
+import { finalAnswerOf, roundOf } from "../runs/fold.js";
+import type { RunHeader } from "../runs/header.js";
 import type { Enclosed } from "./enclosure.js";
 import { neutralOrder, readingOrder } from "./order.js";
 import { subjectMatter } from "./request-text.js";

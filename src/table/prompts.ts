@@ -1,5 +1,5 @@
-import type { RunHeader } from "../contracts/run.js";
-import { listed } from "../contracts/text.js";
+import { listed } from "../base/text.js";
+import type { RunHeader } from "../runs/header.js";
 import { type Enclosed, enclose } from "./enclosure.js";
 import { requestText } from "./request-text.js";
 

@@ -1,6 +1,6 @@
-import type { Attachment } from "../contracts/material.js";
-import type { RunHeader } from "../contracts/run.js";
-import { oneLine } from "../contracts/text.js";
+import { oneLine } from "../base/text.js";
+import type { Attachment } from "../material/material.js";
+import type { RunHeader } from "../runs/header.js";
 import { type Enclosed, enclose } from "./enclosure.js";
 
 function numbered(text: string): string {

@@ -1,5 +1,5 @@
-import type { SeatError } from "../contracts/events.js";
-import { seatError } from "../contracts/seat-error.js";
+import type { SeatError } from "../seats/events.js";
+import { seatError } from "../seats/seat-error.js";
 import { type Question, startCall } from "./call.js";
 import type { Sitting } from "./sitting.js";
 

@@ -1,10 +1,10 @@
-import type { Audit } from "../contracts/audit.js";
-import type { Backend } from "../contracts/backend.js";
-import type { CallResult } from "../contracts/call.js";
-import type { Limits } from "../contracts/config.js";
-import type { RunEvent } from "../contracts/journal.js";
-import type { RunHeader } from "../contracts/run.js";
+import type { Limits } from "../config/schema.js";
 import type { Masker } from "../privacy/secrets.js";
+import type { Audit } from "../runs/audit.js";
+import type { CallResult } from "../runs/call.js";
+import type { RunHeader } from "../runs/header.js";
+import type { RunEvent } from "../runs/journal.js";
+import type { Backend } from "../seats/backend.js";
 
 export interface Player {
   id: string;

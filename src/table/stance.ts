@@ -1,6 +1,6 @@
-import type { Peers, Stance } from "../contracts/call.js";
 import { fencedBlocks } from "../privacy/markdown-code.js";
 import { replaceSpans, type Span } from "../privacy/spans.js";
+import type { Peers, Stance } from "../runs/call.js";
 import { readChoice, readShortAnswer } from "./stance/answer.js";
 import { Choices, CONFLICT } from "./stance/choice.js";
 import { isFencedStance, labelledLines, type StanceLabel, type StanceLine } from "./stance/lines.js";

@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
+import { UsageError } from "../base/errors.js";
+import { homeOf } from "../base/home.js";
+import type { Host } from "../base/host.js";
+import { suggestion } from "../base/nearest.js";
+import { clip, listed } from "../base/text.js";
 import { type Config, loadConfig } from "../config/config.js";
-import { suggestion } from "../config/nearest.js";
 import { seatFromSpec } from "../config/seats.js";
-import { UsageError } from "../contracts/errors.js";
-import { homeOf } from "../contracts/home.js";
-import type { Host } from "../contracts/host.js";
-import { isCliSeat } from "../contracts/seat.js";
-import type { CliSeat } from "../contracts/seat-cli.js";
-import { clip, listed } from "../contracts/text.js";
-import type { ThreadSettings } from "../contracts/thread.js";
 import { findProgram, type Program } from "../process/executable.js";
-import { findModel, similarModels } from "./models.js";
-import { BUILT_IN_BACKENDS, type Profile, profileOf } from "./profiles.js";
+import type { CliSeat } from "../seats/schemas/cli.js";
+import { isCliSeat } from "../seats/seat.js";
+import type { ThreadSettings } from "../seats/session/thread.js";
+import { findModel, similarModels } from "../seats/vendors/models.js";
+import { BUILT_IN_BACKENDS, type Profile, profileOf } from "../seats/vendors/profiles.js";
 import type { Caller } from "./protocol.js";
 import type { ThreadRecord } from "./state/journal.js";
 

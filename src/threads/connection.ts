@@ -1,15 +1,15 @@
 import { connect, type Socket } from "node:net";
 import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, UsageError } from "../contracts/errors.js";
-import { type ProgressEvent, progressEventSchema } from "../contracts/events.js";
-import type { Host } from "../contracts/host.js";
-import { VERSION } from "../contracts/version.js";
+import { messageOf, UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { stateFolder } from "../base/state-folder.js";
+import { VERSION } from "../base/version.js";
 import { startInBackground } from "../process/background.js";
 import { within } from "../process/output.js";
-import { stateFolder } from "../store/paths.js";
+import { RpcError, type RpcPeer } from "../process/rpc.js";
+import { type ProgressEvent, progressEventSchema } from "../seats/events.js";
 import { type Operation, type ParamsOf, peerOver, type ResultOf, refusalSchema, SCHEMAS } from "./protocol.js";
-import { RpcError, type RpcPeer } from "./rpc.js";
 import { type OwnerCard, ownerIsRunning, readCard } from "./state/owner-card.js";
 
 const REPLY_LIMIT_MS = 30_000;

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
 import * as z from "zod";
-import { seatErrorSchema, turnFactsSchema } from "../contracts/events.js";
-import { cliSeatSchema } from "../contracts/seat-cli.js";
-import { queuedTurnSchema, replySchema, threadSettingsSchema } from "../contracts/thread.js";
 import { createJsonLines } from "../process/json-lines.js";
-import { type RpcHandlers, RpcPeer } from "./rpc.js";
+import { type RpcHandlers, RpcPeer } from "../process/rpc.js";
+import { seatErrorSchema, turnFactsSchema } from "../seats/events.js";
+import { cliSeatSchema } from "../seats/schemas/cli.js";
+import { queuedTurnSchema, replySchema, threadSettingsSchema } from "../seats/session/thread.js";
 import { threadRecordSchema } from "./state/journal.js";
 
 // What clients and the owner say to each other. `hello` and the card must stay readable by every later version.

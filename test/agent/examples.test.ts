@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { packagePath } from "../../src/contracts/package.js";
+import { packagePath } from "../../src/base/package.js";
 import { calling, inTurn, rig } from "./rig.js";
 
 const writing = (file_path) => ["Write", { file_path, content: "Text" }];

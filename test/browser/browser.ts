@@ -1,6 +1,6 @@
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { currentHost } from "../../src/contracts/host.js";
+import { currentHost } from "../../src/base/host.js";
 import { findProgram } from "../../src/process/executable.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { auditSchema } from "../../src/contracts/audit.js";
-import { foldJournal } from "../../src/contracts/fold.js";
+import { auditSchema } from "../../src/runs/audit.js";
+import { foldJournal } from "../../src/runs/fold.js";
 import { sandbox } from "../support/sandbox.js";
 
 const FAILS = { stdout: "", stderr: "error: boom\n", exit: 1 };

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import type { Material } from "../../src/contracts/material.js";
+import type { Material } from "../../src/material/material.js";
 import { KEY, project } from "./project.js";
 
 const patches = ({ attachments }: Material) => Object.fromEntries(attachments.map(({ path, text }) => [path, text]));

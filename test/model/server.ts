@@ -4,7 +4,7 @@ import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
-import { currentHost } from "../../src/contracts/host.js";
+import { currentHost } from "../../src/base/host.js";
 import { findProgram } from "../../src/process/executable.js";
 import { MODEL_FILES, toGguf } from "./gguf.js";
 

@@ -1,12 +1,12 @@
 // The logic of the Windows and macOS code paths, which needs neither system to run.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { createCliBackend } from "../../src/backends/cli/backend.js";
+import { stateFolder } from "../../src/base/state-folder.js";
 import { userConfigPath } from "../../src/config/config.js";
 import { argumentProblem, findProgram } from "../../src/process/executable.js";
 import { parsePsRows, windowsKillCommand, withDescendants } from "../../src/process/tree.js";
 import { watchdogCommand } from "../../src/process/watchdog.js";
-import { stateFolder } from "../../src/store/paths.js";
+import { createCliBackend } from "../../src/seats/cli/backend.js";
 import { eventsOf } from "../support/conformance.js";
 import { sandbox } from "../support/sandbox.js";
 

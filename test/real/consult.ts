@@ -1,4 +1,4 @@
-import { type Audit, auditSchema } from "../../src/contracts/audit.js";
+import { type Audit, auditSchema } from "../../src/runs/audit.js";
 import type { Sandbox } from "./sandbox.js";
 
 export const QUESTION = "SQLite or Postgres for a small team's wiki?";

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { DoctorReport } from "../../src/app/doctor/check.js";
+import type { DoctorReport } from "../../src/doctor/check.js";
 import { DEFAULT_SEATS, forEachSeat, OTHER_SEATS } from "./consult.js";
 import { sandbox } from "./harness.js";
 import { plantPrivateSetup } from "./private-setup.js";

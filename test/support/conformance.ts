@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { isTerminal } from "../../src/contracts/terminal.js";
+import { isTerminal } from "../../src/seats/terminal-event.js";
 
 export async function eventsOf(conversation, prompt, signal = new AbortController().signal) {
   const events = [];

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { CallResult } from "../../src/contracts/call.js";
-import type { JournalEntry, RunEvent } from "../../src/contracts/journal.js";
-import type { RunHeader, Verdict } from "../../src/contracts/run.js";
-import { newRunId } from "../../src/store/run-id.js";
+import type { CallResult } from "../../src/runs/call.js";
+import type { RunHeader, Verdict } from "../../src/runs/header.js";
+import type { JournalEntry, RunEvent } from "../../src/runs/journal.js";
+import { newRunId } from "../../src/runs/run-id.js";
 
 export interface RunSketch extends Partial<Omit<RunHeader, "seats">> {
   at?: Date;

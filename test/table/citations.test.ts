@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import type { Attachment } from "../../src/contracts/material.js";
+import type { Attachment } from "../../src/material/material.js";
 import { checkCitations } from "../../src/table/citations.js";
 
 const attach = (path: string, text: string, kind: Attachment["kind"] = "file") => ({

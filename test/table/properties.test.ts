@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { auditSchema } from "../../src/contracts/audit.js";
-import { DEFAULT_LIMITS } from "../../src/contracts/config.js";
-import { foldJournal } from "../../src/contracts/fold.js";
-import { failed } from "../../src/contracts/seat-error.js";
+import { DEFAULT_LIMITS } from "../../src/config/schema.js";
 import { createMasker } from "../../src/privacy/secrets.js";
+import { DIGEST_LIMIT, renderDigest } from "../../src/report/digest.js";
+import { auditSchema } from "../../src/runs/audit.js";
+import { foldJournal } from "../../src/runs/fold.js";
+import { failed } from "../../src/seats/seat-error.js";
 import { holdConsultation } from "../../src/table/consultation.js";
-import { DIGEST_LIMIT, renderDigest } from "../../src/table/digest/digest.js";
 import { readingOrder } from "../../src/table/order.js";
 
 const mask = createMasker({});

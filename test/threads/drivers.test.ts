@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { answerRequest, cancelTurn, shutDownThreads } from "../../src/app/threads/control.js";
-import { readThread } from "../../src/app/threads/reading.js";
+import { answerRequest, cancelTurn, shutDownThreads } from "../../src/threads/client/control.js";
+import { readThread } from "../../src/threads/client/reading.js";
 import { BACKENDS, threadBox } from "./thread-box.js";
 
 describe.each(BACKENDS)("a thread on %s", (backend) => {

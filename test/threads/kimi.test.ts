@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loggedFailure, WriteGate } from "../../src/threads/drivers/kimi.js";
+import { loggedFailure, WriteGate } from "../../src/seats/vendors/kimi/session.js";
 import { sandbox } from "../support/sandbox.js";
 
 test("a failure that only Kimi's log admits is found there, for the right turn", async () => {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { shutDownThreads, waitForThread } from "../../src/app/threads/control.js";
-import { threadOwner, threadStatus } from "../../src/app/threads/reading.js";
-import { sendToThread, startThread } from "../../src/app/threads/turns.js";
 import { isAlive } from "../../src/process/identity.js";
+import { shutDownThreads, waitForThread } from "../../src/threads/client/control.js";
+import { threadOwner, threadStatus } from "../../src/threads/client/reading.js";
+import { sendToThread, startThread } from "../../src/threads/client/turns.js";
 import { sandbox } from "../support/sandbox.js";
 import { FAKES, installFakes } from "./install-fakes.js";
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { LoopOptions } from "../../contracts/agent.js";
-import { unlessAborted } from "../halt.js";
-import { type Tool, typedTool } from "../tool.js";
+import type { LoopOptions } from "../../seats/agent.js";
+import { unlessAborted } from "../../seats/loop/halt.js";
+import { type Tool, typedTool } from "../../seats/loop/tool.js";
 
 export function askUserTool(askUser: NonNullable<LoopOptions["askUser"]>): Tool {
   return typedTool({

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { Host } from "../../contracts/host.js";
+import type { Host } from "../../base/host.js";
 import { type Captured, capture } from "../../process/capture.js";
 import { findProgram } from "../../process/executable.js";
-import { DEFAULT_TOOL_OUTPUT_CHARS } from "../session.js";
-import { type Tool, typedTool, withoutMiddle } from "../tool.js";
+import { DEFAULT_TOOL_OUTPUT_CHARS } from "../../seats/loop/session.js";
+import { type Tool, typedTool, withoutMiddle } from "../../seats/loop/tool.js";
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = 600_000;

@@ -1,6 +1,6 @@
 import { sha256Of } from "../../material/text-file.js";
-import type { ToolContext } from "../tool.js";
-import type { Workspace } from "../workspace.js";
+import type { Workspace } from "../../material/workspace.js";
+import type { ToolContext } from "../../seats/loop/tool.js";
 
 const BOM = "\ufeff";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { type Tool, typedTool } from "../tool.js";
-import type { Workspace } from "../workspace.js";
+import type { Workspace } from "../../material/workspace.js";
+import { type Tool, typedTool } from "../../seats/loop/tool.js";
+import { filePath } from "../../seats/loop/tools/read.js";
 import { changeFile } from "./change-file.js";
-import { filePath } from "./read.js";
 
 export function editTool(workspace: Workspace): Tool {
   return typedTool({

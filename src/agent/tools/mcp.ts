@@ -1,10 +1,10 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CallToolResultSchema, type ContentBlock } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { listed } from "../../contracts/text.js";
+import { listed } from "../../base/text.js";
 import { sha256Of } from "../../material/text-file.js";
-import { type Tool, typedTool } from "../tool.js";
-import { MAX_TOOL_NAME_BYTES } from "../tool-names.js";
+import { type Tool, typedTool } from "../../seats/loop/tool.js";
+import { MAX_TOOL_NAME_BYTES } from "../../seats/loop/tool-names.js";
 
 const CALL_TIMEOUT_MS = 600_000;
 const MAX_PAGES = 50;

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { listed, oneLine } from "../../contracts/text.js";
+import { listed, oneLine } from "../../base/text.js";
+import { Workspace } from "../../material/workspace.js";
+import { type Tool, typedTool } from "../../seats/loop/tool.js";
 import type { Skill } from "../skills.js";
-import { type Tool, typedTool } from "../tool.js";
-import { Workspace } from "../workspace.js";
 
 export function instructionsOf({ name, folder, body }: Skill): string {
   return `# Skill: ${name}\nIts files are in ${folder}\n\n${body}`;

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import type { Subagent } from "../../contracts/agent.js";
-import { listed } from "../../contracts/text.js";
-import { Halt } from "../halt.js";
-import { History } from "../history.js";
-import { converse } from "../loop.js";
-import type { Session } from "../session.js";
-import { type Tool, typedTool } from "../tool.js";
+import { listed } from "../../base/text.js";
+import type { Subagent } from "../../seats/agent.js";
+import { Halt } from "../../seats/loop/halt.js";
+import { History } from "../../seats/loop/history.js";
+import { converse } from "../../seats/loop/loop.js";
+import type { Session } from "../../seats/loop/session.js";
+import { type Tool, typedTool } from "../../seats/loop/tool.js";
 
 const GENERAL: Subagent = {
   description: "Any self-contained task, such as a long search.",

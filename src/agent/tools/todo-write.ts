@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Tool, typedTool } from "../tool.js";
+import { type Tool, typedTool } from "../../seats/loop/tool.js";
 
 const MARKS = { pending: "[ ]", in_progress: "[>]", completed: "[x]" };
 

@@ -3,9 +3,9 @@ import { get as getHttp, type IncomingMessage } from "node:http";
 import { get as getHttps } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import * as z from "zod";
-import { VERSION } from "../../contracts/version.js";
+import { VERSION } from "../../base/version.js";
+import { type Tool, typedTool } from "../../seats/loop/tool.js";
 import { isPublicAddress } from "../public-address.js";
-import { type Tool, typedTool } from "../tool.js";
 
 const TIMEOUT_MS = 30_000;
 const MAX_REDIRECTS = 5;

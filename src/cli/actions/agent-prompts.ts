@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { setImmediate } from "node:timers/promises";
-import type { LoopOptions } from "../../contracts/agent.js";
-import { UsageError } from "../../contracts/errors.js";
+import { UsageError } from "../../base/errors.js";
+import type { LoopOptions } from "../../seats/agent.js";
 import { tell } from "../print.js";
 
 /** One question at a time, although several agents and parallel tools may ask together. */

@@ -1,17 +1,39 @@
-import { buildAgent, conversationsOf, runTogether } from "../../app/agent/agent.js";
-import { impliedSeat, readMcpConfig, readOutputSchema } from "../../app/agent/command-line.js";
-import { runsOnLoop } from "../../app/agent/profile.js";
-import { requestFromFlags } from "../../app/request.js";
-import type { Agent, AgentEvent, AgentOptions, AgentResult, Task } from "../../contracts/agent.js";
-import { UsageError } from "../../contracts/errors.js";
-import { currentHost, type Host } from "../../contracts/host.js";
-import { clip, duration, grouped, oneLine, printable } from "../../contracts/text.js";
-import type { AgentFlags } from "../commands/agent.js";
+import { buildAgent, conversationsOf, runTogether } from "../../agent/agent.js";
+import { impliedSeat, readMcpConfig, readOutputSchema } from "../../agent/command-line.js";
+import { runsOnLoop } from "../../agent/profile.js";
+import { UsageError } from "../../base/errors.js";
+import { currentHost, type Host } from "../../base/host.js";
+import { clip, duration, grouped, oneLine, printable } from "../../base/text.js";
+import { requestFromFlags } from "../../consult/request.js";
+import type { Agent, AgentEvent, AgentOptions, AgentResult, Policy, Task } from "../../seats/agent.js";
 import { EXIT } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { stopOnSignals } from "../signals.js";
 import { terminalConfirmation, terminalQuestions } from "./agent-prompts.js";
+import type { SeatFlags } from "./flags.js";
 import { printMarkdown } from "./result.js";
+
+export interface AgentFlags extends SeatFlags {
+  file?: string[];
+  skills?: string;
+  skill?: string;
+  outputSchema?: string;
+  instructions?: string;
+  agentsMd?: boolean;
+  workspace?: string;
+  policy?: Policy;
+  timeout?: number;
+  resume?: string;
+  fork?: string;
+  list?: boolean;
+  allowTool?: string[];
+  denyTool?: string[];
+  confirm?: boolean;
+  mcpConfig?: string;
+  maxTurns?: number;
+  maxCost?: number;
+  json?: boolean;
+}
 
 const PROGRESS_CHARS = 160;
 

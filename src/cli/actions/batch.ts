@@ -1,17 +1,22 @@
-import { type Batch, planBatch } from "../../app/batch/plan.js";
-import { type LineResult, previewBatch, runBatch, type Step } from "../../app/batch/run.js";
-import { Scoreboard } from "../../app/batch/scoreboard.js";
-import type { Score } from "../../app/history/score.js";
-import { materialNotesOf, transcriptOf } from "../../app/report.js";
-import { currentHost, type Host } from "../../contracts/host.js";
-import { counted } from "../../contracts/text.js";
-import type { BatchFlags } from "../commands/batch.js";
+import { currentHost, type Host } from "../../base/host.js";
+import { counted } from "../../base/text.js";
+import { type Batch, planBatch } from "../../consult/batch/plan.js";
+import { type LineResult, previewBatch, runBatch, type Step } from "../../consult/batch/run.js";
+import { Scoreboard } from "../../consult/batch/scoreboard.js";
+import type { Score } from "../../history/score.js";
+import { materialNotesOf, transcriptOf } from "../../report/report.js";
 import { exitCodeFor } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { createBatchProgress } from "../progress/batch.js";
 import { renderFigures, SCORE_KEY, scoreColumns } from "../score-columns.js";
 import { stopOnSignals } from "../signals.js";
+import type { ConsultFlags } from "./consult.js";
 import { tableOptionsOf } from "./flags.js";
+
+export interface BatchFlags extends Omit<ConsultFlags, "request" | "baseline" | "detach"> {
+  concurrency: number;
+  fresh?: boolean;
+}
 
 function dryRun(planned: Batch, flags: BatchFlags, host: Host): void {
   const preview = previewBatch(planned, host, flags.fresh);

@@ -1,13 +1,25 @@
-import { planConsultation } from "../../app/plan.js";
-import { materialNotesOf } from "../../app/report.js";
-import { requestFromFlags } from "../../app/request.js";
-import { refuseInsideSeat } from "../../app/seating.js";
-import { UsageError } from "../../contracts/errors.js";
-import { currentHost } from "../../contracts/host.js";
-import type { ConsultFlags } from "../commands/consult.js";
+import { UsageError } from "../../base/errors.js";
+import { currentHost } from "../../base/host.js";
+import { planConsultation } from "../../consult/plan.js";
+import { requestFromFlags } from "../../consult/request.js";
+import { materialNotesOf } from "../../report/report.js";
+import { refuseInsideSeat } from "../../table/seating.js";
 import { print, printJson, tell } from "../print.js";
+import type { LimitFlags, ResultFlags, TableFlags } from "./flags.js";
 import { tableOptionsOf } from "./flags.js";
 import { hold } from "./hold.js";
+
+export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
+  request?: string;
+  file?: string[];
+  diff?: string | true;
+  choice?: string[];
+  shortAnswer?: boolean;
+  language?: string;
+  baseline?: string;
+  dryRun?: boolean;
+  detach?: boolean;
+}
 
 /** `consult`, or `follow-up` when `earlier` names a run. */
 export async function consult(question: string | undefined, flags: ConsultFlags, earlier?: string): Promise<void> {
@@ -30,10 +42,10 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
   const plan =
     earlier === undefined
       ? await planConsultation(options, host)
-      : await (await import("../../app/follow-up.js")).planFollowUp(earlier, options, host);
+      : await (await import("../../consult/follow-up.js")).planFollowUp(earlier, options, host);
 
   if (flags.dryRun) {
-    const { dryRun, renderDryRun } = await import("../../app/dry-run.js");
+    const { dryRun, renderDryRun } = await import("../../consult/dry-run.js");
     const preview = await dryRun(plan, host);
     return flags.json ? printJson(preview) : print(renderDryRun(preview));
   }

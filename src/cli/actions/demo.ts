@@ -1,6 +1,6 @@
-import { planDemo } from "../../app/demo/plan.js";
-import { currentHost } from "../../contracts/host.js";
-import type { ResultFlags } from "../commands/options.js";
+import { currentHost } from "../../base/host.js";
+import { planDemo } from "../../consult/demo/plan.js";
+import type { ResultFlags } from "./flags.js";
 import { hold } from "./hold.js";
 
 export async function demo(flags: ResultFlags): Promise<void> {

@@ -1,9 +1,14 @@
-import { examine } from "../../app/doctor/doctor.js";
-import { renderDoctorReport } from "../../app/doctor/render.js";
-import { currentHost } from "../../contracts/host.js";
-import type { DoctorFlags } from "../commands/setup.js";
+import { currentHost } from "../../base/host.js";
+import { examine } from "../../doctor/doctor.js";
+import { renderDoctorReport } from "../../doctor/render.js";
 import { EXIT } from "../exit-codes.js";
 import { print, printJson } from "../print.js";
+import type { SeatFlags } from "./flags.js";
+
+export interface DoctorFlags extends SeatFlags {
+  live?: boolean;
+  json?: boolean;
+}
 
 export async function doctor({ config, seat: seats, live, json }: DoctorFlags): Promise<void> {
   const report = await examine({ config, seats, live }, currentHost());

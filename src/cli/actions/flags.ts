@@ -1,6 +1,41 @@
-import type { ConsultOptions } from "../../app/plan.js";
-import type { Overrides } from "../../contracts/config.js";
-import type { LimitFlags, TableFlags } from "../commands/options.js";
+import type { Overrides } from "../../config/schema.js";
+import type { ConsultOptions } from "../../consult/plan.js";
+
+export interface SeatFlags {
+  config?: string;
+  seat?: string[];
+}
+
+export interface TableFlags extends SeatFlags {
+  chair?: string;
+  rounds?: 1 | 2;
+  blind?: boolean;
+  seed?: string;
+  workspace?: string;
+}
+
+export interface LimitFlags {
+  timeout?: number;
+  totalTimeout?: number;
+  grace?: number;
+  maxOutputBytes?: number;
+  maxRequestChars?: number;
+}
+
+export interface ResultFlags {
+  strict?: boolean;
+  json?: boolean;
+}
+
+export interface ShowFlags {
+  full?: boolean;
+  seat?: string;
+  round?: number;
+  prompts?: boolean;
+  html?: boolean;
+  output?: string;
+  json?: boolean;
+}
 
 export function overridesOf(flags: LimitFlags): Overrides {
   const {

@@ -1,11 +1,27 @@
-import { listRuns, type RunSummary } from "../../app/history/list-runs.js";
-import { currentHost } from "../../contracts/host.js";
-import { counted, grouped } from "../../contracts/text.js";
+import { currentHost } from "../../base/host.js";
+import { counted, grouped } from "../../base/text.js";
+import { listRuns, type RunSummary } from "../../history/list-runs.js";
+import type { Audit, Status } from "../../runs/audit.js";
 import type { Column } from "../columns.js";
-import type { HistoryFlags, PruneFlags } from "../commands/history.js";
 import { EXIT } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { indexNotes, tellProblems } from "./index-notes.js";
+import type { StatsFlags } from "./stats.js";
+
+export interface HistoryFlags extends StatsFlags {
+  status?: Status;
+  kind?: Audit["kind"];
+  seat?: string;
+  limit?: number;
+  before?: string;
+}
+
+export interface PruneFlags {
+  olderThan?: string;
+  keep?: number;
+  dryRun?: boolean;
+  json?: boolean;
+}
 
 function localTime(iso: string): string {
   const date = new Date(iso);
@@ -49,7 +65,7 @@ export async function history(words: string[], { json, ...flags }: HistoryFlags)
 }
 
 export async function prune(flags: PruneFlags): Promise<void> {
-  const pruned = await (await import("../../app/history/prune.js")).pruneRuns(flags, currentHost(), indexNotes);
+  const pruned = await (await import("../../history/prune.js")).pruneRuns(flags, currentHost(), indexNotes);
   const { removed, live, kept, failed } = pruned;
   tellProblems([...failed, ...pruned.problems]);
   if (failed.length > 0) process.exitCode = EXIT.failed;

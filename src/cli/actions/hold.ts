@@ -1,14 +1,14 @@
-import type { Plan } from "../../app/plan.js";
-import { runConsultation } from "../../app/run.js";
-import type { Host } from "../../contracts/host.js";
-import type { ResultFlags } from "../commands/options.js";
+import type { Host } from "../../base/host.js";
+import type { Plan } from "../../consult/plan.js";
+import { runConsultation } from "../../consult/run.js";
 import { print, printJson, tell } from "../print.js";
 import { createProgress } from "../progress/progress.js";
 import { stopOnSignals } from "../signals.js";
+import type { ResultFlags } from "./flags.js";
 import { printResult } from "./result.js";
 
 async function detach(plan: Plan, { json }: ResultFlags, host: Host): Promise<void> {
-  const id = await (await import("../../app/detach.js")).detachConsultation(plan, host);
+  const id = await (await import("../../consult/detach.js")).detachConsultation(plan, host);
   if (json) printJson({ id, status: "running" });
   else print(`${id}\n`);
   tell(`It runs in the background. Get the result with: superbrain wait ${id}`);

@@ -1,5 +1,5 @@
-import type { IndexNotes, RunProblem } from "../../app/history/list-runs.js";
-import { counted } from "../../contracts/text.js";
+import { counted } from "../../base/text.js";
+import type { IndexNotes, RunProblem } from "../../history/list-runs.js";
 import { tell } from "../print.js";
 
 /** From here on, reading them takes long enough to wonder about. */

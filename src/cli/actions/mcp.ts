@@ -1,10 +1,16 @@
-import { confinedHost } from "../../app/confinement.js";
-import { UsageError } from "../../contracts/errors.js";
-import { currentHost } from "../../contracts/host.js";
+import { UsageError } from "../../base/errors.js";
+import { currentHost } from "../../base/host.js";
+import { confinedHost } from "../../mcp/confinement.js";
 import { consultationTools } from "../../mcp/consultation/toolset.js";
 import { serve } from "../../mcp/server.js";
-import type { McpFlags } from "../commands/mcp.js";
 import { tell, tolerant } from "../print.js";
+
+export interface McpFlags {
+  root?: string;
+  config?: string;
+  threads?: boolean;
+  allowWrite?: boolean;
+}
 
 export async function mcp(flags: McpFlags): Promise<void> {
   const host = confinedHost(flags, currentHost());

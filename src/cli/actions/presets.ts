@@ -1,8 +1,12 @@
-import { initConfig, listPresets, type PresetStatus } from "../../app/presets.js";
-import { currentHost } from "../../contracts/host.js";
-import { listed, printable } from "../../contracts/text.js";
-import type { InitFlags } from "../commands/setup.js";
+import { currentHost } from "../../base/host.js";
+import { listed, printable } from "../../base/text.js";
+import { initConfig, listPresets, type PresetStatus } from "../../config/starter.js";
 import { print, printJson } from "../print.js";
+
+export interface InitFlags {
+  force?: boolean;
+  json?: boolean;
+}
 
 function stateOf({ kind, installed, path, hint }: PresetStatus): string {
   if (installed === null) return "API        needs its server running";

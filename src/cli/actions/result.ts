@@ -1,8 +1,8 @@
-import { digestOf, transcriptOf } from "../../app/report.js";
-import type { Audit } from "../../contracts/audit.js";
-import type { ResultFlags } from "../commands/options.js";
+import { digestOf, transcriptOf } from "../../report/report.js";
+import type { Audit } from "../../runs/audit.js";
 import { exitCodeFor } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
+import type { ResultFlags } from "./flags.js";
 
 export async function printMarkdown(markdown: string): Promise<void> {
   print(

@@ -1,11 +1,15 @@
-import { hasMissingCalls, planResume } from "../../app/resume.js";
-import { findRun } from "../../app/stored-run.js";
-import { currentHost } from "../../contracts/host.js";
-import type { ResumeFlags } from "../commands/runs.js";
+import { currentHost } from "../../base/host.js";
+import { hasMissingCalls, planResume } from "../../consult/resume.js";
+import { findRun } from "../../runs/stored-run.js";
 import { tell } from "../print.js";
+import type { LimitFlags, ResultFlags } from "./flags.js";
 import { overridesOf } from "./flags.js";
 import { hold } from "./hold.js";
 import { printResult } from "./result.js";
+
+export interface ResumeFlags extends LimitFlags, ResultFlags {
+  detach?: boolean;
+}
 
 export async function resume(id: string, flags: ResumeFlags): Promise<void> {
   const host = currentHost();

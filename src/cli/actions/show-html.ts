@@ -1,12 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { messageOf, UsageError } from "../../contracts/errors.js";
-import { expandHome } from "../../contracts/home.js";
-import { currentHost } from "../../contracts/host.js";
-import { counted, printable } from "../../contracts/text.js";
+import { messageOf, UsageError } from "../../base/errors.js";
+import { expandHome } from "../../base/home.js";
+import { currentHost } from "../../base/host.js";
+import { counted, printable } from "../../base/text.js";
 import { sharedPage } from "../../inspector/document.js";
-import type { ShowFlags } from "../commands/runs.js";
 import { print, printJson, tell } from "../print.js";
+import type { ShowFlags } from "./flags.js";
 
 function save(path: string, page: string): void {
   try {

@@ -1,9 +1,9 @@
-import { digestOf, promptsOf, renderPrompts, transcriptOf } from "../../app/report.js";
-import { findRun } from "../../app/stored-run.js";
-import { seatNamed } from "../../app/verdict.js";
-import { currentHost } from "../../contracts/host.js";
-import type { ShowFlags } from "../commands/runs.js";
+import { currentHost } from "../../base/host.js";
+import { seatNamed } from "../../history/verdict.js";
+import { digestOf, promptsOf, renderPrompts, transcriptOf } from "../../report/report.js";
+import { findRun } from "../../runs/stored-run.js";
 import { print, printJson } from "../print.js";
+import type { ShowFlags } from "./flags.js";
 import { printMarkdown } from "./result.js";
 
 export async function show(id: string, flags: ShowFlags): Promise<void> {

@@ -1,4 +1,6 @@
-import { commandIsOnPath } from "../../app/skill/hosts.js";
+import { currentHost } from "../../base/host.js";
+import { listed, printable } from "../../base/text.js";
+import { commandIsOnPath } from "../../skill/hosts.js";
 import {
   installCommand,
   installSkill,
@@ -7,12 +9,16 @@ import {
   type SkillOptions,
   skillStatus,
   uninstallSkill,
-} from "../../app/skill/installer.js";
-import { currentHost } from "../../contracts/host.js";
-import { listed, printable } from "../../contracts/text.js";
-import type { SkillFlags } from "../commands/skill.js";
+} from "../../skill/installer.js";
 import { EXIT } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
+
+export interface SkillFlags {
+  host?: string[];
+  project?: boolean;
+  force?: boolean;
+  json?: boolean;
+}
 
 function optionsOf({ host = [], project, force }: SkillFlags): SkillOptions {
   return { hosts: host, project, force };

@@ -1,12 +1,17 @@
-import type { Score } from "../../app/history/score.js";
-import { type SeatStats, type Stats, seatStats } from "../../app/history/stats.js";
-import { currentHost } from "../../contracts/host.js";
-import { counted, duration, grouped } from "../../contracts/text.js";
+import { currentHost } from "../../base/host.js";
+import { counted, duration, grouped } from "../../base/text.js";
+import type { Score } from "../../history/score.js";
+import { type SeatStats, type Stats, seatStats } from "../../history/stats.js";
 import type { Column } from "../columns.js";
-import type { StatsFlags } from "../commands/history.js";
 import { print, printJson } from "../print.js";
 import { percent, renderFigures, SCORE_KEY, scoreColumns, UNKNOWN } from "../score-columns.js";
 import { indexNotes, tellProblems } from "./index-notes.js";
+
+export interface StatsFlags {
+  since?: string;
+  until?: string;
+  json?: boolean;
+}
 
 type Named = Pick<SeatStats, "seat" | "model">;
 

@@ -1,5 +1,8 @@
-import { compactThread, compactTurn, type ShownThread, TEXT_CHARS } from "../../app/threads/compact.js";
-import { listThreads, readThread, threadOwner, threadStatus } from "../../app/threads/reading.js";
+import { currentHost } from "../../base/host.js";
+import { counted, printable } from "../../base/text.js";
+import type { ThreadStatus, ThreadView } from "../../seats/session/thread.js";
+import { compactThread, compactTurn, type ShownThread, TEXT_CHARS } from "../../threads/client/compact.js";
+import { listThreads, readThread, threadOwner, threadStatus } from "../../threads/client/reading.js";
 import {
   headingLines,
   listLines,
@@ -7,12 +10,26 @@ import {
   requestLines,
   statusLines,
   turnLines,
-} from "../../app/threads/render.js";
-import { currentHost } from "../../contracts/host.js";
-import { counted, printable } from "../../contracts/text.js";
-import type { ThreadView } from "../../contracts/thread.js";
-import type { ListFlags, OutputFlags, ReadFlags } from "../commands/thread.js";
+} from "../../threads/client/render.js";
 import { print, printJson } from "../print.js";
+
+export interface OutputFlags {
+  json?: boolean;
+  full?: boolean;
+}
+
+export interface ReadFlags extends OutputFlags {
+  turn?: string;
+  last?: number;
+}
+
+export interface ListFlags extends OutputFlags {
+  status?: ThreadStatus;
+  backend?: string;
+  cwd?: string;
+  tag?: string;
+  limit: number;
+}
 
 const COMPACT_TURNS = 5;
 

@@ -1,19 +1,44 @@
-import { textFromStdin } from "../../app/request.js";
-import { TEXT_CHARS } from "../../app/threads/compact.js";
-import { cancelTurn, shutDownThreads, unqueueTurn, waitForThread } from "../../app/threads/control.js";
-import { labelThread } from "../../app/threads/labels.js";
-import { handleOf, threadStatus } from "../../app/threads/reading.js";
-import { errorLines, pendingLines, truncationLines } from "../../app/threads/render.js";
-import { answerInWords } from "../../app/threads/replies.js";
-import { type Delivery, type SendOptions, sendToThread, startThread } from "../../app/threads/turns.js";
-import { currentHost } from "../../contracts/host.js";
-import { clip, counted, oneLine } from "../../contracts/text.js";
-import { isActive, type ThreadSettings, type ThreadView } from "../../contracts/thread.js";
-import type { OutputFlags, StartFlags, ThreadWaitFlags, TurnFlags } from "../commands/thread.js";
+import { currentHost } from "../../base/host.js";
+import { clip, counted, oneLine } from "../../base/text.js";
+import { textFromStdin } from "../../consult/request.js";
+import type { Sandbox } from "../../seats/session/thread.js";
+import { isActive, type ThreadSettings, type ThreadView } from "../../seats/session/thread.js";
+import { TEXT_CHARS } from "../../threads/client/compact.js";
+import { cancelTurn, shutDownThreads, unqueueTurn, waitForThread } from "../../threads/client/control.js";
+import { labelThread } from "../../threads/client/labels.js";
+import { handleOf, threadStatus } from "../../threads/client/reading.js";
+import { errorLines, pendingLines, truncationLines } from "../../threads/client/render.js";
+import { answerInWords } from "../../threads/client/replies.js";
+import { type Delivery, type SendOptions, sendToThread, startThread } from "../../threads/client/turns.js";
 import { EXIT } from "../exit-codes.js";
 import { tell } from "../print.js";
 import { stopOnSignals } from "../signals.js";
+import type { OutputFlags } from "./thread-read.js";
 import { report, shown } from "./thread-read.js";
+
+export interface ThreadWaitFlags extends OutputFlags {
+  timeout?: number;
+}
+
+export interface TurnFlags extends OutputFlags {
+  model?: string;
+  effort?: string;
+  instructions?: string;
+  sandbox?: Sandbox;
+  approvals?: ThreadSettings["approvals"];
+  plan?: boolean;
+  requestTimeout?: number;
+  interrupt?: boolean;
+  wait?: boolean;
+}
+
+export interface StartFlags extends TurnFlags {
+  backend?: string;
+  cwd?: string;
+  endpoint?: string;
+  config?: string;
+  tag?: string[];
+}
 
 function settingsOf({
   model,

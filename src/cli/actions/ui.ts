@@ -1,16 +1,22 @@
 import { once } from "node:events";
-import { openInBrowser } from "../../app/inspect/open-browser.js";
-import { currentHost } from "../../contracts/host.js";
+import { currentHost } from "../../base/host.js";
+import { openInBrowser } from "../../inspector/data/open-browser.js";
 import { startInspector } from "../../inspector/server.js";
-import type { UiFlags } from "../commands/ui.js";
 import { print, printJson, tell } from "../print.js";
 import { stopOnSignals } from "../signals.js";
+
+export interface UiFlags {
+  open?: boolean;
+  demo?: boolean;
+  port?: number;
+  json?: boolean;
+}
 
 export async function ui(flags: UiFlags): Promise<void> {
   const host = currentHost();
   const interruption = stopOnSignals();
   const interrupted = once(interruption.signal, "abort");
-  const demo = flags.demo ? await (await import("../../app/inspect/demo.js")).stageDemo(host) : undefined;
+  const demo = flags.demo ? await (await import("../../inspector/data/demo.js")).stageDemo(host) : undefined;
   try {
     const { url, oneTimeUrl, port, close } = await startInspector(demo ?? { host }, flags.port);
     if (flags.json) printJson({ url, port }, { oneLine: true });

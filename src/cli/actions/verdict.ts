@@ -1,8 +1,13 @@
 import { text as readText } from "node:stream/consumers";
-import { recordVerdict } from "../../app/verdict.js";
-import { currentHost } from "../../contracts/host.js";
-import type { VerdictFlags } from "../commands/runs.js";
+import { currentHost } from "../../base/host.js";
+import { recordVerdict } from "../../history/verdict.js";
 import { print, printJson } from "../print.js";
+
+export interface VerdictFlags {
+  answer?: string;
+  sidedWith?: string[];
+  json?: boolean;
+}
 
 export async function verdict(id: string, decision: string | undefined, flags: VerdictFlags): Promise<void> {
   const text = decision === "-" ? await readText(process.stdin) : decision;

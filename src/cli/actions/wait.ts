@@ -1,13 +1,16 @@
-import { cancelRun, waitForRun } from "../../app/stored-run.js";
-import { currentHost } from "../../contracts/host.js";
-import { counted } from "../../contracts/text.js";
-import type { ResultFlags } from "../commands/options.js";
-import type { WaitFlags } from "../commands/runs.js";
+import { currentHost } from "../../base/host.js";
+import { counted } from "../../base/text.js";
+import { cancelRun, waitForRun } from "../../runs/stored-run.js";
 import { EXIT } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { createProgress } from "../progress/progress.js";
 import { stopOnSignals } from "../signals.js";
+import type { ResultFlags } from "./flags.js";
 import { printResult } from "./result.js";
+
+export interface WaitFlags extends ResultFlags {
+  timeout?: number;
+}
 
 export async function wait(id: string, flags: WaitFlags): Promise<void> {
   const interruption = stopOnSignals();

@@ -1,28 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { POLICIES, type Policy } from "../../contracts/agent.js";
-import { examples, JSON_HELP, repeatable, type SeatFlags, seconds, wholeNumber, withSeatOptions } from "./options.js";
-
-export interface AgentFlags extends SeatFlags {
-  file?: string[];
-  skills?: string;
-  skill?: string;
-  outputSchema?: string;
-  instructions?: string;
-  agentsMd?: boolean;
-  workspace?: string;
-  policy?: Policy;
-  timeout?: number;
-  resume?: string;
-  fork?: string;
-  list?: boolean;
-  allowTool?: string[];
-  denyTool?: string[];
-  confirm?: boolean;
-  mcpConfig?: string;
-  maxTurns?: number;
-  maxCost?: number;
-  json?: boolean;
-}
+import { POLICIES } from "../../seats/agent.js";
+import type { AgentFlags } from "../actions/agent.js";
+import { examples, JSON_HELP, repeatable, seconds, wholeNumber, withSeatOptions } from "./options.js";
 
 function dollars(text: string): number {
   if (!(Number(text) > 0 && Number.isFinite(Number(text))))

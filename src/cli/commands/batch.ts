@@ -1,11 +1,6 @@
 import type { Command } from "commander";
-import type { ConsultFlags } from "./consult.js";
+import type { BatchFlags } from "../actions/batch.js";
 import { examples, repeatable, wholeNumber, withLimitOptions, withTableOptions } from "./options.js";
-
-export interface BatchFlags extends Omit<ConsultFlags, "request" | "baseline" | "detach"> {
-  concurrency: number;
-  fresh?: boolean;
-}
 
 export function declareBatch(program: Command): void {
   const command = program

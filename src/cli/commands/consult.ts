@@ -1,27 +1,7 @@
 import type { Command } from "commander";
-import {
-  examples,
-  ID_HELP,
-  type LimitFlags,
-  type ResultFlags,
-  repeatable,
-  type TableFlags,
-  withLimitOptions,
-  withResultOptions,
-  withTableOptions,
-} from "./options.js";
-
-export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
-  request?: string;
-  file?: string[];
-  diff?: string | true;
-  choice?: string[];
-  shortAnswer?: boolean;
-  language?: string;
-  baseline?: string;
-  dryRun?: boolean;
-  detach?: boolean;
-}
+import type { ConsultFlags } from "../actions/consult.js";
+import type { ResultFlags } from "../actions/flags.js";
+import { examples, ID_HELP, repeatable, withLimitOptions, withResultOptions, withTableOptions } from "./options.js";
 
 export const DETACH_HELP = "print the run's id at once, and go on in the background";
 

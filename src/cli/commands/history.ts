@@ -1,27 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Audit, Status } from "../../contracts/audit.js";
+import type { Audit, Status } from "../../runs/audit.js";
+import type { HistoryFlags, PruneFlags } from "../actions/history.js";
+import type { StatsFlags } from "../actions/stats.js";
 import { examples, JSON_HELP, wholeNumber } from "./options.js";
-
-export interface StatsFlags {
-  since?: string;
-  until?: string;
-  json?: boolean;
-}
-
-export interface HistoryFlags extends StatsFlags {
-  status?: Status;
-  kind?: Audit["kind"];
-  seat?: string;
-  limit?: number;
-  before?: string;
-}
-
-export interface PruneFlags {
-  olderThan?: string;
-  keep?: number;
-  dryRun?: boolean;
-  json?: boolean;
-}
 
 const STATUSES: Status[] = ["running", "complete", "partial", "failed"];
 const KINDS: Audit["kind"][] = ["consultation", "agent", "thread"];

@@ -1,12 +1,6 @@
 import type { Command } from "commander";
+import type { McpFlags } from "../actions/mcp.js";
 import { examples } from "./options.js";
-
-export interface McpFlags {
-  root?: string;
-  config?: string;
-  threads?: boolean;
-  allowWrite?: boolean;
-}
 
 export function declareMcp(program: Command): void {
   program

@@ -32,23 +32,10 @@ function roundCount(text: string): 1 | 2 {
   return text === "1" ? 1 : 2;
 }
 
-export interface SeatFlags {
-  config?: string;
-  seat?: string[];
-}
-
 export function withSeatOptions(command: Command): Command {
   return command
     .option("--config <file>", "use this config file")
     .option("--seat <name[:model]>", "seat a preset or a configured seat (repeatable)", repeatable);
-}
-
-export interface TableFlags extends SeatFlags {
-  chair?: string;
-  rounds?: 1 | 2;
-  blind?: boolean;
-  seed?: string;
-  workspace?: string;
 }
 
 export function withTableOptions(command: Command): Command {
@@ -58,14 +45,6 @@ export function withTableOptions(command: Command): Command {
     .option("--blind", "hide which answer is the reviewer's own")
     .option("--seed <text>", "fix the order in which peers are shown")
     .option("--workspace <dir>", "let seats read, and only read, this folder");
-}
-
-export interface LimitFlags {
-  timeout?: number;
-  totalTimeout?: number;
-  grace?: number;
-  maxOutputBytes?: number;
-  maxRequestChars?: number;
 }
 
 /** `request: false` is for a command that takes no new request. */
@@ -79,11 +58,6 @@ export function withLimitOptions(command: Command, { request = true } = {}): Com
   return request
     ? command.option("--max-request-chars <n>", "request and material (default: 40000)", wholeNumber)
     : command;
-}
-
-export interface ResultFlags {
-  strict?: boolean;
-  json?: boolean;
 }
 
 export function withResultOptions(command: Command): Command {

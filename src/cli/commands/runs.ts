@@ -1,41 +1,19 @@
 import { type Command, Option } from "commander";
+import type { ResultFlags, ShowFlags } from "../actions/flags.js";
+import type { ResumeFlags } from "../actions/resume.js";
+import type { VerdictFlags } from "../actions/verdict.js";
+import type { WaitFlags } from "../actions/wait.js";
 import { DETACH_HELP } from "./consult.js";
 import {
   examples,
   ID_HELP,
   JSON_HELP,
-  type LimitFlags,
-  type ResultFlags,
   repeatable,
   secondsOrZero,
   wholeNumber,
   withLimitOptions,
   withResultOptions,
 } from "./options.js";
-
-export interface WaitFlags extends ResultFlags {
-  timeout?: number;
-}
-
-export interface ResumeFlags extends LimitFlags, ResultFlags {
-  detach?: boolean;
-}
-
-export interface ShowFlags {
-  full?: boolean;
-  seat?: string;
-  round?: number;
-  prompts?: boolean;
-  html?: boolean;
-  output?: string;
-  json?: boolean;
-}
-
-export interface VerdictFlags {
-  answer?: string;
-  sidedWith?: string[];
-  json?: boolean;
-}
 
 function onRun(program: Command, name: string, description: string): Command {
   return program.command(name).description(description).argument("<id>", ID_HELP);

@@ -1,15 +1,7 @@
 import type { Command } from "commander";
-import { examples, JSON_HELP, type SeatFlags, withSeatOptions } from "./options.js";
-
-export interface DoctorFlags extends SeatFlags {
-  live?: boolean;
-  json?: boolean;
-}
-
-export interface InitFlags {
-  force?: boolean;
-  json?: boolean;
-}
+import type { DoctorFlags } from "../actions/doctor.js";
+import type { InitFlags } from "../actions/presets.js";
+import { examples, JSON_HELP, withSeatOptions } from "./options.js";
 
 export function declareDoctor(program: Command): void {
   withSeatOptions(program.command("doctor").description("check the config and each seat, with a fix for each problem"))

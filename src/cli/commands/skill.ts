@@ -1,12 +1,6 @@
 import type { Command } from "commander";
+import type { SkillFlags } from "../actions/skill.js";
 import { examples, JSON_HELP, repeatable } from "./options.js";
-
-export interface SkillFlags {
-  host?: string[];
-  project?: boolean;
-  force?: boolean;
-  json?: boolean;
-}
 
 const HOSTS_HELP = "claude, codex, cursor, windsurf, gemini, kimi, qoder, qwen or opencode (repeatable)";
 

@@ -1,48 +1,7 @@
 import { type Command, Option } from "commander";
-import type { Sandbox, ThreadSettings, ThreadStatus } from "../../contracts/thread.js";
+import type { StartFlags, ThreadWaitFlags, TurnFlags } from "../actions/thread.js";
+import type { ListFlags, OutputFlags, ReadFlags } from "../actions/thread-read.js";
 import { examples, JSON_HELP, repeatable, seconds, secondsOrZero, wholeNumber } from "./options.js";
-
-export interface OutputFlags {
-  json?: boolean;
-  full?: boolean;
-}
-
-export interface ThreadWaitFlags extends OutputFlags {
-  timeout?: number;
-}
-
-export interface TurnFlags extends OutputFlags {
-  model?: string;
-  effort?: string;
-  instructions?: string;
-  sandbox?: Sandbox;
-  approvals?: ThreadSettings["approvals"];
-  plan?: boolean;
-  requestTimeout?: number;
-  interrupt?: boolean;
-  wait?: boolean;
-}
-
-export interface StartFlags extends TurnFlags {
-  backend?: string;
-  cwd?: string;
-  endpoint?: string;
-  config?: string;
-  tag?: string[];
-}
-
-export interface ReadFlags extends OutputFlags {
-  turn?: string;
-  last?: number;
-}
-
-export interface ListFlags extends OutputFlags {
-  status?: ThreadStatus;
-  backend?: string;
-  cwd?: string;
-  tag?: string;
-  limit: number;
-}
 
 const THREAD_HELP = "a thread's name, its id or a prefix of that, a seat's id, or \"last\"";
 const PROMPT_HELP = 'the message, or "-" to read it from stdin';

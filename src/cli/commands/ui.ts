@@ -1,12 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { UiFlags } from "../actions/ui.js";
 import { examples } from "./options.js";
-
-export interface UiFlags {
-  open?: boolean;
-  demo?: boolean;
-  port?: number;
-  json?: boolean;
-}
 
 function portNumber(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");

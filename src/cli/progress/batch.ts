@@ -1,6 +1,6 @@
-import type { LineResult } from "../../app/batch/run.js";
-import { endingOf, type Scoreboard } from "../../app/batch/scoreboard.js";
-import { clip, duration, oneLine } from "../../contracts/text.js";
+import { clip, duration, oneLine } from "../../base/text.js";
+import type { LineResult } from "../../consult/batch/run.js";
+import { endingOf, type Scoreboard } from "../../consult/batch/scoreboard.js";
 import { tell, tolerant } from "../print.js";
 import { painter } from "../style.js";
 

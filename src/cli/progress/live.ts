@@ -1,7 +1,7 @@
 import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
-import type { JournalEntry } from "../../contracts/journal.js";
-import { duration, oneLine, printable } from "../../contracts/text.js";
+import { duration, oneLine, printable } from "../../base/text.js";
+import type { JournalEntry } from "../../runs/journal.js";
 import { tell, tolerant } from "../print.js";
 import { painter } from "../style.js";
 import type { Progress } from "./progress.js";

@@ -1,4 +1,4 @@
-import { clip, duration, oneLine } from "../../contracts/text.js";
+import { clip, duration, oneLine } from "../../base/text.js";
 import { tell } from "../print.js";
 import type { Progress } from "./progress.js";
 

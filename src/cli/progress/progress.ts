@@ -1,4 +1,4 @@
-import type { JournalEntry } from "../../contracts/journal.js";
+import type { JournalEntry } from "../../runs/journal.js";
 import { createPlainProgress } from "./plain.js";
 
 /** A reader of a run's journal that shows it on stderr. */

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { RunUpdate } from "../../contracts/inspection.js";
+import type { RunUpdate } from "../messages.js";
 import { useJournal } from "./live.js";
 import { Masthead } from "./masthead.js";
 import { ProblemNote } from "./parts.js";

@@ -6,7 +6,7 @@ import {
   type RunUpdate,
   runListSchema,
   runUpdateSchema,
-} from "../../contracts/inspection.js";
+} from "../messages.js";
 
 const LIST_POLL_MS = 1500;
 const TYPING_MS = 120;

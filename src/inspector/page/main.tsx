@@ -1,6 +1,6 @@
 import "./without-eval.js";
 import { render } from "preact";
-import { runUpdateSchema } from "../../contracts/inspection.js";
+import { runUpdateSchema } from "../messages.js";
 import { Inspector, SharedRun } from "./app.js";
 
 const shared = document.getElementById("shared-run")?.textContent;

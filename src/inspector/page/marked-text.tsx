@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { markedPieces } from "../../app/inspect/marks.js";
-import { printable } from "../../contracts/text.js";
+import { printable } from "../../base/text.js";
+import { markedPieces } from "../data/marks.js";
 
 /** Who stood behind each label, for the seat that read or wrote a text. */
 export type Cast = ReadonlyMap<string, { name: string; colour: string }>;

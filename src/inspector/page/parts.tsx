@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Status } from "../../contracts/audit.js";
-import type { Problem } from "../../contracts/inspection.js";
+import type { Status } from "../../runs/audit.js";
+import type { Problem } from "../messages.js";
 
 const THIS_YEAR = new Intl.DateTimeFormat(undefined, {
   month: "short",

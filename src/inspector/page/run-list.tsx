@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { statusSchema } from "../../contracts/audit.js";
-import { type ListedRun, MAX_LISTED_RUNS } from "../../contracts/inspection.js";
-import { printable } from "../../contracts/text.js";
+import { printable } from "../../base/text.js";
+import { statusSchema } from "../../runs/audit.js";
+import { type ListedRun, MAX_LISTED_RUNS } from "../messages.js";
 import { useRunList } from "./live.js";
 import { ProblemNote, StatusBadge, When } from "./parts.js";
 import { linkTo } from "./route.js";

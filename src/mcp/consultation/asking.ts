@@ -1,13 +1,13 @@
 // The tools that spend quota. Each hands its run to a background process, which outlives the server.
 import * as z from "zod";
-import { planConfined, planConfinedResume } from "../../app/confinement.js";
-import { detachConsultation } from "../../app/detach.js";
-import { hasMissingCalls } from "../../app/resume.js";
-import { findRun } from "../../app/stored-run.js";
-import { MAX_SEATS, MIN_SEATS } from "../../contracts/config.js";
-import type { Host } from "../../contracts/host.js";
-import { requestSchema } from "../../contracts/request.js";
-import { secondsSchema } from "../../contracts/seat-common.js";
+import type { Host } from "../../base/host.js";
+import { requestSchema } from "../../config/request-schema.js";
+import { MAX_SEATS, MIN_SEATS } from "../../config/schema.js";
+import { detachConsultation } from "../../consult/detach.js";
+import { hasMissingCalls } from "../../consult/resume.js";
+import { findRun } from "../../runs/stored-run.js";
+import { secondsSchema } from "../../seats/schemas/common.js";
+import { planConfined, planConfinedResume } from "../confinement.js";
 import { type Call, defineTool, type Tool } from "../tool.js";
 import { awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
 

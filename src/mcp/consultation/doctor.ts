@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { examine } from "../../app/doctor/doctor.js";
-import { renderDoctorReport } from "../../app/doctor/render.js";
-import { UsageError } from "../../contracts/errors.js";
-import type { Host } from "../../contracts/host.js";
+import { UsageError } from "../../base/errors.js";
+import type { Host } from "../../base/host.js";
+import { examine } from "../../doctor/doctor.js";
+import { renderDoctorReport } from "../../doctor/render.js";
 import { defineTool, LOCAL_READ, type Tool } from "../tool.js";
 import { DEFAULT_WAIT_S } from "./run-result.js";
 

@@ -1,10 +1,10 @@
 // The tools that act on one run and call no model.
 import * as z from "zod";
-import { transcriptOf } from "../../app/report.js";
-import { cancelRun, findRun } from "../../app/stored-run.js";
-import { recordVerdict, seatNamed } from "../../app/verdict.js";
-import type { Host } from "../../contracts/host.js";
-import { verdictSchema } from "../../contracts/run.js";
+import type { Host } from "../../base/host.js";
+import { recordVerdict, seatNamed } from "../../history/verdict.js";
+import { transcriptOf } from "../../report/report.js";
+import { verdictSchema } from "../../runs/header.js";
+import { cancelRun, findRun } from "../../runs/stored-run.js";
 import { defineTool, LOCAL_READ, LOCAL_WRITE, type Tool } from "../tool.js";
 import { awaitRun, idSchema, resultText, runResult, runResultSchema, waitSchema } from "./run-result.js";
 

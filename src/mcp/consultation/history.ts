@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { listRuns, runQuerySchema } from "../../app/history/list-runs.js";
-import { statusSchema } from "../../contracts/audit.js";
-import type { Host } from "../../contracts/host.js";
+import type { Host } from "../../base/host.js";
+import { listRuns, runQuerySchema } from "../../history/list-runs.js";
+import { statusSchema } from "../../runs/audit.js";
 import { defineTool, LOCAL_READ, type Tool } from "../tool.js";
 
 /** Keeps a page within what a host accepts. */

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { digestOf } from "../../app/report.js";
-import { waitForRun } from "../../app/stored-run.js";
-import { type Audit, statusSchema } from "../../contracts/audit.js";
-import type { Host } from "../../contracts/host.js";
-import type { JournalEntry } from "../../contracts/journal.js";
+import type { Host } from "../../base/host.js";
+import { digestOf } from "../../report/report.js";
+import { type Audit, statusSchema } from "../../runs/audit.js";
+import type { JournalEntry } from "../../runs/journal.js";
+import { waitForRun } from "../../runs/stored-run.js";
 import type { Call } from "../tool.js";
 
 /** Hosts end a call after about 60 s. */

@@ -1,4 +1,4 @@
-import type { Host } from "../../contracts/host.js";
+import type { Host } from "../../base/host.js";
 import type { Toolset } from "../tool.js";
 import { askingTools } from "./asking.js";
 import { doctorTool } from "./doctor.js";

@@ -1,7 +1,7 @@
 // The groups of arguments that Super Agents' tools share, and what they mean for our threads.
 import * as z from "zod";
-import { UsageError } from "../../contracts/errors.js";
-import { APPROVAL_POLICIES, SANDBOXES, THREAD_STATUSES, type ThreadSettings } from "../../contracts/thread.js";
+import { UsageError } from "../../base/errors.js";
+import { APPROVAL_POLICIES, SANDBOXES, THREAD_STATUSES, type ThreadSettings } from "../../seats/session/thread.js";
 
 export const text = z.string().optional();
 export const flag = z.boolean().optional();

@@ -1,10 +1,10 @@
 // The tools that stop a turn, or let it go on.
 import * as z from "zod";
-import type { ThreadAccess } from "../../app/thread-access.js";
-import { cancelTurn, unqueueTurn } from "../../app/threads/control.js";
-import type { Reply } from "../../contracts/backend.js";
-import { UsageError } from "../../contracts/errors.js";
-import type { ThreadView } from "../../contracts/thread.js";
+import { UsageError } from "../../base/errors.js";
+import type { Reply } from "../../seats/backend.js";
+import type { ThreadView } from "../../seats/session/thread.js";
+import type { ThreadAccess } from "../../threads/client/access.js";
+import { cancelTurn, unqueueTurn } from "../../threads/client/control.js";
 import { LOCAL_WRITE, type Tool } from "../tool.js";
 import { backend, detail, namedQuery, presetOf, type Query, text } from "./arguments.js";
 import { jsonTool } from "./json-tool.js";

@@ -1,8 +1,8 @@
 // Names, tags and favourites, which are kept in our own state.
 import * as z from "zod";
-import type { ThreadAccess } from "../../app/thread-access.js";
-import { type Labels, labelThread, reportTags } from "../../app/threads/labels.js";
-import type { ThreadView } from "../../contracts/thread.js";
+import type { ThreadView } from "../../seats/session/thread.js";
+import type { ThreadAccess } from "../../threads/client/access.js";
+import { type Labels, labelThread, reportTags } from "../../threads/client/labels.js";
 import { LOCAL_READ, LOCAL_WRITE, type Tool } from "../tool.js";
 import { flag, namedQuery } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";

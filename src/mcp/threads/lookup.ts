@@ -1,7 +1,7 @@
-import type { ThreadAccess } from "../../app/thread-access.js";
-import { UsageError } from "../../contracts/errors.js";
-import { clip, listed } from "../../contracts/text.js";
-import { isActive, type ThreadView } from "../../contracts/thread.js";
+import { UsageError } from "../../base/errors.js";
+import { clip, listed } from "../../base/text.js";
+import { isActive, type ThreadView } from "../../seats/session/thread.js";
+import type { ThreadAccess } from "../../threads/client/access.js";
 import { presetOf, type Query } from "./arguments.js";
 import { statusOf } from "./views.js";
 

@@ -1,8 +1,8 @@
 // The tools that set a model to work.
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import type { Message, ThreadAccess } from "../../app/thread-access.js";
-import type { ThreadView } from "../../contracts/thread.js";
+import type { ThreadView } from "../../seats/session/thread.js";
+import type { Message, ThreadAccess } from "../../threads/client/access.js";
 import type { Tool } from "../tool.js";
 import { backend, detail, flag, namedQuery, policy, presetOf, query, settingsOf, text } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";

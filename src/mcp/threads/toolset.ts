@@ -1,5 +1,5 @@
-import { ThreadAccess } from "../../app/thread-access.js";
-import type { Host } from "../../contracts/host.js";
+import type { Host } from "../../base/host.js";
+import { ThreadAccess } from "../../threads/client/access.js";
 import type { Toolset } from "../tool.js";
 import { controllingTools } from "./controlling.js";
 import { labellingTools } from "./labelling.js";

@@ -1,6 +1,6 @@
-import type { ProgressEvent } from "../../contracts/events.js";
-import { clip } from "../../contracts/text.js";
-import type { ThreadView, TurnView } from "../../contracts/thread.js";
+import { clip } from "../../base/text.js";
+import type { ProgressEvent } from "../../seats/events.js";
+import type { ThreadView, TurnView } from "../../seats/session/thread.js";
 import type { Detail } from "./arguments.js";
 import type { Json } from "./json-tool.js";
 import { addressOf, requestView } from "./views.js";

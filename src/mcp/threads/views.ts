@@ -1,6 +1,6 @@
 // Our threads, queues and requests under Super Agents' field names.
-import { clip, oneLine } from "../../contracts/text.js";
-import { isActive, type PendingRequest, type QueuedTurn, type ThreadView } from "../../contracts/thread.js";
+import { clip, oneLine } from "../../base/text.js";
+import { isActive, type PendingRequest, type QueuedTurn, type ThreadView } from "../../seats/session/thread.js";
 import type { Detail } from "./arguments.js";
 import type { Json } from "./json-tool.js";
 

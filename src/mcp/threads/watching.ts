@@ -1,8 +1,9 @@
 // The tools that only read.
-import type { ThreadAccess } from "../../app/thread-access.js";
-import { readThread, threadOwner } from "../../app/threads/reading.js";
-import { UsageError } from "../../contracts/errors.js";
-import { isActive, type ThreadView } from "../../contracts/thread.js";
+
+import { UsageError } from "../../base/errors.js";
+import { isActive, type ThreadView } from "../../seats/session/thread.js";
+import type { ThreadAccess } from "../../threads/client/access.js";
+import { readThread, threadOwner } from "../../threads/client/reading.js";
 import { LOCAL_READ, type Tool } from "../tool.js";
 import { type Detail, detail, flag, namedQuery, query } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";

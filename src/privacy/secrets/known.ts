@@ -1,4 +1,4 @@
-import type { Environment } from "../../contracts/host.js";
+import type { Environment } from "../../base/host.js";
 import type { Finding } from "./finding.js";
 import { isLocation, snakeCase } from "./values.js";
 

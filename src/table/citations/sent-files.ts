@@ -1,4 +1,4 @@
-import type { Attachment } from "../../contracts/material.js";
+import type { Attachment } from "../../material/material.js";
 
 export type Sources = (path: string) => string | undefined;
 

@@ -1,7 +1,7 @@
-import { answerKey } from "../../contracts/tally.js";
 import { fencedBlocks } from "../../privacy/markdown-code.js";
 import { lazyRegExp } from "../../privacy/patterns.js";
 import { spanAt } from "../../privacy/spans.js";
+import { answerKey } from "../../runs/tally.js";
 import { Choices, CONFLICT, type Reading } from "./choice.js";
 import type { StanceLine } from "./lines.js";
 import { boxedIn, oneLine, tidyAnswer } from "./tidy.js";

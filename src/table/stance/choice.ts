@@ -1,4 +1,4 @@
-import { answerKey } from "../../contracts/tally.js";
+import { answerKey } from "../../runs/tally.js";
 import { tidyAnswer } from "./tidy.js";
 
 /** An answer that names several choices, or a letter with another choice's text. */

@@ -1,6 +1,7 @@
 /** What the value of a CONFIDENCE, CHANGED or RANKING line says. */
-import type { Peers, Stance } from "../../contracts/call.js";
+
 import { escapeRegExp } from "../../privacy/patterns.js";
+import type { Peers, Stance } from "../../runs/call.js";
 
 const LEVELS = [
   ["medium", /\b(?:medium|moderate|med|moyen(?:ne)?|mittel|m[eé]di[oa])\b|中|средн|보통/i],

@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
 import { join } from "node:path";
-import type { Host } from "../../contracts/host.js";
+import type { Host } from "../../base/host.js";
+import { PRIVATE_FILE } from "../../base/state-folder.js";
 import { createTempFolder } from "../../process/temp-folder.js";
-import { PRIVATE_FILE } from "../../store/paths.js";
 import { threadsFolder } from "../state/journal.js";
 
 /** A longer path is cut short without a word; macOS has the lowest limit. */

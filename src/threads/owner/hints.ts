@@ -1,7 +1,7 @@
-import type { SeatErrorCode } from "../../contracts/errors.js";
-import type { TerminalEvent } from "../../contracts/events.js";
-import type { CliSeat } from "../../contracts/seat-cli.js";
-import { seatError } from "../../contracts/seat-error.js";
+import type { SeatErrorCode } from "../../base/errors.js";
+import type { TerminalEvent } from "../../seats/events.js";
+import type { CliSeat } from "../../seats/schemas/cli.js";
+import { seatError } from "../../seats/seat-error.js";
 import { GO_ON_HINT } from "../state/views.js";
 
 const HINTS: Partial<Record<SeatErrorCode, string>> = {

@@ -1,5 +1,5 @@
-import type { FullSettings } from "../../contracts/thread.js";
 import type { Launch } from "../../process/supervise.js";
+import type { FullSettings } from "../../seats/session/thread.js";
 import type { ThreadBackend } from "../choice.js";
 import type { Caller } from "../protocol.js";
 import type { ThreadRecord } from "../state/journal.js";

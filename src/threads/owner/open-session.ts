@@ -1,21 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { messageOf } from "../../contracts/errors.js";
-import type { Failed } from "../../contracts/events.js";
-import { failed } from "../../contracts/seat-error.js";
-import { failureFrom } from "../../parsers/failure.js";
+import { messageOf } from "../../base/errors.js";
 import { whenAborted, within } from "../../process/output.js";
-import { type Driver, type Link, type Listener, type Session, SessionError } from "../drivers/driver.js";
-import { openProcessLink } from "../drivers/process-link.js";
-import type { Profile } from "../profiles.js";
+import type { Failed } from "../../seats/events.js";
+import { failureFrom } from "../../seats/parsing/failure.js";
+import { failed } from "../../seats/seat-error.js";
+import { type Driver, type Link, type Listener, type Session, SessionError } from "../../seats/session/driver.js";
+import { openProcessLink } from "../../seats/session/process-link.js";
+import type { Profile } from "../../seats/vendors/profiles.js";
 import type { Launcher, LaunchPlan, LaunchRequest } from "./launcher.js";
 
 /** Generous: these programs start their MCP servers first, and one waits long for a login. */
 const START_LIMIT_S = 120;
 
 const DRIVERS: Record<Profile["protocol"], () => Promise<Driver>> = {
-  codex: async () => (await import("../drivers/codex.js")).openCodex,
-  claude: async () => (await import("../drivers/claude.js")).openClaude,
-  acp: async () => (await import("../drivers/acp.js")).openAcp,
+  codex: async () => (await import("../../seats/vendors/codex/session.js")).openCodex,
+  claude: async () => (await import("../../seats/vendors/claude/session.js")).openClaude,
+  acp: async () => (await import("../../seats/session/acp.js")).openAcp,
 };
 
 export interface OpenSession {
@@ -50,7 +50,7 @@ async function attempt(
   const launch = plan?.launch();
   const identity = profile.protocol !== "claude" ? [] : resume ? ["--resume", resume] : ["--session-id", proposedId];
   const program = launch && openProcessLink({ ...launch, args: [...launch.args, ...identity] });
-  const link = program ?? (await import("../drivers/socket-link.js")).openSocketLink(thread.endpoint ?? "");
+  const link = program ?? (await import("../../seats/session/socket-link.js")).openSocketLink(thread.endpoint ?? "");
 
   const host = { cwd: thread.cwd, env: launch?.env ?? request.env, platform: process.platform };
   const options = { host, settings, resume, proposedId, seated: thread.seat !== undefined, profile, listener };

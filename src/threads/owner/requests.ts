@@ -1,9 +1,9 @@
-import type { Reply } from "../../contracts/backend.js";
-import { UsageError } from "../../contracts/errors.js";
-import type { ProgressEvent } from "../../contracts/events.js";
-import { listed } from "../../contracts/text.js";
-import type { Question } from "../../contracts/thread.js";
-import type { AgentRequest } from "../drivers/driver.js";
+import { UsageError } from "../../base/errors.js";
+import { listed } from "../../base/text.js";
+import type { Reply } from "../../seats/backend.js";
+import type { ProgressEvent } from "../../seats/events.js";
+import type { AgentRequest } from "../../seats/session/driver.js";
+import type { Question } from "../../seats/session/thread.js";
 import { newId } from "../protocol.js";
 
 export const DECLINE: Reply = { decision: "decline" };

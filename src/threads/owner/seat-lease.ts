@@ -1,6 +1,6 @@
-import type { ProgressEvent, TerminalEvent } from "../../contracts/events.js";
-import { failed } from "../../contracts/seat-error.js";
 import { whenAborted } from "../../process/output.js";
+import type { ProgressEvent, TerminalEvent } from "../../seats/events.js";
+import { failed } from "../../seats/seat-error.js";
 import type { ParamsOf } from "../protocol.js";
 import type { LiveThread } from "./live-thread.js";
 

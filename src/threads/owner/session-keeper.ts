@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Failed } from "../../contracts/events.js";
-import type { Listener } from "../drivers/driver.js";
+import type { Failed } from "../../seats/events.js";
+import type { Listener } from "../../seats/session/driver.js";
 import type { Launcher, LaunchRequest } from "./launcher.js";
 import { type OpenSession, openSession } from "./open-session.js";
 

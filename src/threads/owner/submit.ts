@@ -1,5 +1,5 @@
-import { UsageError } from "../../contracts/errors.js";
-import { counted } from "../../contracts/text.js";
+import { UsageError } from "../../base/errors.js";
+import { counted } from "../../base/text.js";
 import { backendNamed } from "../choice.js";
 import { type Delivery, newId, type ParamsOf } from "../protocol.js";
 import type { Registry } from "../state/registry.js";

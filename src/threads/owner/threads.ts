@@ -1,4 +1,4 @@
-import { UsageError } from "../../contracts/errors.js";
+import { UsageError } from "../../base/errors.js";
 import { newId, type ParamsOf } from "../protocol.js";
 import type { ThreadRecord } from "../state/journal.js";
 import { cancelled, LiveThread, type Surroundings } from "./live-thread.js";

@@ -1,8 +1,8 @@
-import { UsageError } from "../../contracts/errors.js";
-import type { ProgressEvent, TerminalEvent } from "../../contracts/events.js";
-import { maskedCopy, ProgressMasker } from "../../privacy/journal-masking.js";
+import { UsageError } from "../../base/errors.js";
 import type { Masker } from "../../privacy/secrets.js";
-import { RunWriter } from "../../store/run-writer.js";
+import { maskedCopy, ProgressMasker } from "../../runs/journal-masking.js";
+import { RunWriter } from "../../runs/run-writer.js";
+import type { ProgressEvent, TerminalEvent } from "../../seats/events.js";
 import type { ThreadRecord } from "../state/journal.js";
 
 /** Writes one turn as a run of one seat and one round, which every reader of runs understands. */

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Failed, ProgressEvent, TerminalEvent } from "../../contracts/events.js";
-import { failed } from "../../contracts/seat-error.js";
-import { grouped } from "../../contracts/text.js";
-import { withPartial } from "../../parsers/failure.js";
+import { grouped } from "../../base/text.js";
 import { within } from "../../process/output.js";
-import { withSpending } from "../spending.js";
+import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js";
+import { withPartial } from "../../seats/parsing/failure.js";
+import { failed } from "../../seats/seat-error.js";
+import { withSpending } from "../../seats/session/spending.js";
 import { failureOf, type OpenSession } from "./open-session.js";
 import { Requests } from "./requests.js";
 

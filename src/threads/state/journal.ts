@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { errnoOf, messageOf, UsageError } from "../../contracts/errors.js";
-import type { Host } from "../../contracts/host.js";
-import { type QueuedTurn, queuedTurnSchema, storedSettingsSchema } from "../../contracts/thread.js";
-import { stateFolder } from "../../store/paths.js";
+import { errnoOf, messageOf, UsageError } from "../../base/errors.js";
+import type { Host } from "../../base/host.js";
+import { stateFolder } from "../../base/state-folder.js";
+import { type QueuedTurn, queuedTurnSchema, storedSettingsSchema } from "../../seats/session/thread.js";
 
 export const THREADS_VERSION = 1;
 

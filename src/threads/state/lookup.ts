@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { nearest } from "../../config/nearest.js";
-import { UsageError } from "../../contracts/errors.js";
-import type { Host } from "../../contracts/host.js";
-import { clip, listed } from "../../contracts/text.js";
-import { isLocked } from "../../store/lock.js";
+import { UsageError } from "../../base/errors.js";
+import type { Host } from "../../base/host.js";
+import { nearest } from "../../base/nearest.js";
+import { clip, listed } from "../../base/text.js";
+import { isLocked } from "../../runs/lock.js";
 import { readThreads, type StoredThread } from "./journal.js";
 import { turnFolder } from "./views.js";
 

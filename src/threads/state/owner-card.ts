@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Host } from "../../contracts/host.js";
-import { isLocked } from "../../store/lock.js";
+import type { Host } from "../../base/host.js";
+import { isLocked } from "../../runs/lock.js";
 import { threadsFolder } from "./journal.js";
 
 /** Where the owner listens. The token does for a Windows pipe what file modes do for a socket. */

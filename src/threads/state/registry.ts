@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { messageOf, UsageError } from "../../contracts/errors.js";
-import type { Host } from "../../contracts/host.js";
-import { JournalFile } from "../../store/journal-file.js";
-import { writeAtomically } from "../../store/private-file.js";
+import { messageOf, UsageError } from "../../base/errors.js";
+import type { Host } from "../../base/host.js";
+import { JournalFile } from "../../runs/journal-file.js";
+import { writeAtomically } from "../../runs/private-file.js";
 import {
   applyEntry,
   readThreads,

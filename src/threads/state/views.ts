@@ -1,20 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Audit, Round } from "../../contracts/audit.js";
-import type { ProgressEvent, SeatError } from "../../contracts/events.js";
-import type { Host } from "../../contracts/host.js";
-import type { JournalEntry } from "../../contracts/journal.js";
-import { seatError } from "../../contracts/seat-error.js";
-import { clip } from "../../contracts/text.js";
+import type { Host } from "../../base/host.js";
+import { stateFolder } from "../../base/state-folder.js";
+import { clip } from "../../base/text.js";
+import type { Audit, Round } from "../../runs/audit.js";
+import type { JournalEntry } from "../../runs/journal.js";
+import { journalPath } from "../../runs/paths.js";
+import { readRun } from "../../runs/run-reader.js";
+import type { ProgressEvent, SeatError } from "../../seats/events.js";
+import { seatError } from "../../seats/seat-error.js";
 import {
   fullSettings,
   type PendingRequest,
   requestDetailSchema,
   type ThreadView,
   type TurnView,
-} from "../../contracts/thread.js";
-import { journalPath, stateFolder } from "../../store/paths.js";
-import { readRun } from "../../store/run-reader.js";
+} from "../../seats/session/thread.js";
 import type { StoredThread, TurnReference } from "./journal.js";
 
 const STALE_MS = 600_000;

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { shutDownThreads } from "../../../src/app/threads/control.js";
+import { shutDownThreads } from "../../../src/threads/client/control.js";
 import { threadBox } from "../../threads/thread-box.js";
 import { connect } from "../client.js";
 import { answerIn, superAgentsClient } from "./client.js";

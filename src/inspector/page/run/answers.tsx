@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { latestCall } from "../../../app/inspect/calls.js";
-import type { AuditSeat } from "../../../contracts/audit.js";
+import type { AuditSeat } from "../../../runs/audit.js";
+import { latestCall } from "../../data/calls.js";
 import { Choice, ProblemNote } from "../parts.js";
 import { Decision, FindingList } from "./outcome.js";
 import type { Run } from "./run.js";

@@ -1,10 +1,10 @@
 import type { Change } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Call, latestCall } from "../../../app/inspect/calls.js";
-import { proseOf } from "../../../app/inspect/findings.js";
-import { wordChanges } from "../../../app/inspect/word-changes.js";
-import type { Audit } from "../../../contracts/audit.js";
+import type { Audit } from "../../../runs/audit.js";
+import { type Call, latestCall } from "../../data/calls.js";
+import { proseOf } from "../../data/findings.js";
+import { wordChanges } from "../../data/word-changes.js";
 import { Markdown } from "../markdown.js";
 import { type Cast, MarkedText } from "../marked-text.js";
 import { FindingList } from "./outcome.js";

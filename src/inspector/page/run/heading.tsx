@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { clip, duration, printable } from "../../../contracts/text.js";
+import { clip, duration, printable } from "../../../base/text.js";
 import { useElapsed } from "../live.js";
 import { StatusBadge, When } from "../parts.js";
 import { linkTo } from "../route.js";

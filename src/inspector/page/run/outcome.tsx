@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { Finding } from "../../../app/inspect/findings.js";
-import type { Audit } from "../../../contracts/audit.js";
-import { finalAnswerOf } from "../../../contracts/fold.js";
-import { printable } from "../../../contracts/text.js";
+import { printable } from "../../../base/text.js";
+import type { Audit } from "../../../runs/audit.js";
+import { finalAnswerOf } from "../../../runs/fold.js";
+import type { Finding } from "../../data/findings.js";
 import { Markdown } from "../markdown.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel, When } from "../parts.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { counted } from "../../../contracts/text.js";
+import { counted } from "../../../base/text.js";
 import { MarkedText } from "../marked-text.js";
 import { CopyButton } from "../parts.js";
 import { castOf, colourOf, nameOf, type Run } from "./run.js";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { counted, printable } from "../../../contracts/text.js";
+import { counted, printable } from "../../../base/text.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel } from "../parts.js";
 import type { Run } from "./run.js";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import type { RunUpdate } from "../../../contracts/inspection.js";
-import { clip } from "../../../contracts/text.js";
+import { clip } from "../../../base/text.js";
+import type { RunUpdate } from "../../messages.js";
 import { linkTo } from "../route.js";
 import { Answers } from "./answers.js";
 import { Changes } from "./changes.js";

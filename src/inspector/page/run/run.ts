@@ -1,9 +1,9 @@
-import { type Call, callsOf } from "../../../app/inspect/calls.js";
-import { type Findings, findingsOf } from "../../../app/inspect/findings.js";
-import type { Attempt, Audit, AuditSeat } from "../../../contracts/audit.js";
-import { foldJournal } from "../../../contracts/fold.js";
-import type { RunUpdate } from "../../../contracts/inspection.js";
-import { counted } from "../../../contracts/text.js";
+import { counted } from "../../../base/text.js";
+import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
+import { foldJournal } from "../../../runs/fold.js";
+import { type Call, callsOf } from "../../data/calls.js";
+import { type Findings, findingsOf } from "../../data/findings.js";
+import type { RunUpdate } from "../../messages.js";
 import type { Cast } from "../marked-text.js";
 
 /** `stale`: the server cannot be reached just now. `file`: the page was written by show --html. */

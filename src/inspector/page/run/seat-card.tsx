@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import type { Call } from "../../../app/inspect/calls.js";
-import { proseOf } from "../../../app/inspect/findings.js";
-import { stepsOf } from "../../../app/inspect/steps.js";
-import type { Attempt, Audit, AuditSeat } from "../../../contracts/audit.js";
-import { counted, duration, printable } from "../../../contracts/text.js";
+import { counted, duration, printable } from "../../../base/text.js";
+import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
+import type { Call } from "../../data/calls.js";
+import { proseOf } from "../../data/findings.js";
+import { stepsOf } from "../../data/steps.js";
 import { useElapsed } from "../live.js";
 import { Markdown } from "../markdown.js";
 import { MarkedText } from "../marked-text.js";

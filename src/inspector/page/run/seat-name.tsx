@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Audit, AuditSeat } from "../../../contracts/audit.js";
+import type { Audit, AuditSeat } from "../../../runs/audit.js";
 import { colourOf } from "./run.js";
 
 export function SeatName({ audit, seat }: { audit: Audit; seat: AuditSeat }): VNode {

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { Audit, AuditSeat, Tally } from "../../../contracts/audit.js";
-import { roundOf, seatsThatAnswered } from "../../../contracts/fold.js";
-import { answerKey } from "../../../contracts/tally.js";
-import { clip, printable } from "../../../contracts/text.js";
+import { clip, printable } from "../../../base/text.js";
+import type { Audit, AuditSeat, Tally } from "../../../runs/audit.js";
+import { roundOf, seatsThatAnswered } from "../../../runs/fold.js";
+import { answerKey } from "../../../runs/tally.js";
 import { Panel } from "../parts.js";
 import { SeatName } from "./seat-name.js";
 

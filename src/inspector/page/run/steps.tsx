@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { RequestStep, Step, ToolStep } from "../../../app/inspect/steps.js";
-import { clip, oneLine, printable } from "../../../contracts/text.js";
+import { clip, oneLine, printable } from "../../../base/text.js";
+import type { RequestStep, Step, ToolStep } from "../../data/steps.js";
 import { Markdown } from "../markdown.js";
 import { type Cast, MarkedText } from "../marked-text.js";
 import { Disclosure } from "../parts.js";

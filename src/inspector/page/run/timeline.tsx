@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import type { Call } from "../../../app/inspect/calls.js";
-import type { Attempt } from "../../../contracts/audit.js";
-import { duration, grouped, printable } from "../../../contracts/text.js";
+import { duration, grouped, printable } from "../../../base/text.js";
+import type { Attempt } from "../../../runs/audit.js";
+import type { Call } from "../../data/calls.js";
 import { useElapsed } from "../live.js";
 import { Panel } from "../parts.js";
 import { colourOf, nameOf, type Run } from "./run.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { stepsOf } from "../../../app/inspect/steps.js";
-import { counted, printable } from "../../../contracts/text.js";
+import { counted, printable } from "../../../base/text.js";
+import { stepsOf } from "../../data/steps.js";
 import { Markdown } from "../markdown.js";
 import { CopyButton, Panel } from "../parts.js";
 import { Decision, FindingList } from "./outcome.js";

@@ -1,0 +1,91 @@
+import { UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { suggestion } from "../base/nearest.js";
+import { listed } from "../base/text.js";
+import { loadConfig } from "../config/config.js";
+import { seatFromObject } from "../config/library-options.js";
+import { seatFromSpec } from "../config/seats.js";
+import type { Masker } from "../privacy/secrets.js";
+import type { AgentOptions } from "../seats/agent.js";
+import type { Tool } from "../seats/loop/tool.js";
+import { BUILT_IN_TOOLS } from "../seats/loop/tool-names.js";
+import type { ApiSeat } from "../seats/schemas/api.js";
+import type { CliSeat } from "../seats/schemas/cli.js";
+import { isCliSeat, type Seat } from "../seats/seat.js";
+import { maskerFor } from "../table/seating.js";
+import { customTool } from "./custom-tool.js";
+import { checkAgentOptions, loopOptionsIn } from "./options.js";
+
+export type Runtime = { name: "loop"; seat: ApiSeat } | { name: "claude" | "codex"; seat: CliSeat };
+
+/** An agent whose options have been checked. It holds nothing of any run. */
+export interface Profile {
+  options: AgentOptions;
+  host: Host;
+  runtime: Runtime;
+  tools: Tool[];
+  masker: Masker;
+}
+
+function runtimeOf(seat: Seat): Runtime {
+  if (seat.kind === "api") return { name: "loop", seat };
+  // Other CLIs print these formats too but take other arguments; a seat that extends a preset has its name as an alias.
+  const extendsPreset = (name: string): boolean => seat.id === name || Boolean(seat.aliases?.includes(name));
+  const name = (["claude", "codex"] as const).find(extendsPreset);
+  if (name && isCliSeat(seat)) return { name, seat };
+  throw new UsageError(
+    "unsupported",
+    `${seat.label} cannot be run as an agent.`,
+    "Use claude, codex, a seat that extends one of them, or an API seat such as anthropic:MODEL.",
+  );
+}
+
+function seatOf({ seat, config }: AgentOptions, host: Host): Seat {
+  return typeof seat === "string" ? seatFromSpec(seat, loadConfig(config, host).seats) : seatFromObject(seat, host);
+}
+
+export function runsOnLoop(options: AgentOptions, host: Host): boolean {
+  return seatOf(options, host).kind === "api";
+}
+
+function checkFit(options: AgentOptions, { name, seat }: Runtime): void {
+  const loopOnly = loopOptionsIn(options);
+  if (name !== "loop" && loopOnly.length > 0) {
+    throw new UsageError(
+      "unsupported",
+      `${seat.label} runs its own loop, and cannot honour ${listed(loopOnly)}.`,
+      "Leave that out, or use an API seat such as anthropic:MODEL.",
+    );
+  }
+  if (name === "loop" && options.maxCostUsd !== undefined && !seat.price) {
+    throw new UsageError(
+      "bad_usage",
+      `A spending limit needs a price, and ${seat.label} has none.`,
+      'Give the seat one in dollars for a million tokens, such as "price": {"input": 3, "output": 15}.',
+    );
+  }
+}
+
+function checkToolNames(options: AgentOptions, tools: Tool[]): void {
+  const known = [...BUILT_IN_TOOLS, ...tools.map(({ name }) => name)];
+  const twin = known.find((name, index) => known.indexOf(name) !== index);
+  if (twin) throw new UsageError("bad_usage", `Two tools are named "${twin}".`, "Give each its own name.");
+  // A server's tools are not known until it runs.
+  const prefixes = Object.keys(options.mcpServers ?? {}).map((server) => `mcp__${server}__`);
+  const isKnown = (pattern: string): boolean =>
+    pattern.includes("*") || known.includes(pattern) || prefixes.some((prefix) => pattern.startsWith(prefix));
+  const ofSubagents = Object.values(options.subagents ?? {}).flatMap((subagent) => subagent.tools ?? []);
+  const unknown = [options.allowTools ?? [], options.denyTools ?? [], ofSubagents]
+    .flat()
+    .find((name) => !isKnown(name));
+  if (unknown) throw new UsageError("bad_usage", `There is no tool "${unknown}".`, suggestion(unknown, known));
+}
+
+export function profileOf(options: AgentOptions, host: Host): Profile {
+  checkAgentOptions(options);
+  const runtime = runtimeOf(seatOf(options, host));
+  checkFit(options, runtime);
+  const tools = (options.tools ?? []).map(customTool);
+  checkToolNames(options, tools);
+  return { options, host, runtime, tools, masker: maskerFor([runtime.seat], host) };
+}

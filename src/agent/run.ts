@@ -1,0 +1,150 @@
+import { messageOf } from "../base/errors.js";
+import type { CallResult } from "../runs/call.js";
+import type { RunHeader } from "../runs/header.js";
+import { maskedCopy, ProgressMasker } from "../runs/journal-masking.js";
+import { runFolder } from "../runs/paths.js";
+import { newRunId } from "../runs/run-id.js";
+import { RunWriter } from "../runs/run-writer.js";
+import { stopFor } from "../runs/stop.js";
+import type { AgentEvent, AgentResult, StopReason } from "../seats/agent.js";
+import type { Ending } from "../seats/loop/loop.js";
+import { failed, seatError } from "../seats/seat-error.js";
+import { ConversationKeeper } from "./keeper.js";
+import { type Plan, refuseIfRunning } from "./plan.js";
+import { runOnRuntime } from "./runtimes.js";
+
+const DEFAULT_TIMEOUT_S = 1800;
+const CANCEL_POLL_MS = 200;
+
+interface StopWatch {
+  signal: AbortSignal;
+  timedOut(): boolean;
+  release(): void;
+}
+
+interface Outcome {
+  result: Omit<CallResult, "duration_ms">;
+  reason: StopReason;
+}
+
+function headerOf(id: string, { profile, task, options, material, workspace, earlier, mask }: Plan): RunHeader {
+  const { id: seatId, label, kind = "cli", model } = profile.runtime.seat;
+  return {
+    id,
+    kind: "agent",
+    question: mask(task.instruction),
+    quorum: 1,
+    planned_rounds: 1,
+    seats: [{ id: seatId, label, kind, model }],
+    ...maskedCopy(
+      { request: { files: task.files, output_schema: task.output_schema }, metadata: options.metadata },
+      profile.masker,
+    ),
+    ...material,
+    workspace,
+    follows: earlier?.run,
+  };
+}
+
+function outcomeOf({ event, reason }: Ending, { profile, checkOutput }: Plan): Outcome {
+  const { type, raw, ...facts } = maskedCopy({ ...event, raw: undefined }, profile.masker);
+  if (!("text" in facts)) return { result: { ok: false, ...facts }, reason };
+  const checked = checkOutput?.(facts.text);
+  if (!checked?.output_errors) return { result: { ok: true, ...facts, ...checked }, reason };
+  const { text: partial_text, ...rest } = facts;
+  const message = `The answer does not satisfy the output schema: ${checked.output_errors.join("; ")}`;
+  const error = seatError("unparseable", message, "Resume the conversation and ask it to correct that.");
+  return { result: { ok: false, ...rest, ...checked, partial_text, error }, reason: "invalid_output" };
+}
+
+/** The usual hints speak of `superbrain resume` and of the table's limits, which are not an agent's. */
+function withAgentHint({ result, reason }: Outcome, conversation: string, seconds: number): Outcome {
+  if (!result.error) return { result, reason };
+  const goOn = `To go on: superbrain agent --resume ${conversation} "go on"`;
+  const error =
+    reason === "timeout"
+      ? seatError("timeout", `It had not finished within ${seconds} s.`, `Raise the timeout. ${goOn}`)
+      : { ...result.error, ...(/resume the run/i.test(result.error.hint) && { hint: `${result.error.hint} ${goOn}` }) };
+  return { result: { ...result, error }, reason };
+}
+
+/** Aborts when the caller does, when time is up, or on `superbrain cancel`. */
+function watchForStop(writer: RunWriter, seconds: number, caller: AbortSignal | undefined): StopWatch {
+  const [deadline, cancel] = [new AbortController(), new AbortController()];
+  const timer = setTimeout(() => deadline.abort(), seconds * 1000);
+  const poll = setInterval(() => writer.stopRequested() && cancel.abort(), CANCEL_POLL_MS);
+  return {
+    signal: AbortSignal.any([deadline.signal, cancel.signal, ...(caller ? [caller] : [])]),
+    timedOut: (): boolean => deadline.signal.aborted,
+    release(): void {
+      clearTimeout(timer);
+      clearInterval(poll);
+    },
+  };
+}
+
+/** Carries out a plan, and journals it as a run with one seat and one call. Its failures are data. */
+export async function executeRun(plan: Plan, onEvent: (event: AgentEvent) => void): Promise<AgentResult> {
+  const { profile, prompt, instructions, workspace, tools, mask, earlier } = plan;
+  const { host, masker, options: agent } = profile;
+  if (earlier && plan.options.resume) refuseIfRunning(earlier, host);
+  const startedAt = performance.now();
+  const id = newRunId();
+  const writer = RunWriter.create(runFolder(host, id), headerOf(id, plan));
+  const keeper = new ConversationKeeper(writer.folder, id, plan);
+  const call = { seat: profile.runtime.seat.id, round: 1 };
+  writer.append({ type: "call_started", ...call, prompt });
+
+  const progress = new ProgressMasker(masker, (event) => writer.append({ type: "call_progress", ...call, event }));
+  const changes = new Map<string, AgentResult["file_changes"][number]>();
+  let over = false;
+  const emit = (event: AgentEvent): void => {
+    if (over) return;
+    if (event.type === "file_change" && (changes.get(event.path)?.kind !== "add" || event.kind === "delete")) {
+      changes.set(event.path, { path: event.path, kind: event.kind });
+    }
+    progress.accept(event);
+    onEvent(maskedCopy(event, masker));
+  };
+
+  const seconds = agent.timeout ?? DEFAULT_TIMEOUT_S;
+  const watch = watchForStop(writer, seconds, plan.options.signal);
+  const policy = agent.policy ?? "read-only";
+  const assignment = { prompt, instructions, workspace, policy, tools, host, mask, emit, signal: watch.signal };
+  const ending = await runOnRuntime(plan, assignment, keeper).catch(
+    (error: unknown): Ending => ({ event: failed("exit_failure", messageOf(error)), reason: "error" }),
+  );
+  over = true;
+  watch.release();
+  progress.end();
+  if (ending.reason === "cancelled" && watch.timedOut()) ending.reason = "timeout";
+
+  const { conversation } = keeper.link;
+  const { result, reason } = withAgentHint(outcomeOf(ending, plan), conversation, seconds);
+  const duration_ms = Math.round(performance.now() - startedAt);
+  const stopped = reason === "cancelled" ? stopFor(watch.signal.reason) : undefined;
+  if (keeper.fault) writer.append({ type: "warning", message: keeper.fault });
+  writer.append({ type: "call_finished", ...call, result: { ...result, duration_ms } });
+  if (ending.event.raw) writer.saveRaw(`${call.seat}.round-1.attempt-1`, maskedCopy(ending.event.raw, masker));
+  writer.append({ type: "run_finished", stopped });
+  const audit = await writer.close();
+
+  const { ok, text, partial_text, output, error, model, usage, cost_usd, warnings = [] } = result;
+  return {
+    schema_version: 1,
+    run_id: id,
+    conversation_id: conversation,
+    seat: call.seat,
+    ok,
+    stop_reason: reason,
+    text: text ?? partial_text ?? "",
+    output,
+    error,
+    model,
+    usage,
+    cost_usd,
+    duration_ms,
+    file_changes: [...changes.values()],
+    warnings: [...warnings, ...audit.warnings],
+  };
+}

@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { secondsSchema } from "../seats/schemas/common.js";
+
+export const MIN_SEATS = 2;
+export const MAX_SEATS = 4;
+
+export const DEFAULT_QUORUM = 2;
+export const DEFAULT_LIMITS = {
+  seat_timeout_s: 180,
+  total_timeout_s: 480,
+  max_output_bytes: 2_000_000,
+  max_request_chars: 40_000,
+};
+
+export const limitsSchema = z.strictObject({
+  seat_timeout_s: secondsSchema.describe("Seconds for one call."),
+  total_timeout_s: secondsSchema.describe("Seconds for the whole consultation."),
+  grace_s: secondsSchema
+    .or(z.literal(0))
+    .optional()
+    .describe("Seconds to wait for the rest once the quorum has answered."),
+  max_output_bytes: z.int().positive().max(200_000_000).describe("Bytes of stdout and stderr for one call."),
+  max_request_chars: z.int().positive().max(20_000_000).describe("Characters in a request, material included."),
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+/** What the caller set for this run, over the config. */
+export const overridesSchema = limitsSchema
+  .omit({ seat_timeout_s: true })
+  .extend({ timeout_s: limitsSchema.shape.seat_timeout_s })
+  .partial();
+export type Overrides = z.infer<typeof overridesSchema>;
+
+/** A seat is checked once `extends` has been applied, by the schema of its kind. */
+export const configSchema = z.strictObject({
+  $schema: z.string().optional().describe("For editors; ignored."),
+  schema_version: z.literal(1).optional().describe("The format's version; 1 when absent."),
+  seats: z
+    .array(z.unknown())
+    .describe("Two to four seats: a preset's name, an object that extends one, or a whole seat."),
+  quorum: z.int().min(MIN_SEATS).max(MAX_SEATS).optional().describe("How many answers a consultation needs."),
+  limits: limitsSchema.partial().optional().describe("See Limits."),
+  models: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('Which backend runs a model in a thread, such as {"glm-*": "opencode"}.'),
+});

@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import * as z from "zod";
+import { messageOf, UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { findProgram } from "../process/executable.js";
+import { DEFAULT_SEATS, presetFields, presetNames } from "../seats/presets.js";
+import { userConfigPath } from "./config.js";
+import { DEFAULT_LIMITS, DEFAULT_QUORUM, MAX_SEATS, MIN_SEATS } from "./schema.js";
+
+export interface PresetStatus {
+  id: string;
+  label: string;
+  kind: string;
+  /** In the built-in table. */
+  default: boolean;
+  /** Its program is on PATH, or its key is set. Null when only a call could tell. */
+  installed: boolean | null;
+  path?: string | undefined;
+  hint?: string | undefined;
+}
+
+const words = z.string().optional();
+const presetSchema = z.object({
+  label: z.string(),
+  kind: z.string().default("cli"),
+  executable: words,
+  api_key_env: words,
+  install_hint: words,
+});
+
+export function listPresets(host: Host): PresetStatus[] {
+  const presets = presetNames().map((id): PresetStatus => {
+    const { label, kind, executable, api_key_env: key, install_hint } = presetSchema.parse(presetFields(id));
+    const common = { id, label, kind, default: DEFAULT_SEATS.includes(id) };
+    if (executable === undefined)
+      return {
+        ...common,
+        installed: key ? Boolean(host.env[key]) : null,
+        hint: key && !host.env[key] ? `set ${key}` : undefined,
+      };
+    const path = findProgram(executable, host)?.path;
+    return { ...common, installed: path !== undefined, path, hint: path ? undefined : install_hint };
+  });
+  return presets.sort((a, b) => Number(b.kind === "cli") - Number(a.kind === "cli"));
+}
+
+function seatsFrom(found: string[]): string[] {
+  if (found.length >= MIN_SEATS) return found.slice(0, MAX_SEATS);
+  if (found[0] === "claude") return ["claude:opus", "claude:sonnet"];
+  throw new UsageError(
+    "not_found",
+    `A table needs ${MIN_SEATS} seats, and ${found[0] ? `only ${found[0]} is` : "no AI CLI is"} installed.`,
+    `superbrain seats says how to install more${found[0] ? `, or seat two models: --seat ${found[0]}:MODEL --seat ${found[0]}:OTHER` : ", and superbrain demo needs none"}`,
+  );
+}
+
+/** Writes the user's config from the CLIs that are installed. */
+export function initConfig(force: boolean, host: Host): { path: string; seats: string[] } {
+  const path = userConfigPath(host);
+  if (!force && existsSync(path))
+    throw new UsageError("refused", `${path} exists already.`, "Edit it, or replace it with: superbrain init --force");
+  const seats = seatsFrom(
+    listPresets(host).flatMap(({ id, kind, installed }) => (kind === "cli" && installed ? [id] : [])),
+  );
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(
+      path,
+      `${JSON.stringify({ schema_version: 1, seats, quorum: DEFAULT_QUORUM, limits: DEFAULT_LIMITS }, null, 2)}\n`,
+      { mode: 0o600 },
+    );
+  } catch (error) {
+    throw new UsageError(
+      "storage",
+      `Cannot write ${path}: ${messageOf(error)}`,
+      "Make its folder writable, or set XDG_CONFIG_HOME to one that is.",
+    );
+  }
+  return { path, seats };
+}

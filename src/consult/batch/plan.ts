@@ -1,0 +1,128 @@
+import { createHash } from "node:crypto";
+import { resolve } from "node:path";
+import { UsageError } from "../../base/errors.js";
+import { expandHome } from "../../base/home.js";
+import type { Host } from "../../base/host.js";
+import { counted } from "../../base/text.js";
+import { type Config, loadConfig } from "../../config/config.js";
+import type { Request } from "../../config/request-schema.js";
+import { decodeText, readBytes } from "../../config/text-file.js";
+import { checkedAnswer } from "../../history/verdict.js";
+import { maskerFor, seatHash } from "../../table/seating.js";
+import { type ConsultOptions, type Plan, planWithConfig } from "../plan.js";
+import { readAll } from "../request.js";
+import { batchSource, type LineText, linesOf, parseLine } from "./lines.js";
+
+export interface BatchOptions extends Omit<ConsultOptions, "request" | "stdin" | "expected" | "metadata"> {
+  /** A path, or `-` for stdin. */
+  file: string;
+  /** Added to every line's request. */
+  additions: Partial<Request>;
+}
+
+export interface PlannedLine {
+  line: number;
+  plan: Plan;
+  /** The same whenever the same table would be asked the same thing. */
+  fingerprint: string;
+}
+
+/** A batch whose every line has passed every check, and that has sent nothing yet. */
+export interface Batch {
+  /** The file's full path, or "stdin". */
+  name: string;
+  lines: PlannedLine[];
+}
+
+const FAULTS_SHOWN = 10;
+
+export function sha256(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
+}
+
+/** Time limits and `expected` are left out: changing them is no reason to pay for an answer again. */
+function fingerprintOf({ header, seats, chair }: Plan, seed: string | undefined): string {
+  const { question, request, attachments = [], workspace, planned_rounds, quorum, blind } = header;
+  const material = attachments.map((attachment) => [attachment.path, attachment.sha256]);
+  const table = [seats.map((seat) => seatHash(seat, "")), chair && seatHash(chair, "")];
+  return sha256([question, request, material, workspace, planned_rounds, quorum, blind, seed, table]);
+}
+
+async function planLine(
+  text: LineText,
+  name: string,
+  options: BatchOptions,
+  config: Config,
+  host: Host,
+): Promise<Plan> {
+  const { request, expected } = parseLine(text, name, options.additions);
+  try {
+    const metadata = { batch: { file: name, line: text.line } };
+    const plan = await planWithConfig({ ...options, request, metadata }, config, host);
+    if (expected !== undefined) {
+      const { text: masked } = maskerFor(plan.seats, host)(expected);
+      plan.header.expected = checkedAnswer(masked, plan.header.request?.choices);
+    }
+    return plan;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    throw new UsageError(error.code, `${name}:${text.line}: ${error.message}`, error.hint);
+  }
+}
+
+function refuse(faults: UsageError[], total: number): void {
+  const [first] = faults;
+  if (!first) return;
+  if (faults.length === 1) throw first;
+  const lines = faults.slice(0, FAULTS_SHOWN).map(({ message, hint }) => `${message}\n  ${hint}`);
+  if (faults.length > FAULTS_SHOWN) lines.push(`And ${faults.length - FAULTS_SHOWN} more.`);
+  throw new UsageError(
+    first.code,
+    [`${faults.length} of ${counted(total, "line")} cannot be asked, so nothing was sent.`, ...lines].join("\n"),
+    "A batch file holds one whole request a line, as a JSON object.",
+  );
+}
+
+/** Reads the file and checks every line. Whatever is wrong, on any line, is one UsageError. */
+export async function planBatch(
+  options: BatchOptions,
+  openStdin: () => AsyncIterable<Buffer>,
+  host: Host,
+): Promise<Batch> {
+  const config = loadConfig(options.config, host);
+  // What is wrong with the table or the limits is wrong once, and not on every line.
+  await planWithConfig({ ...options, request: { question: "?" }, diff: undefined }, config, host);
+
+  const name = options.file === "-" ? "stdin" : resolve(host.cwd, expandHome(options.file, host));
+  const source = batchSource(name);
+  const texts = linesOf(
+    decodeText(options.file === "-" ? await readAll(openStdin(), source) : readBytes(source), source),
+  );
+  if (texts.length === 0)
+    throw new UsageError("bad_request", `${name} holds no request.`, 'Write one a line, as in: {"question": "..."}');
+  if (/^(\[|\{$)/.test(texts[0]?.text ?? "")) {
+    throw new UsageError(
+      "bad_request",
+      `${name} is a JSON list or indented JSON, and a batch file is JSON Lines.`,
+      "Put each whole request on one line, with no [ ] around them. For a list, jq -c '.[]' does that.",
+    );
+  }
+
+  const lines: PlannedLine[] = [];
+  const faults: UsageError[] = [];
+  const repeats = new Map<string, number>();
+  for (const text of texts) {
+    try {
+      const plan = await planLine(text, name, options, config, host);
+      // A line that is there twice is asked twice.
+      const content = fingerprintOf(plan, options.seed);
+      repeats.set(content, (repeats.get(content) ?? 0) + 1);
+      lines.push({ line: text.line, plan, fingerprint: `${content}.${repeats.get(content)}` });
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      faults.push(error);
+    }
+  }
+  refuse(faults, texts.length);
+  return { name, lines };
+}

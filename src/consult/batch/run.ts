@@ -1,0 +1,98 @@
+import pLimit from "p-limit";
+import { UsageError } from "../../base/errors.js";
+import type { Host } from "../../base/host.js";
+import { recordVerdict } from "../../history/verdict.js";
+import type { Audit } from "../../runs/audit.js";
+import { newRunId } from "../../runs/run-id.js";
+import { waitForRun } from "../../runs/stored-run.js";
+import { runSeatOf } from "../../table/seating.js";
+import type { Plan } from "../plan.js";
+import { hasMissingCalls } from "../resume.js";
+import { runConsultation } from "../run.js";
+import { BatchMemory } from "./memory.js";
+import type { Batch, PlannedLine } from "./plan.js";
+
+export type Step = "ask" | "resume" | "skip";
+export type LineResult = { line: number } & ({ step: Step; audit: Audit } | { error: UsageError });
+
+export interface BatchRunOptions {
+  concurrency: number;
+  /** Ask every line again, whatever an earlier run of the file did. */
+  fresh?: boolean | undefined;
+  signal: AbortSignal;
+  /** Hears each line as it ends, with its place in the batch. */
+  onResult(result: LineResult, index: number): void;
+}
+
+export function wasInterrupted({ status, stopped }: Audit): boolean {
+  return status === "running" || ["signal", "cancelled", "owner_died"].includes(stopped?.reason ?? "");
+}
+
+/** A partial run that came to its own end is done: its missing seat had its chance. */
+function stepFor(earlier: Audit | undefined): Step {
+  if (!earlier) return "ask";
+  return hasMissingCalls(earlier) && (earlier.status === "failed" || wasInterrupted(earlier)) ? "resume" : "skip";
+}
+
+/** What a run of the batch would do with each line. Nothing is sent or stored. */
+export function previewBatch(batch: Batch, host: Host, fresh = false): { line: number; step: Step }[] {
+  const memory = new BatchMemory(batch, host);
+  return batch.lines.map((line) => ({
+    line: line.line,
+    step: fresh ? "ask" : stepFor(memory.earlierRun(line)?.audit),
+  }));
+}
+
+/** An id tells when its run began, which may be hours after the line was checked. */
+function startingNow(plan: Plan): Plan {
+  const id = newRunId();
+  const seats = plan.seats.map((seat) => runSeatOf(seat, id));
+  return { ...plan, header: { ...plan.header, id, seats, chair: plan.chair && runSeatOf(plan.chair, id) } };
+}
+
+/** A corrected `expected` corrects the earlier run's outcome too. */
+async function withOutcome(audit: Audit, expected: string | undefined, host: Host): Promise<Audit> {
+  if (expected === undefined || expected === audit.verdict?.answer || audit.status === "running") return audit;
+  return recordVerdict(audit.id, { ...audit.verdict, answer: expected }, host);
+}
+
+async function runLine(
+  line: PlannedLine,
+  memory: BatchMemory,
+  options: BatchRunOptions,
+  host: Host,
+): Promise<{ step: Step; audit: Audit }> {
+  const { signal, fresh } = options;
+  const earlier = fresh ? undefined : memory.earlierRun(line);
+  if (!earlier) {
+    const plan = startingNow(line.plan);
+    memory.remember(line, plan.header.id);
+    return { step: "ask", audit: await runConsultation(plan, host, { signal }) };
+  }
+  let { audit } = earlier;
+  if (audit.status === "running") audit = await waitForRun(audit.id, host, { signal });
+  const step = stepFor(audit);
+  if (step === "resume" && !signal.aborted)
+    audit = await runConsultation({ ...line.plan, header: earlier.header, resume: true }, host, { signal });
+  return { step, audit: await withOutcome(audit, line.plan.header.expected, host) };
+}
+
+/** Runs the lines that are not done. After a stop, or once the table proves too small, no more lines start. */
+export async function runBatch(batch: Batch, host: Host, options: BatchRunOptions): Promise<void> {
+  const memory = new BatchMemory(batch, host);
+  const lock = memory.lock();
+  let tooFewSeats = false;
+  try {
+    await pLimit(options.concurrency).map(batch.lines, async (line, index) => {
+      if (options.signal.aborted || tooFewSeats) return;
+      const outcome = await runLine(line, memory, options, host).catch((error: unknown) => {
+        if (error instanceof UsageError) return { error };
+        throw error;
+      });
+      if ("audit" in outcome && outcome.audit.stopped?.reason === "too_few_seats") tooFewSeats = true;
+      options.onResult({ line: line.line, ...outcome }, index);
+    });
+  } finally {
+    lock.release();
+  }
+}

@@ -1,0 +1,67 @@
+import type { Host } from "../base/host.js";
+import { counted, grouped, printable } from "../base/text.js";
+import { materialNotes } from "../report/outcome.js";
+import { firstPrompt } from "../table/prompts.js";
+import type { Plan } from "./plan.js";
+import { playerOf } from "./run.js";
+
+export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "baseline"> {
+  dry_run: true;
+  seats: {
+    id: string;
+    label: string;
+    model?: string;
+    available: boolean;
+    prompt: string;
+    prompt_chars: number;
+    prompt_bytes: number;
+  }[];
+  files: { kind: string; path: string; sha256: string; bytes: number }[];
+  limits: Plan["limits"];
+  warnings: string[];
+}
+
+/** What round 1 would send. No seat starts and nothing is stored. */
+export async function dryRun(plan: Plan, host: Host): Promise<DryRun> {
+  const { header, limits } = plan;
+  const prompt = firstPrompt(header);
+  const players = await Promise.all(plan.seats.map((seat) => playerOf(seat, plan, host)));
+  const sizes = { prompt, prompt_chars: prompt.length, prompt_bytes: Buffer.byteLength(prompt) };
+  return {
+    dry_run: true,
+    seats: players.map(({ id, label, backend }, index) => ({
+      id,
+      label,
+      model: plan.seats[index]?.model,
+      available: !backend.unavailable,
+      ...sizes,
+    })),
+    files: (header.attachments ?? []).map(({ text, ...file }) => file),
+    masked: header.masked,
+    skipped: header.skipped,
+    baseline: header.baseline,
+    limits,
+    warnings: players.flatMap(({ label, backend }) =>
+      backend.unavailable ? [`${label}: ${backend.unavailable.message}`] : (backend.warnings ?? []),
+    ),
+  };
+}
+
+export function renderDryRun(preview: DryRun): string {
+  const lines = [
+    "Dry run: nothing was sent.",
+    "",
+    ...preview.seats.map(
+      ({ label, prompt_chars, prompt_bytes }) =>
+        `${label} would get ${counted(prompt_chars, "character")} (${grouped(prompt_bytes)} bytes)`,
+    ),
+    ...preview.files.map(({ kind, path, bytes }) => `Includes ${kind} ${path} (${counted(bytes, "byte")})`),
+    ...materialNotes(preview),
+    ...preview.warnings.map((warning) => `Warning: ${warning}`),
+    "",
+    "Every seat would get this in round 1. Round 2 adds the answers.",
+    "-".repeat(72),
+    preview.seats[0]?.prompt ?? "",
+  ];
+  return `${printable(lines.join("\n"))}\n`;
+}

@@ -1,0 +1,19 @@
+import type { Overrides } from "../config/schema.js";
+import type { RunOptions, SeatChoice, Surroundings } from "../seats/agent.js";
+
+/** The library's counterpart of the flags of `superbrain consult`. */
+export interface ConsultOptions extends Surroundings, Pick<RunOptions, "signal" | "metadata"> {
+  /** Two to four, in place of the config's table. */
+  seats?: SeatChoice[] | undefined;
+  chair?: SeatChoice | undefined;
+  config?: string | undefined;
+  rounds?: 1 | 2 | undefined;
+  blind?: boolean | undefined;
+  seed?: string | undefined;
+  /** True for the working changes, or a revision. */
+  diff?: string | true | undefined;
+  workspace?: string | undefined;
+  /** Your own view, which is sealed first and which no seat sees. */
+  baseline?: { path: string } | { text: string } | undefined;
+  limits?: Overrides | undefined;
+}

@@ -1,0 +1,192 @@
+import { randomBytes } from "node:crypto";
+import { UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { stateFolder } from "../base/state-folder.js";
+import { grouped } from "../base/text.js";
+import { checked, documentOf } from "../config/check.js";
+import { type Config, chooseTable, loadConfig } from "../config/config.js";
+import { checkRequest } from "../config/request.js";
+import type { Request } from "../config/request-schema.js";
+import type { Limits } from "../config/schema.js";
+import { type Overrides, overridesSchema } from "../config/schema.js";
+import { seatFromSpec } from "../config/seats.js";
+import type { Attachment, Masked, Material } from "../material/material.js";
+import type { Masker } from "../privacy/secrets.js";
+import type { RunHeader } from "../runs/header.js";
+import { maskedCopy } from "../runs/journal-masking.js";
+import { newRunId } from "../runs/run-id.js";
+import type { Seat } from "../seats/seat.js";
+import { subjectMatter } from "../table/request-text.js";
+import { limitsWith, maskerFor, refuseInsideSeat, runSeatOf, withoutOwnTimeouts } from "../table/seating.js";
+import { checkWorkspace } from "../table/workspace.js";
+import { type Baseline, refuseQuotedBaseline, sealBaseline } from "./baseline.js";
+
+export interface ConsultOptions {
+  /** Checked here against the request's schema. */
+  request: unknown;
+  /** What `-` among the request's files stands for. */
+  stdin?: Buffer | undefined;
+  diff?: string | true | undefined;
+  /** Material may come only from inside this folder. */
+  root?: string | undefined;
+  workspace?: string | undefined;
+  baseline?: { path: string } | { text: string } | undefined;
+  config?: string | undefined;
+  /** `NAME[:MODEL]` of presets or configured seats, in place of the config's table. */
+  seats?: string[] | undefined;
+  chair?: string | undefined;
+  rounds?: 1 | 2 | undefined;
+  blind?: boolean | undefined;
+  seed?: string | undefined;
+  overrides?: Overrides | undefined;
+  /** The right answer, recorded as the outcome when the run ends. No seat sees it. */
+  expected?: string | undefined;
+  metadata?: Record<string, unknown> | undefined;
+}
+
+/** A consultation that has passed every check and has sent nothing yet. It is plain JSON, and is never stored. */
+export interface Plan {
+  header: RunHeader;
+  seats: Seat[];
+  chair?: Seat | undefined;
+  limits: Limits;
+  baseline?: Baseline | undefined;
+  /** The run exists, and only its missing calls are to be made. */
+  resume?: boolean | undefined;
+}
+
+/** What a follow-up or the demo brings to a plan beyond a caller's options. */
+export type Carried = Pick<RunHeader, "attachments" | "earlier" | "follows" | "scripted">;
+
+function maskRequest(
+  { files, schema_version, output_schema, ...words }: Request,
+  mask: Masker,
+): { request: Request; masked: Masked[] } {
+  const masked = Object.entries(words).flatMap(([where, value]) =>
+    mask([value].flat().join("\n")).found.map((found) => ({ where, ...found })),
+  );
+  return {
+    request: {
+      ...(masked.length > 0 ? maskedCopy(words, mask) : words),
+      output_schema: maskedCopy(output_schema, mask),
+    },
+    masked,
+  };
+}
+
+/** Counts characters as people do: an emoji is one. */
+function checkedSize(
+  { question, context, constraints, choices, output_schema }: Request,
+  limit: number,
+  attachments: Attachment[] = [],
+): number {
+  const text = [
+    question,
+    context,
+    constraints,
+    choices,
+    JSON.stringify(output_schema),
+    attachments.map(({ text }) => text),
+  ]
+    .flat()
+    .join("");
+  const size = text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);
+  if (size <= limit) return size;
+  throw new UsageError(
+    "bad_request",
+    `The request${attachments.length > 0 ? ", with the earlier material," : ""} has ${grouped(size)} characters, and the limit is ${grouped(limit)}.`,
+    "Shorten it, or raise --max-request-chars or limits.max_request_chars.",
+  );
+}
+
+/** Newer material replaces what an earlier run sent under the same name. */
+function merged(earlier: Attachment[], newer: Attachment[]): Attachment[] {
+  return [
+    ...earlier.filter((old) => !newer.some(({ kind, path }) => kind === old.kind && path === old.path)),
+    ...newer,
+  ];
+}
+
+export function forbiddenPaths(baseline: Baseline | undefined, host: Host): string[] {
+  return [stateFolder(host), ...(baseline?.path ? [baseline.path] : [])];
+}
+
+export async function planWithConfig(
+  options: ConsultOptions,
+  config: Config,
+  host: Host,
+  carried: Carried = {},
+): Promise<Plan> {
+  refuseInsideSeat(host);
+  const given = checkRequest(documentOf(options.request, "The request", "bad_request"));
+  const overrides = checked(overridesSchema, documentOf(options.overrides ?? {}, "The limits", "bad_usage"));
+  const limits = limitsWith(config.limits, overrides);
+  const seats = chooseTable(config, options.seats);
+  const chair = options.chair === undefined ? undefined : seatFromSpec(options.chair, [...seats, ...config.seats]);
+  const everyone = chair ? [...seats, chair] : seats;
+  const usedChars = checkedSize(given, limits.max_request_chars);
+  if (given.output_schema) (await import("../table/output-schema.js")).compileOutputSchema(given.output_schema);
+
+  const { baseline, seal } = options.baseline ? sealBaseline(options.baseline, host) : {};
+  const forbidden = forbiddenPaths(baseline, host);
+  const workspace =
+    options.workspace === undefined ? undefined : checkWorkspace(options.workspace, everyone, forbidden, host);
+  const mask = maskerFor(everyone, host);
+  const {
+    request: { question, ...request },
+    masked,
+  } = maskRequest(given, mask);
+  let material: Material = { attachments: [], skipped: [], masked: [] };
+  if (given.files?.length || options.diff !== undefined) {
+    const { gatherMaterial } = await import("../material/gather.js");
+    const { stdin, diff, root } = options;
+    const budget = { chars: limits.max_request_chars, usedChars };
+    material = await gatherMaterial(
+      { files: given.files ?? [], diff, stdin, root, forbidden, baselineSha256: seal?.sha256, budget, mask },
+      host,
+    );
+  }
+
+  const attachments = merged(carried.attachments ?? [], material.attachments);
+  if (carried.attachments && material.attachments.length > 0) checkedSize(given, limits.max_request_chars, attachments);
+
+  const id = newRunId();
+  const header: RunHeader = {
+    id,
+    kind: "consultation",
+    question,
+    quorum: config.quorum,
+    planned_rounds: options.rounds ?? 2,
+    request,
+    seats: seats.map((seat) => runSeatOf(seat, id)),
+    chair: chair && runSeatOf(chair, id),
+    baseline: seal,
+    ...carried,
+    attachments,
+    skipped: material.skipped,
+    masked: [...masked, ...material.masked],
+    workspace,
+    seed: options.seed ?? randomBytes(8).toString("hex"),
+    blind: options.blind || undefined,
+    config_path: config.path,
+    seat_specs: options.seats?.length ? options.seats : undefined,
+    chair_spec: options.chair,
+    limits,
+    overrides,
+    expected: options.expected,
+    metadata: maskedCopy(options.metadata, mask),
+  };
+  if (baseline) refuseQuotedBaseline(subjectMatter(header), baseline);
+  return {
+    header,
+    seats: withoutOwnTimeouts(seats, overrides),
+    chair: chair && withoutOwnTimeouts([chair], overrides)[0],
+    limits,
+    baseline,
+  };
+}
+
+/** Checks everything and gathers the material. Whatever is wrong is a UsageError, and nothing has been sent. */
+export async function planConsultation(options: ConsultOptions, host: Host): Promise<Plan> {
+  return planWithConfig(options, loadConfig(options.config, host), host);
+}

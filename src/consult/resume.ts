@@ -1,0 +1,90 @@
+import { UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { checked, documentOf } from "../config/check.js";
+import { chooseTable, readConfig } from "../config/config.js";
+import { type Overrides, overridesSchema } from "../config/schema.js";
+import { seatFromSpec } from "../config/seats.js";
+import type { Audit } from "../runs/audit.js";
+import { roundOf } from "../runs/fold.js";
+import type { RunSeat } from "../runs/header.js";
+import { stillRunning } from "../runs/reopen-run.js";
+import type { StoredRun } from "../runs/run-reader.js";
+import type { Seat } from "../seats/seat.js";
+import { limitsWith, refuseInsideSeat, seatHash, withoutOwnTimeouts } from "../table/seating.js";
+import { openedBaseline } from "./baseline.js";
+import type { Plan } from "./plan.js";
+
+/** Refuses a run that cannot be carried on, by `resume` or by `follow-up`. */
+export function refuseUnlessContinuable({ audit }: StoredRun): void {
+  const { id, kind } = audit;
+  if (audit.status === "running") throw stillRunning(id);
+  if (audit.scripted)
+    throw new UsageError(
+      "unsupported",
+      `Run ${id} is the demo, whose seats only follow a script.`,
+      'Ask real seats: superbrain consult "your question"',
+    );
+  if (kind !== "consultation")
+    throw new UsageError("unsupported", `Run ${id} is no consultation.`, `Carry it on with superbrain ${kind}.`);
+}
+
+export function hasMissingCalls({ status, chair }: Audit): boolean {
+  return status !== "complete" || (chair !== undefined && !chair.rounds.some((round) => round.ok));
+}
+
+function unchangedSeat(recorded: RunSeat, seat: Seat | undefined, mustMatch: boolean, { header }: StoredRun): Seat {
+  if (seat && (!mustMatch || seatHash(seat, header.id) === recorded.hash)) return seat;
+  throw new UsageError(
+    "refused",
+    `Seat ${recorded.id} has ${seat ? "changed" : "gone"} since run ${header.id} began (${header.config_path ?? "built-in presets"}).`,
+    "Put it back as it was to resume this run, or start a new consultation. Only its timeout_s may differ.",
+  );
+}
+
+/** A limit that the run was given still counts if it is the more generous: a tight one may be why calls are missing. */
+function generous(recorded: number | undefined, configured: number): number | undefined {
+  return recorded !== undefined && recorded > configured ? recorded : undefined;
+}
+
+/** Seats come from the config as it is now, never from the journal, which holds only their hashes. */
+export function planResume(run: StoredRun, host: Host, given: Overrides = {}): Plan {
+  refuseInsideSeat(host);
+  refuseUnlessContinuable(run);
+  const { header, audit } = run;
+  const config = readConfig(header.config_path, host);
+  const current = chooseTable(config, header.seat_specs);
+  const seats = audit.seats.map((recorded) =>
+    unchangedSeat(
+      recorded,
+      current.find(({ id }) => id === recorded.id),
+      !roundOf(recorded, header.planned_rounds)?.ok,
+      run,
+    ),
+  );
+  const chairNow =
+    header.chair_spec === undefined ? undefined : seatFromSpec(header.chair_spec, [...current, ...config.seats]);
+  const chair = header.chair && unchangedSeat(header.chair, chairNow, true, run);
+
+  const flags = checked(overridesSchema, documentOf(given, "The limits", "bad_usage"));
+  const limits = limitsWith(
+    { ...config.limits, grace_s: undefined },
+    {
+      // The quorum has usually answered, so a standing grace would cut the very calls that were asked for.
+      grace_s: flags.grace_s,
+      timeout_s: flags.timeout_s ?? generous(header.overrides?.timeout_s, config.limits.seat_timeout_s),
+      total_timeout_s:
+        flags.total_timeout_s ?? generous(header.overrides?.total_timeout_s, config.limits.total_timeout_s),
+      max_output_bytes:
+        flags.max_output_bytes ?? generous(header.overrides?.max_output_bytes, config.limits.max_output_bytes),
+    },
+  );
+  const baseline = openedBaseline(run.entries);
+  return {
+    header,
+    seats: withoutOwnTimeouts(seats, flags),
+    chair,
+    limits,
+    baseline: baseline === undefined ? undefined : { text: baseline },
+    resume: true,
+  };
+}

@@ -1,0 +1,109 @@
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import pLimit from "p-limit";
+import { messageOf } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { stateFolder } from "../base/state-folder.js";
+import { chooseSeats, loadConfig } from "../config/config.js";
+import { type Limits, MAX_SEATS } from "../config/schema.js";
+import { maskedCopy } from "../runs/journal-masking.js";
+import type { Seat } from "../seats/seat.js";
+import { sandboxWithoutNetwork } from "../table/diagnosis.js";
+import { maskerFor, refuseInsideSeat } from "../table/seating.js";
+import type { Check, DoctorReport, SeatReport } from "./check.js";
+import { checkCliSeat } from "./cli-seat.js";
+import { liveCheck } from "./live.js";
+import { skillChecks } from "./skill.js";
+
+export interface DoctorOptions {
+  config?: string | undefined;
+  seats?: string[] | undefined;
+  live?: boolean | undefined;
+}
+
+/** The checks that cost no quota. */
+async function freeChecks(seat: Seat, host: Host): Promise<Check[]> {
+  switch (seat.kind) {
+    case undefined:
+    case "cli":
+      return checkCliSeat(seat, host);
+    case "thread":
+      return (await import("./thread-seat.js")).checkThreadSeat(seat, host);
+    case "api":
+      return (await import("./api-seat.js")).checkApiSeat(seat, host);
+    case "super-agents":
+      return (await import("./super-agents-seat.js")).checkSuperAgentsSeat(seat, host);
+  }
+}
+
+async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host): Promise<SeatReport> {
+  let checks = await freeChecks(seat, host).catch((error: unknown): Check[] => [
+    {
+      name: "setup",
+      status: "problem",
+      message: messageOf(error),
+      hint: "Check that the temporary folder (TMPDIR) is writable.",
+    },
+  ]);
+  const isProblem = (check: Check): boolean => check.status === "problem";
+  // A login check can be wrong about a gateway or a key, and a real answer overrules it.
+  if (live && checks.every((check) => !isProblem(check) || check.name === "login")) {
+    const call = await liveCheck(seat, limits, host);
+    checks = [
+      ...checks.filter(
+        (check) => isProblem(call) || check.name !== "login" || ["ok", "warning"].includes(check.status),
+      ),
+      call,
+    ];
+  }
+  return { id: seat.id, label: seat.label, kind: seat.kind ?? "cli", usable: !checks.some(isProblem), checks };
+}
+
+function stateCheck(host: Host): Check {
+  const folder = stateFolder(host);
+  let nearest = folder;
+  while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
+  try {
+    accessSync(nearest, constants.W_OK);
+    if (statSync(nearest).isDirectory()) return { name: "state", status: "ok", message: folder };
+  } catch {
+    // Reported below.
+  }
+  return {
+    name: "state",
+    status: "warning",
+    message: `${folder} is not writable, so runs cannot be saved`,
+    hint: "Set SUPERBRAIN_HOME to a writable folder.",
+  };
+}
+
+/** A bad config is a UsageError; whatever else is wrong is in the report. */
+export async function examine(options: DoctorOptions, host: Host): Promise<DoctorReport> {
+  const live = options.live ?? false;
+  if (live) refuseInsideSeat(host);
+  const config = loadConfig(options.config, host);
+  const chosen = chooseSeats(config, options.seats);
+  // A thread seat looks its backend up in the same config.
+  const seated = { ...host, env: { ...host.env, SUPERBRAIN_CONFIG: config.path } };
+  const seats = await pLimit(MAX_SEATS).map(chosen, (seat) => examineSeat(seat, config.limits, live, seated));
+  const sandbox = sandboxWithoutNetwork(host);
+  const checks: Check[] = [
+    { name: "config", status: "ok", message: config.path ?? "the built-in table" },
+    stateCheck(host),
+    ...skillChecks(host),
+  ];
+  if (sandbox) checks.push({ name: "sandbox", status: "warning", ...sandbox });
+  if (!live)
+    checks.push({
+      name: "live call",
+      status: "not_checked",
+      message: "keys, quota and network; doctor --live tries them",
+    });
+
+  const usable = seats.filter((seat) => seat.usable).length;
+  const quorum = Math.min(config.quorum, seats.length);
+  return maskedCopy(
+    { ok: usable >= quorum, quorum, usable, config_path: config.path ?? null, checks, seats },
+    maskerFor(chosen, host),
+  );
+}

@@ -1,0 +1,42 @@
+import type { Host } from "../base/host.js";
+import { duration } from "../base/text.js";
+import type { Limits } from "../config/schema.js";
+import { createBackend } from "../consult/backends.js";
+import type { Seat } from "../seats/seat.js";
+import { isTerminal } from "../seats/terminal-event.js";
+import type { Check } from "./check.js";
+
+const PROMPT = "This is a connection test. Reply with the single word: OK";
+
+/** One tiny real call, the way a consultation would make it. */
+export async function liveCheck(seat: Seat, limits: Limits, host: Host): Promise<Check> {
+  const seconds = seat.timeout_s ?? limits.seat_timeout_s;
+  const conversation = (await createBackend(seat, { host, maxOutputBytes: limits.max_output_bytes })).open();
+  // Not AbortSignal.timeout, which Node 20 can collect as garbage before it fires.
+  const timeUp = new AbortController();
+  const timer = setTimeout(() => timeUp.abort(), seconds * 1000);
+  const startedAt = performance.now();
+  try {
+    for await (const event of conversation.turn(PROMPT, timeUp.signal)) {
+      if (!isTerminal(event)) continue;
+      if (event.type === "completed") {
+        return {
+          name: "live call",
+          status: "ok",
+          message: `${event.model ?? "it"} answered in ${duration(performance.now() - startedAt)}`,
+        };
+      }
+      const { code, message, hint } = event.error;
+      if (code !== "cancelled") return { name: "live call", status: "problem", message: `${code}: ${message}`, hint };
+    }
+    return {
+      name: "live call",
+      status: "problem",
+      message: `timeout: no answer within ${seconds} s`,
+      hint: "Check the network, or raise limits.seat_timeout_s.",
+    };
+  } finally {
+    clearTimeout(timer);
+    await conversation.close();
+  }
+}

@@ -1,0 +1,98 @@
+import * as z from "zod";
+import type { Attempt, Audit, AuditSeat } from "../../runs/audit.js";
+import { finalAnswerOf, roundOf } from "../../runs/fold.js";
+import { answerKey } from "../../runs/tally.js";
+
+const SCORECARD_VERSION = 1;
+
+/** Whether the answer was right in each round; null where there was none to judge. */
+const gradesSchema = z.array(z.boolean().nullable());
+export type Grades = z.infer<typeof gradesSchema>;
+
+const seatCardSchema = z.object({
+  id: z.string(),
+  asked_model: z.string().optional(),
+  reported_model: z.string().optional(),
+  calls: z.array(
+    z.object({
+      error: z.string().optional(),
+      duration_ms: z.number(),
+      input_tokens: z.number().optional(),
+      output_tokens: z.number().optional(),
+      cost_usd: z.number().optional(),
+    }),
+  ),
+  changed: z.boolean().optional(),
+  ranks: z.array(z.number()).describe("Its place in each peer's ranking, from 1."),
+  grades: gradesSchema.optional(),
+  sided_with: z.boolean().optional(),
+});
+export type SeatCard = z.infer<typeof seatCardSchema>;
+
+/** What one consultation adds to the track record. It holds no word of the question or the answers. */
+export const scorecardSchema = z.object({
+  version: z.literal(SCORECARD_VERSION),
+  id: z.string(),
+  started_at: z.string(),
+  seats: z.array(seatCardSchema),
+  grades: gradesSchema.optional().describe("Of the tally's leader; absent while the right answer is unknown."),
+});
+export type Scorecard = z.infer<typeof scorecardSchema>;
+
+/** An abstention and a tie are wrong answers. A failed call is no answer. */
+function gradesOf(audit: Audit, pickIn: (round: number) => { answer?: string | null } | undefined): Grades | undefined {
+  const right = audit.verdict?.answer;
+  if (right === undefined || audit.tally.length === 0) return undefined;
+  return Array.from({ length: audit.planned_rounds }, (_, index) => {
+    const pick = pickIn(index + 1);
+    return pick ? typeof pick.answer === "string" && answerKey(pick.answer) === answerKey(right) : null;
+  });
+}
+
+/** What a seat picked tells more than what it says of itself, so its own word counts only where it picked nothing. */
+function changedItsMind(seat: AuditSeat): boolean | undefined {
+  const [first, second] = [roundOf(seat, 1), roundOf(seat, 2)];
+  if (!first?.ok || !second?.ok) return undefined;
+  if (first.answer === undefined || second.answer === undefined) return second.changed;
+  return answerKey(first.answer) !== answerKey(second.answer);
+}
+
+function callOf({ ok, error, duration_ms, usage, cost_usd }: Attempt): SeatCard["calls"][number] {
+  return {
+    error: ok ? undefined : (error?.code ?? "cancelled"),
+    duration_ms,
+    input_tokens: usage?.input_tokens,
+    output_tokens: usage?.output_tokens,
+    cost_usd,
+  };
+}
+
+export function seatCardOf(seat: AuditSeat, audit: Audit): SeatCard {
+  const rankings = audit.seats.filter((peer) => peer !== seat).map((peer) => finalAnswerOf(peer)?.ranking ?? []);
+  return {
+    id: seat.id,
+    asked_model: seat.model,
+    reported_model: seat.rounds.findLast((round) => round.ok && round.model)?.model,
+    calls: seat.rounds.flatMap((round) => [...(round.attempts ?? []), round]).map(callOf),
+    changed: changedItsMind(seat),
+    // To come first in a list of one says nothing.
+    ranks: rankings.flatMap((ranking) => (ranking.length > 1 && ranking.indexOf(seat.id) + 1) || []),
+    grades: gradesOf(audit, (round) => seat.rounds.find((entry) => entry.round === round && entry.ok)),
+    sided_with: audit.verdict?.sided_with?.includes(seat.id),
+  };
+}
+
+/** Undefined for what never counts: the demo, agent and thread runs, and a run that is still going. */
+export function scorecardOf(audit: Audit): Scorecard | undefined {
+  if (audit.kind !== "consultation" || audit.scripted || audit.status === "running") return undefined;
+  return {
+    version: SCORECARD_VERSION,
+    id: audit.id,
+    started_at: audit.started_at,
+    seats: audit.seats.map((seat) => seatCardOf(seat, audit)),
+    grades: gradesOf(audit, (round) => {
+      const tally = audit.tally.find((entry) => entry.round === round);
+      return tally && { answer: tally.leader };
+    }),
+  };
+}

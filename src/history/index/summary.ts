@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { USAGE_ERROR_CODES } from "../../base/errors.js";
+import { clip, oneLine } from "../../base/text.js";
+import { type Audit, statusSchema } from "../../runs/audit.js";
+import { runFacts, stopSchema } from "../../runs/header.js";
+
+const SUMMARY_CHARS = 300;
+
+/** A run as one row of a list. */
+export const runSummarySchema = z.object({
+  id: z.string(),
+  kind: runFacts.kind,
+  status: statusSchema,
+  stopped: stopSchema.shape.reason.optional(),
+  started_at: z.string(),
+  finished_at: z.string().nullable(),
+  duration_ms: z.number(),
+  question: z.string().describe("On one line, and cut short if long."),
+  seats: z.array(
+    z.object({ id: z.string(), label: z.string(), ok: z.boolean().describe("Whether its latest call succeeded.") }),
+  ),
+  leader: z.string().nullable().optional().describe("Of the latest tally."),
+  has_verdict: z.boolean(),
+  scripted: z.boolean().optional(),
+  follows: z.string().optional(),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+/** Why a run could not be read, wholly or in part. */
+export const runProblemSchema = z.object({
+  id: z.string(),
+  code: z.enum(USAGE_ERROR_CODES),
+  message: z.string(),
+  hint: z.string(),
+});
+export type RunProblem = z.infer<typeof runProblemSchema>;
+
+export function summaryOf(audit: Audit): RunSummary {
+  const { id, kind, status, started_at, finished_at, duration_ms, scripted, follows } = audit;
+  return {
+    id,
+    kind,
+    status,
+    stopped: audit.stopped?.reason,
+    started_at,
+    finished_at,
+    duration_ms,
+    question: clip(oneLine(audit.question), SUMMARY_CHARS),
+    seats: audit.seats.map((seat) => ({ id: seat.id, label: seat.label, ok: seat.rounds.at(-1)?.ok ?? false })),
+    leader: audit.tally.at(-1)?.leader,
+    has_verdict: audit.verdict !== undefined,
+    scripted,
+    follows,
+  };
+}
+
+/** What a search looks through. Attached files are left out, and so is the sealed baseline. */
+export function searchableText({ question, request, seats, chair, verdict }: Audit): string {
+  const answers = [...seats, ...(chair ? [chair] : [])].flatMap((seat) => seat.rounds.map((round) => round.text));
+  return [question, request?.context, request?.constraints, request?.choices, answers, verdict?.text].flat().join("\n");
+}

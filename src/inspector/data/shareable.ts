@@ -1,0 +1,76 @@
+import { tmpdir } from "node:os";
+import { homeOf } from "../../base/home.js";
+import type { Host } from "../../base/host.js";
+import { stateFolder } from "../../base/state-folder.js";
+import { escapeRegExp } from "../../privacy/patterns.js";
+import { createMasker } from "../../privacy/secrets.js";
+import type { JournalEntry } from "../../runs/journal.js";
+import { maskedCopy } from "../../runs/journal-masking.js";
+import { readJournal } from "../../runs/journal-reader.js";
+import type { StoredRun } from "../../runs/run-reader.js";
+import type { RunUpdate } from "../messages.js";
+
+/** Fields are picked, not dropped, so that one added to the header later stays private. */
+function publicHeader({ header }: StoredRun): StoredRun["header"] {
+  const { id, kind, question, quorum, planned_rounds, request, skipped, masked, blind, follows, scripted } = header;
+  const { baseline, seats, chair, attachments } = header;
+  return {
+    ...{ id, kind, question, quorum, planned_rounds, skipped, masked, blind, follows, scripted, baseline },
+    request: request && { ...request, files: undefined },
+    seats: seats.map(({ hash, ...seat }) => seat),
+    chair: chair && { ...chair, hash: undefined },
+    // The prompts show what the seats read of them.
+    attachments: attachments?.map((file) => ({ ...file, text: "" })),
+  };
+}
+
+/** An entry with only what the page shows of it, or nothing. */
+function publicPart(entry: JournalEntry, run: StoredRun): JournalEntry[] {
+  switch (entry.type) {
+    case "run_started":
+      return [{ ...entry, run: publicHeader(run) }];
+    case "call_progress":
+      // Both of these carry the vendor's session ids.
+      if (entry.event.type === "request") return [{ ...entry, event: { ...entry.event, detail: undefined } }];
+      return entry.event.type === "started" ? [] : [entry];
+    case "call_finished":
+      return [{ ...entry, result: { ...entry.result, session_id: undefined, diagnostics: undefined } }];
+    case "baseline_opened":
+      return run.audit.verdict ? [entry] : [];
+    default:
+      return [entry];
+  }
+}
+
+/** Replaces the folders that tell of this machine and its user, wherever a text names them. */
+function folderHider(workspace: string | undefined, host: Host): (text: string) => string {
+  const folders: [string | undefined, string][] = [
+    [workspace, "."],
+    [stateFolder(host), "$SUPERBRAIN_HOME"],
+    [homeOf(host), "~"],
+    [host.env.TMPDIR || tmpdir(), "$TMPDIR"],
+    [host.cwd, "."],
+  ];
+  const standIns = new Map(
+    folders.toReversed().flatMap(([folder = "", standIn]): [string, string][] => {
+      const path = folder.replace(/[\\/]+$/, "");
+      // "/tmp" and "C:" tell of nobody, and an answer may well discuss them.
+      return /^(?:\/tmp|[a-z]:|)$/i.test(path) ? [] : [[path, standIn]];
+    }),
+  );
+  const longestFirst = [...standIns.keys()].sort((a, b) => b.length - a.length);
+  const pattern = new RegExp(`(?<![\\w.-])(?:${longestFirst.map(escapeRegExp).join("|")})(?![\\w-])`, "g");
+  return (text) => text.replace(pattern, (path) => standIns.get(path) ?? path);
+}
+
+/** A run as it may leave this machine. Secrets are masked again, since the environment may know more of them by now. */
+export function shareableRun(run: StoredRun, host: Host): RunUpdate {
+  const mask = createMasker(host.env);
+  const hideFolders = folderHider(run.header.workspace, host);
+  const entries = run.entries.flatMap((entry) => publicPart(entry, run));
+  return {
+    entries: maskedCopy(entries, (text) => mask(hideFolders(text))),
+    owner_alive: run.audit.status === "running",
+    damaged_lines: readJournal(run.folder).damagedLines,
+  };
+}

@@ -1,0 +1,63 @@
+import * as z from "zod";
+import { usageSchema } from "../seats/events.js";
+import { callResultSchema, peersSchema } from "./call.js";
+import { baselineSchema, fileFactsSchema, runFacts, runSeatSchema, stopSchema, verdictSchema } from "./header.js";
+
+export const attemptSchema = z.object({
+  round: z.number(),
+  started_at: z.string(),
+  running: z.literal(true).optional().describe("The call has not ended yet."),
+  peers: peersSchema.optional().describe("The answers that the seat read, in the order shown."),
+  ...callResultSchema.shape,
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+const roundSchema = attemptSchema.extend({ attempts: z.array(attemptSchema).optional().describe("Earlier attempts.") });
+export type Round = z.infer<typeof roundSchema>;
+
+const auditSeatSchema = runSeatSchema.extend({ rounds: z.array(roundSchema) });
+export type AuditSeat = z.infer<typeof auditSeatSchema>;
+
+const tallySchema = z.object({
+  round: z.number(),
+  counts: z.record(z.string(), z.number()),
+  leader: z.string().nullable().describe("Null for a tie, or when every seat abstained."),
+  abstained: z.array(z.string()),
+  tie_broken: z.literal(true).optional().describe("The seats' recorded accuracy decided the leader."),
+});
+export type Tally = z.infer<typeof tallySchema>;
+
+export const statusSchema = z.enum(["running", "complete", "partial", "failed"]);
+export type Status = z.infer<typeof statusSchema>;
+
+export const auditSchema = z.object({
+  schema_version: z.literal(1),
+  ...runFacts,
+  status: statusSchema.describe("About the process, never about whether the answer is right."),
+  stopped: stopSchema.optional().describe("What ended the run early."),
+  started_at: z.string(),
+  finished_at: z.string().nullable(),
+  duration_ms: z.number().describe("Time spent running, over all resumes."),
+  baseline: baselineSchema
+    .extend({ text: z.string().optional().describe("Shown once there is a verdict.") })
+    .nullable(),
+  files: z.array(fileFactsSchema),
+  seats: z.array(auditSeatSchema),
+  chair: auditSeatSchema.optional(),
+  tally: z.array(tallySchema),
+  weights: z.record(z.string(), z.number()).optional(),
+  usage: usageSchema.optional().describe("Summed over every attempt that reported it."),
+  cost_usd: z.number().optional().describe("Summed over every attempt that reported it."),
+  warnings: z.array(z.string()),
+  unsaved: z
+    .literal(true)
+    .optional()
+    .describe("The state folder lacks some of this run, so this output is its only whole copy."),
+  diagnosis: z.object({ message: z.string(), hint: z.string() }).optional(),
+  resumes: z
+    .array(z.object({ at: z.string(), kept: z.array(z.object({ seat: z.string(), round: z.number() })) }))
+    .optional()
+    .describe("Each resume, with the finished calls that it did not make again."),
+  verdict: verdictSchema.extend({ at: z.string() }).optional(),
+});
+export type Audit = z.infer<typeof auditSchema>;

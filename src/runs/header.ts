@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { requestSchema } from "../config/request-schema.js";
+import { limitsSchema, overridesSchema } from "../config/schema.js";
+
+export const runSeatSchema = z.object({
+  id: z.string(),
+  label: z.string(),
+  kind: z.string(),
+  model: z.string().optional().describe("The model that was asked for."),
+  hash: z.string().optional().describe("Of the seat's definition; resume refuses a seat whose hash has changed."),
+});
+export type RunSeat = z.infer<typeof runSeatSchema>;
+
+const attachment = { kind: z.enum(["file", "diff", "stdin"]), path: z.string(), sha256: z.string(), bytes: z.number() };
+
+/** What is known of a run before its first call, and stands in its audit record too. */
+export const runFacts = {
+  id: z.string(),
+  kind: z.enum(["consultation", "agent", "thread"]),
+  question: z.string(),
+  quorum: z.number(),
+  planned_rounds: z.number(),
+  request: z
+    .object(requestSchema.shape)
+    .omit({ question: true })
+    .optional()
+    .describe("The rest of the request, masked."),
+  skipped: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),
+  masked: z.array(z.object({ where: z.string(), kind: z.string(), count: z.number() })).optional(),
+  workspace: z.string().optional(),
+  seed: z.string().optional().describe("Decides the order in which each seat reads its peers."),
+  blind: z.boolean().optional().describe("Seats were not told which round 1 answer was their own."),
+  follows: z.string().optional().describe("The run that this one follows up."),
+  scripted: z.boolean().optional().describe("The answers came from the demo's script, not from models."),
+  config_path: z.string().optional(),
+  limits: limitsSchema.optional().describe("The limits in force when the run began."),
+  metadata: z.record(z.string(), z.unknown()).optional().describe("The caller's own notes; no seat sees them."),
+};
+
+export const fileFactsSchema = z.object(attachment);
+export const baselineSchema = z.object({ sha256: z.string(), sealed_at: z.string() });
+
+export const runHeaderSchema = z.object({
+  ...runFacts,
+  seats: z.array(runSeatSchema),
+  chair: runSeatSchema.optional(),
+  baseline: baselineSchema.optional(),
+  attachments: z.array(z.object({ ...attachment, text: z.string() })).optional(),
+  /** The earlier exchange that a follow-up carries, with names redacted. */
+  earlier: z.string().optional(),
+  /** The --seat arguments, which name presets and configured seats and never a program. */
+  seat_specs: z.array(z.string()).optional(),
+  chair_spec: z.string().optional(),
+  overrides: overridesSchema.optional(),
+  /** The right answer, if the caller knows it. No seat sees it. */
+  expected: z.string().optional(),
+});
+export type RunHeader = z.infer<typeof runHeaderSchema>;
+
+export const verdictSchema = z.object({
+  text: z.string().optional().describe("The caller's decision."),
+  answer: z.string().optional().describe("The right answer."),
+  sided_with: z.array(z.string()).optional().describe("The seats that the caller agreed with."),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const stopSchema = z.object({
+  reason: z.enum(["signal", "cancelled", "total_timeout", "owner_died", "too_few_seats"]),
+  message: z.string(),
+});
+export type Stop = z.infer<typeof stopSchema>;

@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { progressEventSchema, seatErrorSchema } from "../seats/events.js";
+import { callResultSchema, peersSchema } from "./call.js";
+import { runHeaderSchema, stopSchema, verdictSchema } from "./header.js";
+
+const entry = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ seq: z.number(), at: z.string(), type: z.literal(type), ...shape });
+
+/** Names a call. The chair's call has `chair: true` and belongs to no seat's rounds. */
+const call = { seat: z.string(), round: z.number(), chair: z.literal(true).optional() };
+
+export const journalEntrySchema = z.discriminatedUnion("type", [
+  entry("run_started", { version: z.number(), run: runHeaderSchema }),
+  entry("run_resumed", {}),
+  entry("call_started", { ...call, prompt: z.string(), peers: peersSchema.optional() }),
+  entry("call_progress", { ...call, event: progressEventSchema }),
+  entry("call_finished", { ...call, result: callResultSchema }),
+  /** A seat that could not be asked at all. */
+  entry("call_refused", { ...call, error: seatErrorSchema }),
+  entry("warning", { message: z.string(), seat: z.string().optional(), round: z.number().optional() }),
+  /** One cause behind several failures. */
+  entry("diagnosis", { message: z.string(), hint: z.string() }),
+  /** The seats' recorded accuracy, taken to break a tie. */
+  entry("weights", { weights: z.record(z.string(), z.number()) }),
+  /** Written only once no seat is running. */
+  entry("baseline_opened", { text: z.string() }),
+  entry("run_finished", { stopped: stopSchema.optional() }),
+  entry("verdict", { verdict: verdictSchema }),
+]);
+
+export type JournalEntry = z.infer<typeof journalEntrySchema>;
+
+type Unstamped<Entry> = Entry extends unknown ? Omit<Entry, "seq" | "at"> : never;
+/** An entry before the journal has numbered and dated it. */
+export type RunEvent = Unstamped<JournalEntry>;

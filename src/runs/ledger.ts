@@ -1,0 +1,52 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import type * as z from "zod";
+import { errnoOf, messageOf, UsageError } from "../base/errors.js";
+import { PRIVATE_FILE } from "../base/state-folder.js";
+
+// A ledger is a file of JSON lines that is only ever added to, by any number of processes.
+
+export interface Ledger<Entry> {
+  entries: Entry[];
+  /** Lines that are damaged, or from a newer format. They stay in the file. */
+  unreadable: number;
+}
+
+function storageFault(action: string, path: string, error: unknown): UsageError {
+  return new UsageError(
+    "storage",
+    `Cannot ${action} ${path}: ${messageOf(error)}`,
+    "Free some space, or check that file's permissions.",
+  );
+}
+
+/** Returns once the entries are on the disk. They start a new line, in case a crash cut the last one short. */
+export function appendToLedger(path: string, entries: readonly unknown[]): void {
+  if (entries.length === 0) return;
+  const lines = entries.map((entry) => `\n${JSON.stringify(entry)}`).join("");
+  try {
+    appendFileSync(path, lines, { mode: PRIVATE_FILE, flush: true });
+  } catch (error) {
+    throw storageFault("write", path, error);
+  }
+}
+
+function linesOf(path: string): string[] {
+  try {
+    return readFileSync(path, "utf8").split("\n").filter(Boolean);
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT") return [];
+    throw storageFault("read", path, error);
+  }
+}
+
+export function readLedger<Entry>(path: string, schema: z.ZodType<Entry>): Ledger<Entry> {
+  const lines = linesOf(path);
+  const entries = lines.flatMap((line) => {
+    try {
+      return [schema.parse(JSON.parse(line))];
+    } catch {
+      return [];
+    }
+  });
+  return { entries, unreadable: lines.length - entries.length };
+}

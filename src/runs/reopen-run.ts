@@ -1,0 +1,39 @@
+import { basename } from "node:path";
+import { messageOf, UsageError } from "../base/errors.js";
+import { readJournal } from "./journal-reader.js";
+import { acquireLock, type Lock } from "./lock.js";
+import { RunWriter } from "./run-writer.js";
+
+export function stillRunning(id: string): UsageError {
+  return new UsageError(
+    "busy",
+    `Run ${id} is still running.`,
+    `Wait for it (superbrain wait ${id}), or stop it (superbrain cancel ${id}).`,
+  );
+}
+
+function lockOf(folder: string): Lock {
+  let lock: Lock | undefined;
+  try {
+    lock = acquireLock(folder);
+  } catch (error) {
+    throw new UsageError(
+      "storage",
+      `Run ${basename(folder)} cannot be written to: ${messageOf(error)}`,
+      "Free some space, or make its folder writable.",
+    );
+  }
+  if (!lock) throw stillRunning(basename(folder));
+  return lock;
+}
+
+/** Takes a stored run over as its one writer. */
+export function reopenRun(folder: string): RunWriter {
+  const lock = lockOf(folder);
+  try {
+    return RunWriter.reopen(folder, lock, readJournal(folder));
+  } catch (error) {
+    lock.release();
+    throw error;
+  }
+}

@@ -1,0 +1,144 @@
+import type * as z from "zod";
+import type { Running } from "../base/running.js";
+import type { Hooks, ToolUse } from "./agent-hooks.js";
+import type { ProgressEvent, SeatError, Usage } from "./events.js";
+
+export const POLICIES = ["read-only", "workspace-write", "full-access"] as const;
+export type Policy = (typeof POLICIES)[number];
+
+export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
+  /** Letters, digits and underscores. */
+  name: string;
+  description: string;
+  input: Input;
+  /** The tool changes nothing, so it may run beside other such calls. */
+  readOnly?: boolean | undefined;
+  /** A string goes to the model as it is, anything else as JSON. What it throws goes to the model as an error. */
+  run(input: z.output<Input>, context: { signal: AbortSignal }): unknown;
+}
+
+export type McpServer =
+  | { command: string; args?: string[] | undefined; env?: Record<string, string> | undefined }
+  | { url: string; headers?: Record<string, string> | undefined };
+
+export interface Subagent {
+  /** Tells the model when to use it. */
+  description: string;
+  instructions: string;
+  /** Narrows the parent's tools to these. */
+  tools?: string[] | undefined;
+}
+
+/** A preset or configured seat as `NAME[:MODEL]`, or an object as in the config file's `seats`. */
+export type SeatChoice = string | Record<string, unknown>;
+
+/** In place of the process's own. */
+export interface Surroundings {
+  cwd?: string | undefined;
+  env?: Readonly<Record<string, string | undefined>> | undefined;
+}
+
+/** What only the in-process loop can honour. Claude Code and Codex refuse these rather than ignore them. */
+export interface LoopOptions {
+  /** Tools to offer beyond the policy's. `*` matches any characters. */
+  allowTools?: string[] | undefined;
+  /** Tools never to offer. Only a tool allowed by its exact name escapes a pattern here. */
+  denyTools?: string[] | undefined;
+  /** Asked before every tool call. Anything but `true` refuses it; a string is the reason that the model gets. */
+  canUseTool?: ((use: ToolUse) => boolean | string | Promise<boolean | string>) | undefined;
+  /** Gives the model the AskUser tool. */
+  askUser?: ((question: { question: string; options?: string[] | undefined }) => string | Promise<string>) | undefined;
+  hooks?: Hooks | undefined;
+  mcpServers?: Record<string, McpServer> | undefined;
+  subagents?: Record<string, Subagent> | undefined;
+  /** Model calls in one run, those of sub-agents included; 50 by default. */
+  maxTurns?: number | undefined;
+  /** No further model call is made once this much is spent. The seat needs a `price`. */
+  maxCostUsd?: number | undefined;
+  /** Retries of one model call after a 429, a 5xx or a broken connection; 3 by default. */
+  maxRetries?: number | undefined;
+  /** A longer tool result loses its middle; 50,000 by default. */
+  maxToolOutputChars?: number | undefined;
+}
+
+export interface AgentOptions extends LoopOptions, Surroundings {
+  seat: SeatChoice;
+  /** The config file that names the seat. */
+  config?: string | undefined;
+  /** The folder to work in; by default the working folder, or that of the conversation being continued. */
+  workspace?: string | undefined;
+  /** `read-only` by default. */
+  policy?: Policy | undefined;
+  /** Added to the system prompt. */
+  instructions?: string | undefined;
+  /** Also add the workspace's AGENTS.md. */
+  agentsMd?: boolean | undefined;
+  tools?: ToolDefinition[] | undefined;
+  /** A folder of Agent Skills, or one skill's folder. */
+  skills?: string | undefined;
+  /** Seconds for one run; 1,800 by default. */
+  timeout?: number | undefined;
+}
+
+export interface Task {
+  instruction: string;
+  /** Files, folders and globs, sent with the instruction. */
+  files?: string[] | undefined;
+  /** One of the agent's skills, to be followed for this task. */
+  skill?: string | undefined;
+  /** A JSON Schema that the answer must satisfy. */
+  output_schema?: Record<string, unknown> | undefined;
+}
+
+export interface RunOptions {
+  signal?: AbortSignal | undefined;
+  /** Continues a conversation, named by its id, the id of one of its runs, a unique prefix or `last`. */
+  resume?: string | undefined;
+  /** Continues a copy of a conversation, and leaves the original as it is. */
+  fork?: string | undefined;
+  /** Kept in the run's record; no model sees it. */
+  metadata?: Record<string, unknown> | undefined;
+}
+
+export type AgentEvent = ProgressEvent;
+
+export type StopReason =
+  "completed" | "invalid_output" | "max_turns" | "max_cost" | "blocked" | "timeout" | "cancelled" | "error";
+
+export interface AgentResult {
+  schema_version: 1;
+  run_id: string;
+  /** Pass it as `resume` or `fork`. */
+  conversation_id: string;
+  seat: string;
+  ok: boolean;
+  stop_reason: StopReason;
+  /** The answer, or after a failure what there was of it. */
+  text: string;
+  /** The answer's JSON value, when it satisfies the task's output_schema. */
+  output?: unknown;
+  error?: SeatError | undefined;
+  model?: string | undefined;
+  usage?: Usage | undefined;
+  cost_usd?: number | undefined;
+  duration_ms: number;
+  file_changes: { path: string; kind: "add" | "update" | "delete" }[];
+  warnings: string[];
+}
+
+export interface Agent {
+  /** Rejects with a UsageError only if nothing was sent. Any later failure is a result with `ok: false`. */
+  run(task: string | Task, options?: RunOptions): Running<AgentEvent, AgentResult>;
+}
+
+export interface ConversationSummary {
+  id: string;
+  seat: string;
+  workspace: string;
+  /** The start of its first instruction. */
+  title: string;
+  /** Oldest first. */
+  run_ids: string[];
+  updated_at: string;
+  forked_from?: string | undefined;
+}

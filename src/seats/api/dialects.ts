@@ -1,0 +1,124 @@
+import * as z from "zod";
+import type { ApiSeat } from "../schemas/api.js";
+
+/** The ways in which servers stray from one protocol, undone for one reply. Only the server's word ends it. */
+export interface Dialect {
+  /** The events of a reply that was not streamed; none if it is no reply. */
+  eventsOf(document: unknown): unknown[];
+  /** One event as the provider takes it. What is beyond repair stays as it is, and is refused there. */
+  mend(event: unknown): unknown[];
+  /** The events still owed when the stream ends, with the `[DONE]` mark or without. */
+  closing(marked: boolean): unknown[];
+}
+
+const fields = z.looseObject({});
+const refusal = z.object({
+  error: z.union([z.looseObject({ message: z.string() }), z.string().transform((message) => ({ message }))]),
+});
+
+function refusalIn(document: unknown): unknown[] {
+  return refusal.safeParse(document).success ? [document] : [];
+}
+
+const toolCall = z.looseObject({
+  function: z
+    .looseObject({ arguments: z.union([z.string(), fields.transform((input) => JSON.stringify(input))]).nullish() })
+    .default({}),
+});
+const delta = z.looseObject({ tool_calls: z.array(toolCall).nullish() });
+const chunk = z.looseObject({
+  choices: z.array(z.looseObject({ delta: delta.nullish(), finish_reason: z.string().nullish() })).nullish(),
+});
+const completion = z.looseObject({ choices: z.tuple([z.looseObject({ message: delta })], z.unknown()) });
+
+function openAiDialect(): Dialect {
+  let finished = false;
+  return {
+    eventsOf(document) {
+      const reply = completion.safeParse(document).data;
+      if (!reply || reply.error) return refusalIn(document);
+      const { message, finish_reason } = reply.choices[0];
+      const tool_calls = message.tool_calls?.map((call, index) => ({ ...call, index }));
+      return [{ ...reply, choices: [{ delta: { ...message, tool_calls }, finish_reason: finish_reason || "stop" }] }];
+    },
+    mend(event) {
+      const parsed = chunk.safeParse(event).data;
+      if (!parsed || parsed.error) return [refusal.safeParse(event).data ?? event];
+      // An empty reason is sent with every piece by some servers, and would pass for the end.
+      const choices = (parsed.choices ?? []).map((one) => ({ ...one, finish_reason: one.finish_reason || null }));
+      finished ||= choices.some(({ finish_reason }) => finish_reason);
+      return [{ ...parsed, error: undefined, choices }];
+    },
+    closing: (marked) => (marked && !finished ? [{ choices: [{ finish_reason: "stop" }] }] : []),
+  };
+}
+
+const messageEvent = z.looseObject({
+  type: z.string(),
+  message: z.looseObject({ usage: fields.nullish() }).optional(),
+  delta: fields.optional(),
+  usage: fields.nullish(),
+});
+const wholeMessage = z.looseObject({ content: z.array(fields), usage: fields.nullish() });
+
+function blockEvents(block: z.infer<typeof fields>, index: number): unknown[] {
+  const { type, text, thinking, signature, input } = block;
+  const deltas = [
+    type === "text" && { type: "text_delta", text },
+    type === "thinking" && { type: "thinking_delta", thinking },
+    type === "thinking" && signature && { type: "signature_delta", signature },
+    type === "tool_use" && { type: "input_json_delta", partial_json: JSON.stringify(input ?? {}) },
+  ];
+  return [
+    { type: "content_block_start", index, content_block: { ...block, input: {} } },
+    ...deltas.filter(Boolean).map((delta) => ({ type: "content_block_delta", index, delta })),
+    { type: "content_block_stop", index },
+  ];
+}
+
+function anthropicDialect(): Dialect {
+  let started = false;
+  let finished = false;
+  const end = { type: "message_stop" };
+  return {
+    eventsOf(document) {
+      const reply = wholeMessage.safeParse(document).data;
+      if (!reply) return refusalIn(document);
+      const { id, model, content, stop_reason, usage } = reply;
+      return [
+        { type: "message_start", message: { id, model, usage } },
+        ...content.flatMap(blockEvents),
+        { type: "message_delta", delta: { stop_reason: stop_reason || "end_turn" }, usage },
+        end,
+      ];
+    },
+    mend(event) {
+      const error = refusal.safeParse(event).data?.error;
+      // The provider reports an error that opens the stream as an HTTP 500, whatever it says.
+      const opening = started ? [] : [{ type: "message_start", message: { usage: { input_tokens: 0 } } }];
+      if (error) return [...opening, { type: "error", error: { type: "error", ...error } }];
+      const parsed = messageEvent.safeParse(event).data;
+      if (!parsed) return [event];
+      const { type, message, usage } = parsed;
+      if (type === "message_start") {
+        started = true;
+        return [{ type, message: { ...message, usage: { input_tokens: 0, ...message?.usage } } }];
+      }
+      if (type === "message_delta") {
+        finished ||= Boolean(parsed.delta?.stop_reason);
+        return [{ ...parsed, usage: { output_tokens: 0, ...usage } }];
+      }
+      if (type === "message_stop") {
+        const usage = { output_tokens: 0 };
+        return finished ? [end] : [{ type: "message_delta", delta: { stop_reason: "end_turn" }, usage }, end];
+      }
+      // The protocol may gain kinds of event at any time, and asks clients to pass over them.
+      return /^(content_block_(start|delta|stop)|error)$/.test(type) ? [event] : [];
+    },
+    closing: () => (finished ? [end] : []),
+  };
+}
+
+export function dialectOf({ api }: ApiSeat): Dialect {
+  return api === "openai" ? openAiDialect() : anthropicDialect();
+}

@@ -1,0 +1,83 @@
+import type { SeatErrorCode } from "../../base/errors.js";
+import type { Environment } from "../../base/host.js";
+import { grouped } from "../../base/text.js";
+import type { Emit, Model, ModelFailure, ModelReply, ModelRequest } from "../loop/model.js";
+import type { ApiSeat } from "../schemas/api.js";
+import { seatError } from "../seat-error.js";
+import { dialectOf } from "./dialects.js";
+import { type Endpoint, endpointOf } from "./endpoint.js";
+import { failureOf } from "./failure.js";
+import { sendToService } from "./fetch.js";
+import { ReplyReader } from "./reply.js";
+import { callOptions, providerFor } from "./request.js";
+import { inStrictForm } from "./stream.js";
+
+const DEFAULT_CONTEXT_TOKENS = { anthropic: 200_000, openai: 128_000 };
+/** Bytes of framing that may arrive between two pieces of content. */
+const FRAMING_BYTES = 1_000_000;
+/** Reasons for giving up that the providers take for a normal end: those of OpenRouter, vLLM, DeepSeek and Zhipu. */
+const GAVE_UP = /^(error|abort|insufficient_system_resource|network_error|sensitive)$/;
+
+function lasting(code: SeatErrorCode, message: string, hint?: string): ModelFailure {
+  return { error: seatError(code, message, hint), transient: false };
+}
+
+/** Why a stream that came to its end is no whole reply, if it is not. */
+function flawIn({ error, finish, reply }: ReplyReader, endpoint: Endpoint): ModelFailure | undefined {
+  const unfinished =
+    finish?.raw === undefined && (error === undefined || /without a finish reason/.test(String(error)));
+  if (unfinished && reply.parts.length > 0)
+    return failureOf(new Error("terminated before the reply was complete"), endpoint);
+  if (unfinished) {
+    const hint = `Check that ${endpoint.url} is the right base_url for the seat's api.`;
+    return lasting("unparseable", "The service's reply was not a stream of the model's output.", hint);
+  }
+  if (error !== undefined) return failureOf(error, endpoint);
+  const early = `The service ended the reply early: ${finish?.raw}.`;
+  if (finish?.unified === "content-filter") return lasting("provider_error", early, "Reword the request.");
+  return finish?.unified === "error" || GAVE_UP.test(finish?.raw ?? "") ? lasting("provider_error", early) : undefined;
+}
+
+/** A seat's model, through the provider for its protocol. Each reply may hold `maxBytes` of content. */
+export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number): Model {
+  const endpoint = endpointOf(seat, env);
+
+  async function ask(request: ModelRequest, signal: AbortSignal, emit: Emit): Promise<ModelReply> {
+    const reader = new ReplyReader(seat.price, emit);
+    if (endpoint.problem) return { ...reader.reply, failure: { error: endpoint.problem, transient: false } };
+    const connection = new AbortController();
+    // Framing outweighs content many times over, so the limit is on content, and on bytes that never become any.
+    const bytes = { content: 0, pending: 0 };
+    const overflowed = (): boolean => bytes.content > maxBytes || bytes.pending > maxBytes + FRAMING_BYTES;
+    const send: typeof fetch = async (url, init = {}) => {
+      const response = await sendToService(String(url), init, env, (count) => {
+        if (overflowed()) throw new Error("The reply is too long.");
+        bytes.pending += count;
+      });
+      return inStrictForm(response, dialectOf(seat));
+    };
+
+    let failure: ModelFailure | undefined;
+    try {
+      const provider = await providerFor(seat, endpoint, send);
+      const abortSignal = AbortSignal.any([signal, connection.signal]);
+      const { stream } = await provider.doStream({ ...callOptions(seat, request), abortSignal });
+      for await (const piece of stream) {
+        if ("delta" in piece) bytes.content += Buffer.byteLength(piece.delta);
+        if (overflowed()) break;
+        if (piece.type !== "error") bytes.pending = 0;
+        reader.accept(piece);
+        if (piece.type === "finish") break;
+      }
+      failure = flawIn(reader, endpoint);
+    } catch (error) {
+      failure = failureOf(error, endpoint);
+    } finally {
+      connection.abort();
+    }
+    if (overflowed()) failure = lasting("output_limit", `It wrote more than ${grouped(maxBytes)} bytes.`);
+    return { ...reader.reply, failure };
+  }
+
+  return { contextTokens: seat.context_tokens ?? DEFAULT_CONTEXT_TOKENS[seat.api], ask };
+}

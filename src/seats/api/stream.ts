@@ -1,0 +1,57 @@
+import { createParser } from "eventsource-parser";
+import type { Dialect } from "./dialects.js";
+
+const END_MARK = "[DONE]";
+
+type Output = TransformStreamDefaultController<string>;
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function send(events: unknown[], output: Output): void {
+  for (const event of events) output.enqueue(`data: ${JSON.stringify(event)}\n\n`);
+}
+
+/**
+ * A successful response as the stream that the providers insist on. It also takes a whole reply in one JSON document,
+ * and a last event without its blank line, and it ends at the end mark even if the server keeps the connection.
+ */
+export function inStrictForm(response: Response, dialect: Dialect): Response {
+  if (!response.ok || !response.body) return response;
+  const arrived: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => arrived.push(data.trim()) });
+  /** Servers mislabel their content, so the first character tells a document from a stream. */
+  let opening = "";
+  let document = "";
+
+  const strict = new TransformStream<string, string>({
+    transform(text, output): void {
+      opening ||= text.trimStart().charAt(0);
+      if (opening === "{") document += text;
+      else parser.feed(text);
+      for (const data of arrived.splice(0).filter(Boolean)) {
+        if (data === END_MARK) {
+          send(dialect.closing(true), output);
+          output.terminate();
+          return;
+        }
+        // What is no JSON goes on for the provider to refuse, since it may have been part of the answer.
+        send(dialect.mend(jsonOf(data) ?? data), output);
+      }
+    },
+    flush(output): void {
+      parser.feed("\n\n");
+      // A last event that is no JSON was cut short, and that shows as a reply without an end.
+      const events = document ? dialect.eventsOf(jsonOf(document)) : arrived.flatMap((data) => jsonOf(data) ?? []);
+      send(events.flatMap(dialect.mend), output);
+      send(dialect.closing(arrived.includes(END_MARK)), output);
+    },
+  });
+  const body = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(strict);
+  return new Response(body.pipeThrough(new TextEncoderStream()), response);
+}

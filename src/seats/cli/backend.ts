@@ -1,0 +1,34 @@
+import type { Backend, BackendOptions } from "../backend.js";
+import type { SeatError } from "../events.js";
+import type { CliSeat } from "../schemas/cli.js";
+import { seatError } from "../seat-error.js";
+import { CliConversation } from "./conversation.js";
+import { SeatProgram } from "./seat-program.js";
+
+export function notInstalled({ executable, install_hint }: CliSeat): SeatError {
+  const message = /[\\/]/.test(executable)
+    ? `${executable} is missing or not executable.`
+    : `${executable} is not on PATH.`;
+  return seatError("not_installed", message, install_hint && `Run: ${install_hint}`);
+}
+
+export function workspaceWarnings({ label, workspace: route }: CliSeat, workspace: string | undefined): string[] {
+  if (workspace === undefined || route?.confined) return [];
+  return [
+    route
+      ? `${label} cannot be confined to the workspace: it can read any file that you can, unmasked.`
+      : `${label} has no read-only mode, so it gets no tools and cannot read the workspace.`,
+  ];
+}
+
+/** A seat that is a program, started anew in an empty folder for each call. */
+export function createCliBackend(seat: CliSeat, options: BackendOptions): Backend {
+  const program = new SeatProgram(seat, options);
+  const unavailable = program.found ? undefined : notInstalled(seat);
+  return {
+    remembers: false,
+    unavailable,
+    warnings: unavailable ? [] : workspaceWarnings(seat, options.workspace),
+    open: (openOptions) => new CliConversation(program, unavailable, openOptions),
+  };
+}

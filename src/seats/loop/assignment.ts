@@ -1,0 +1,14 @@
+import type { Host } from "../../base/host.js";
+import type { Policy } from "../agent.js";
+import type { Session } from "./session.js";
+
+/** One run's work, as every runtime gets it. All its text is masked. */
+export interface Assignment extends Pick<Session, "tools" | "mask" | "emit" | "signal"> {
+  prompt: string;
+  /** For the system prompt; may be empty. */
+  instructions: string;
+  /** A real path. */
+  workspace: string;
+  policy: Policy;
+  host: Host;
+}

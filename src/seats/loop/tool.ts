@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { clip, grouped } from "../../base/text.js";
+import type { ToolOffer } from "./model.js";
+import type { Session } from "./session.js";
+
+export interface ToolContext extends Pick<Session, "signal" | "emit"> {
+  callId: string;
+}
+
+export interface Tool extends ToolOffer {
+  readOnly: boolean;
+  /** What it throws goes to the model as an error. It must end soon after the signal aborts. */
+  run(input: unknown, context: ToolContext): Promise<string>;
+  /** State that the model must still know after its history has been summarised. */
+  recall?(): string;
+}
+
+interface TypedTool<Input extends z.ZodObject> extends Omit<Tool, "inputSchema" | "run"> {
+  input: Input;
+  run(input: z.output<Input>, context: ToolContext): string | Promise<string>;
+}
+
+/** A tool whose arguments are described to the model, and checked, by one zod schema. */
+export function typedTool<Input extends z.ZodObject>({ input, run, ...rest }: TypedTool<Input>): Tool {
+  const { $schema, ...inputSchema } = z.toJSONSchema(input, { io: "input", target: "draft-7" });
+  return {
+    ...rest,
+    inputSchema,
+    async run(given, context) {
+      const parsed = await input.safeParseAsync(given);
+      if (!parsed.success) throw new Error(`Wrong arguments for ${rest.name}:\n${z.prettifyError(parsed.error)}`);
+      return run(parsed.data, context);
+    },
+  };
+}
+
+/** Keeps both ends, because a log states its command first and its error last. */
+export function withoutMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const half = Math.floor(limit / 2);
+  const tail = text.slice(text.length - half).replace(/^[\udc00-\udfff]/, "");
+  return `${clip(text, half)}\n[${grouped(text.length - 2 * half)} characters left out]\n${tail}`;
+}

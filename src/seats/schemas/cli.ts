@@ -1,0 +1,104 @@
+import * as z from "zod";
+import { seatCommon } from "./common.js";
+
+export const OUTPUT_FORMATS = ["text", "claude-json", "codex-jsonl", "kimi-jsonl"] as const;
+export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+
+const argument = z.string().regex(/^[^\0]*$/, "remove the NUL character");
+const args = z.array(argument);
+const env = z.record(z.string().regex(/^[^=\0]+$/, 'use a variable name without "="'), argument);
+const files = z.record(
+  z
+    .string()
+    .regex(
+      /^(?![\\/]|[A-Za-z]:)(?!(.*[\\/])?\.\.([\\/]|$))[^\0]+$/,
+      "use a relative path that stays in the seat's folder",
+    ),
+  z.string(),
+);
+const transport = z.enum(["stdin", "argv"]);
+const pattern = z.string().refine((source) => {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}, "use a valid regular expression");
+
+/** Another way to start the program. `args` and `optional_args` replace the seat's; `env` and `files` add to them. */
+const route = {
+  args: args.optional(),
+  optional_args: z.array(args.min(1)).optional(),
+  prompt_transport: transport.optional(),
+  env: env.optional(),
+  files: files.optional(),
+};
+
+const largePrompt = z
+  .strictObject({ ...route, replace: z.record(z.string().min(1), z.string()).optional() })
+  .optional();
+
+const login = z.strictObject({
+  args,
+  logged_in: pattern.describe("Matches the output when there is a login."),
+  logged_out: pattern.optional().describe("Matches when there surely is none. Without it, no match means logged out."),
+});
+
+export const cliSeatSchema = z.strictObject({
+  kind: z.literal("cli").optional(),
+  ...seatCommon,
+  executable: argument.min(1).describe("A name on PATH, or a path (relative to the config file)."),
+  args: args.describe("Arguments, passed without a shell. May hold {prompt}, {dir}, {model} and {options}."),
+  prompt_transport: transport.describe("With argv, the prompt replaces {prompt} or is appended."),
+  output_format: z.enum(OUTPUT_FORMATS).describe("The parser for the program's stdout."),
+  env: env.optional().describe("Variables added to the inherited environment. Values are never stored."),
+  files: files.optional().describe("Files written into the seat's folder before each call."),
+  model_args: args.optional().describe("Added at {options} when model is set."),
+  effort_args: args.optional().describe("Added at {options} when effort is set."),
+  optional_args: z
+    .array(args.min(1))
+    .optional()
+    .describe("Options added at {options} that may be dropped if the program rejects them before any model call."),
+  per_name: z
+    .strictObject({
+      list_args: args,
+      args,
+      entry: argument
+        .optional()
+        .describe("Filled for each name and joined with commas as {entries}; args are then added only once."),
+    })
+    .optional()
+    .describe("Runs list_args, which prints a JSON array of objects, and adds args for each {name} in it."),
+  large_prompt: largePrompt.describe(
+    "The route for a prompt that is too large for an argument; its files may hold {prompt}.",
+  ),
+  early_start: z
+    .strictObject({ args: args.optional(), stdin: z.string().optional() })
+    .optional()
+    .describe("Set only if the program waits for stdin without limit: round 2's process then starts during round 1."),
+  workspace: z
+    .strictObject({
+      ...route,
+      confined: z.boolean().describe("Whether the program can read nothing outside the workspace."),
+      large_prompt: largePrompt.describe("Used in place of the seat's."),
+    })
+    .optional()
+    .describe("The read-only route for --workspace; may hold {workspace}. Without it the seat gets no tools."),
+  variants: z
+    .array(z.strictObject({ when_version: pattern, ...route, login: login.optional() }))
+    .optional()
+    .describe("Routes for other programs of the same name, chosen by their --version output."),
+  acp_args: args.optional().describe("Starts the program as an ACP agent, which makes it a backend for threads."),
+  search_paths: z.array(z.string()).optional().describe("Folders off PATH where doctor looks for the program."),
+  min_node: z
+    .string()
+    .regex(/^\d+\.\d+$/, 'use a version such as "22.19"')
+    .optional()
+    .describe("The oldest Node.js that the program runs on."),
+  login: login.optional().describe("A login check for doctor that costs nothing."),
+  key_env: z.array(z.string()).optional().describe("Variables whose key is used in place of the stored login."),
+  install_hint: z.string().optional().describe("The command that installs the program."),
+  login_hint: z.string().optional().describe("The command that logs in."),
+});
+export type CliSeat = z.infer<typeof cliSeatSchema>;
+export type Route = z.infer<z.ZodObject<typeof route>>;

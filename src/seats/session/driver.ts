@@ -1,0 +1,68 @@
+import type { Host } from "../../base/host.js";
+import type { Reply } from "../backend.js";
+import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
+import type { Profile } from "../vendors/profiles.js";
+import type { FullSettings, Question } from "./thread.js";
+
+/** Carries JSON messages to and from a program. */
+export interface Link {
+  send(message: object): void;
+  listen(onMessage: (message: unknown) => void): void;
+  /** Resolves, with the reason, when the far end has gone. */
+  readonly ended: Promise<Failed>;
+  /** Resolves when nothing that the link started is left running. Safe to call twice. */
+  close(): Promise<void>;
+}
+
+export interface AgentRequest {
+  summary: string;
+  method: string;
+  params: unknown;
+  /** Present for a question; an approval has none. */
+  questions?: Question[] | undefined;
+}
+
+export interface Listener {
+  emit(event: ProgressEvent): void;
+  /** Always settles. `withdrawn` says that the agent no longer waits for the reply. */
+  ask(request: AgentRequest, withdrawn?: AbortSignal): Promise<Reply>;
+}
+
+export interface SessionOptions {
+  /** The program's folder and environment. */
+  host: Host;
+  settings: FullSettings;
+  /** The id of the conversation to go on with. */
+  resume: string | undefined;
+  /** The id for a new conversation, where the program takes ours. */
+  proposedId: string;
+  /** It is a seat's conversation. */
+  seated: boolean;
+  profile: Profile;
+  listener: Listener;
+}
+
+/** A conversation held by a running program. Its promises may reject or never settle once the link has ended. */
+export interface Session {
+  readonly id: string;
+  readonly model: string | undefined;
+  /** Sends one message, and resolves when the agent has stopped working. One at a time. */
+  exchange(text: string): Promise<TerminalEvent>;
+  /** Adds to the running exchange. False when it came too early or too late for that. */
+  steer?(text: string): Promise<boolean>;
+  /** Asks the running exchange to end. */
+  interrupt(): void;
+}
+
+export type Driver = (link: Link, options: SessionOptions) => Promise<Session>;
+
+/** Why a conversation could not be opened, where the driver knows better than the error's wording. */
+export class SessionError extends Error {
+  constructor(readonly failure: Failed) {
+    super(failure.error.message);
+  }
+}
+
+export function isAccepted(reply: Reply): boolean {
+  return "decision" in reply && reply.decision === "accept";
+}

@@ -1,0 +1,197 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod";
+import { messageOf } from "../../../base/errors.js";
+import { VERSION } from "../../../base/version.js";
+import { RpcPeer } from "../../../process/rpc.js";
+import type { TerminalEvent } from "../../events.js";
+import { lenient } from "../../parsing/content.js";
+import type { Link, Session, SessionOptions } from "../../session/driver.js";
+import type { Sandbox } from "../../session/thread.js";
+import { isTerminal } from "../../terminal-event.js";
+import { readCodexRequest } from "./session-requests.js";
+import { CodexTurn } from "./session-turn.js";
+import { CodexUsage } from "./usage.js";
+
+const openedSchema = z.object({
+  thread: z.object({ id: z.string(), status: lenient(z.object({ type: z.string() })) }),
+  model: lenient(z.string()),
+  reasoningEffort: lenient(z.string()),
+});
+const withId = z.object({ id: z.string() });
+const addressSchema = z.object({
+  threadId: z.string(),
+  turnId: lenient(z.string()),
+  turn: lenient(withId),
+  requestId: lenient(z.union([z.string(), z.number()])),
+});
+
+const SANDBOX_POLICIES: Record<Sandbox, string> = {
+  "read-only": "readOnly",
+  "workspace-write": "workspaceWrite",
+  "danger-full-access": "dangerFullAccess",
+};
+
+const POLL_MS = 50;
+const HANDOVER_LIMIT_MS = 8000;
+
+interface Exchange {
+  turn: CodexTurn;
+  /** Known once the server has begun the turn; until then it can be neither steered nor interrupted. */
+  id?: string;
+  /** Resolves with `id`, or with nothing if the turn is refused. */
+  begun: Promise<string | undefined>;
+  begin(id?: string): void;
+  end(ending: TerminalEvent): void;
+}
+
+class CodexSession implements Session {
+  id = "";
+  model: string | undefined;
+  private effort: string | undefined;
+  private readonly peer: RpcPeer;
+  private readonly usage = new CodexUsage();
+  private running: Exchange | undefined;
+  private readonly asking = new Map<string | number, AbortController>();
+
+  constructor(
+    link: Link,
+    private readonly options: SessionOptions,
+  ) {
+    this.peer = new RpcPeer(link.send, {
+      onRequest: (method, params, id) => this.answer(method, params, id),
+      onNotification: (method, params) => this.hear(method, params),
+    });
+    link.listen((message) => this.peer.accept(message));
+  }
+
+  async open(): Promise<Session> {
+    const { host, settings, resume } = this.options;
+    const clientInfo = { name: "superbrain", version: VERSION };
+    await this.peer.request("initialize", { clientInfo, capabilities: { experimentalApi: true } });
+    this.peer.notify("initialized");
+    const thread = {
+      cwd: host.cwd,
+      sandbox: settings.sandbox,
+      developerInstructions: settings.instructions,
+      ...this.policy(),
+    };
+    const opened = openedSchema.parse(
+      await (resume ? this.resume({ ...thread, threadId: resume }) : this.peer.request("thread/start", thread)),
+    );
+    this.id = opened.thread.id;
+    this.model = settings.model ?? opened.model;
+    this.effort = settings.effort ?? opened.reasoningEffort;
+    if (opened.thread.status?.type === "active") await this.stopOrphanedTurn();
+    return this;
+  }
+
+  exchange(text: string): Promise<TerminalEvent> {
+    const { settings, resume } = this.options;
+    const mode = {
+      mode: settings.plan ? "plan" : "default",
+      settings: { model: this.model, reasoning_effort: this.effort ?? null, developer_instructions: null },
+    };
+    let begin = (_id?: string): void => {};
+    const begun = new Promise<string | undefined>((resolve) => {
+      begin = resolve;
+    });
+    return new Promise<TerminalEvent>((end, fail) => {
+      this.running = { turn: new CodexTurn(), begun, begin, end };
+      const turn = {
+        ...this.message(text),
+        ...this.policy(),
+        effort: settings.effort,
+        // A shared server that still has the thread loaded ignores what thread/resume asks for.
+        ...(resume && { sandboxPolicy: { type: SANDBOX_POLICIES[settings.sandbox] } }),
+        ...((resume || settings.plan) && { collaborationMode: mode }),
+      };
+      this.peer.request("turn/start", turn).catch(fail);
+    }).finally(() => {
+      begin();
+      this.running = undefined;
+    });
+  }
+
+  async steer(text: string): Promise<boolean> {
+    const expectedTurnId = await this.running?.begun;
+    if (expectedTurnId === undefined) return false;
+    return this.peer.request("turn/steer", { ...this.message(text), expectedTurnId }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  interrupt(): void {
+    void this.running?.begun.then((id) => this.interruptTurn(id));
+  }
+
+  /** After a crash, the server that held the thread takes a moment to go. */
+  private async resume(params: object): Promise<unknown> {
+    for (const deadline = performance.now() + HANDOVER_LIMIT_MS; ; await sleep(POLL_MS)) {
+      try {
+        return await this.peer.request("thread/resume", { ...params, excludeTurns: true });
+      } catch (error) {
+        if (!/active writer/.test(messageOf(error)) || performance.now() > deadline) throw error;
+      }
+    }
+  }
+
+  private async interruptTurn(turnId: string | undefined): Promise<void> {
+    if (turnId === undefined) return;
+    // The server refuses if the turn has just ended, which is all that was wanted.
+    await this.peer.request("turn/interrupt", { threadId: this.id, turnId }).catch(() => {});
+  }
+
+  /** A shared server goes on with a turn whose client died, and would add our next message to it. */
+  private async stopOrphanedTurn(): Promise<void> {
+    const page = await this.peer.request("thread/turns/list", { threadId: this.id, limit: 1 });
+    const [latest] = z.object({ data: z.array(withId) }).parse(page).data;
+    await this.interruptTurn(latest?.id);
+  }
+
+  private message(text: string): object {
+    return { threadId: this.id, input: [{ type: "text", text }] };
+  }
+
+  /** The reviewer is named because the user's config may hand approvals to a model. */
+  private policy(): object {
+    const { model, approvals, service_tier } = this.options.settings;
+    return { model, approvalPolicy: approvals, approvalsReviewer: "user", serviceTier: service_tier };
+  }
+
+  private hear(method: string, params: unknown): void {
+    const address = addressSchema.safeParse(params).data;
+    if (method === "serverRequest/resolved") this.asking.get(address?.requestId ?? "")?.abort();
+    const { running } = this;
+    // The count of a resumed thread can overtake the reply that gives us its id.
+    if (!address || address.threadId !== (this.id || this.options.resume)) return;
+    if (method === "thread/tokenUsage/updated") this.usage.update(params);
+    if (!running) return;
+    const turnId = address.turnId ?? address.turn?.id;
+    if (method === "turn/started" && running.id === undefined && turnId !== undefined) {
+      running.id = turnId;
+      running.begin(turnId);
+      this.usage.beginTurn();
+    }
+    if (turnId !== running.id) return;
+    for (const event of running.turn.accept(method, params)) {
+      if (isTerminal(event)) running.end({ ...event, usage: this.usage.ofTurn() });
+      else this.options.listener.emit(event);
+    }
+  }
+
+  private async answer(method: string, params: unknown, id: string | number): Promise<object> {
+    const asked = readCodexRequest(method, params, (itemId) => this.running?.turn.changes.get(itemId));
+    if (!asked) throw new Error(`SuperBrain does not answer ${method}.`);
+    const withdrawal = new AbortController();
+    this.asking.set(id, withdrawal);
+    const reply = await this.options.listener.ask(asked.request, withdrawal.signal);
+    this.asking.delete(id);
+    return asked.resultOf(reply);
+  }
+}
+
+/** `codex app-server`. */
+export function openCodex(link: Link, options: SessionOptions): Promise<Session> {
+  return new CodexSession(link, options).open();
+}

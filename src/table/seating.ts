@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import type { Limits, Overrides } from "../config/schema.js";
+import { knownSecrets } from "../privacy/secrets/known.js";
+import { createMasker, type Masker } from "../privacy/secrets.js";
+import { isInsideSeat } from "../process/environment.js";
+import type { RunSeat } from "../runs/header.js";
+import { isCliSeat, type Seat } from "../seats/seat.js";
+
+export function refuseInsideSeat(host: Host): void {
+  if (!isInsideSeat(host)) return;
+  throw new UsageError(
+    "refused",
+    "A seat cannot start a consultation of its own: this is running inside one.",
+    "Answer the question yourself.",
+  );
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/**
+ * Tells whether a seat is still the one that a run began with, without storing its command or its `env`.
+ * The time limit is left out, because raising it is the usual reason to resume.
+ */
+export function seatHash(seat: Seat, runId: string): string {
+  return createHash("sha256")
+    .update(runId)
+    .update(JSON.stringify({ ...seat, timeout_s: undefined }, withSortedKeys))
+    .digest("hex");
+}
+
+export function runSeatOf(seat: Seat, runId: string): RunSeat {
+  return { id: seat.id, label: seat.label, kind: seat.kind ?? "cli", model: seat.model, hash: seatHash(seat, runId) };
+}
+
+export function namesOf({
+  id,
+  label,
+  aliases = [],
+  model,
+}: Pick<Seat, "id" | "label" | "aliases" | "model">): string[] {
+  return [id, label, ...aliases, ...(model ? [model] : [])];
+}
+
+function ownEnvironment(seat: Seat): Record<string, string> {
+  return (isCliSeat(seat) && seat.env) || {};
+}
+
+function secretsOf(seats: readonly Seat[], host: Host): string[] {
+  return seats.flatMap((seat) =>
+    seat.kind === "api" ? (host.env[seat.api_key_env ?? ""] ?? []) : knownSecrets(ownEnvironment(seat), []),
+  );
+}
+
+/** Knows the secrets of the seats as well as the caller's. */
+export function maskerFor(seats: readonly Seat[], host: Host): Masker {
+  return createMasker(host.env, secretsOf(seats, host));
+}
+
+/** Their values are everyday words of an answer, or are what the record is there to say. */
+const PLAIN_SETTING = /MODEL|EFFORT|^(LANG|LC_|TZ$|TERM)/i;
+
+/** For what seats print. It also masks the other values of their `env`, unless the request itself has them. */
+export function outputMaskerFor(seats: readonly Seat[], requestText: string, host: Host): Masker {
+  const values = seats
+    .flatMap((seat) => Object.entries(ownEnvironment(seat)))
+    .filter(([name, value]) => !PLAIN_SETTING.test(name) && !value.includes("{") && !requestText.includes(value));
+  return createMasker(host.env, [...secretsOf(seats, host), ...values.map(([, value]) => value)]);
+}
+
+export function limitsWith(limits: Limits, overrides: Overrides): Limits {
+  return {
+    seat_timeout_s: overrides.timeout_s ?? limits.seat_timeout_s,
+    total_timeout_s: overrides.total_timeout_s ?? limits.total_timeout_s,
+    grace_s: overrides.grace_s ?? limits.grace_s,
+    max_output_bytes: overrides.max_output_bytes ?? limits.max_output_bytes,
+    max_request_chars: overrides.max_request_chars ?? limits.max_request_chars,
+  };
+}
+
+/** A limit given for this run holds for every seat, whatever the config gave each. */
+export function withoutOwnTimeouts(seats: Seat[], overrides: Overrides): Seat[] {
+  return overrides.timeout_s === undefined ? seats : seats.map((seat) => ({ ...seat, timeout_s: undefined }));
+}

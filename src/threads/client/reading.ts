@@ -1,0 +1,91 @@
+import { UsageError } from "../../base/errors.js";
+import type { Host } from "../../base/host.js";
+import {
+  isActive,
+  type PendingRequest,
+  type ThreadStatus,
+  type ThreadView,
+  type TurnView,
+} from "../../seats/session/thread.js";
+import { findThread, isHeld, type ThreadReference, type ThreadScope, threadsIn } from "../state/lookup.js";
+import { ownerIsRunning, readCard } from "../state/owner-card.js";
+import { readTurn, viewOf, withoutEvents } from "../state/views.js";
+
+// Everything here reads the journals, so it neither needs nor starts the owner.
+
+export type { ThreadReference };
+
+export interface ListOptions extends ThreadScope {
+  name?: string | undefined;
+  status?: ThreadStatus | undefined;
+  /** Only threads that are running or waiting, or have turns queued. */
+  active?: boolean | undefined;
+  tag?: string | undefined;
+  favorite?: boolean | undefined;
+  limit?: number | undefined;
+}
+
+export interface ReadOptions {
+  turnId?: string | undefined;
+  /** How many of the latest turns; all by default. */
+  last?: number | undefined;
+  events?: boolean | undefined;
+}
+
+export function threadStatus(reference: ThreadReference, host: Host): ThreadView {
+  return viewOf(host, findThread(host, reference));
+}
+
+/** The most recently used first. */
+export function listThreads(options: ListOptions, host: Host): ThreadView[] {
+  const { name, status, active, tag, favorite, limit = Number.POSITIVE_INFINITY } = options;
+  const views: ThreadView[] = [];
+  for (const thread of threadsIn(host, options)) {
+    if (views.length >= limit) break;
+    const { record, queue } = thread;
+    const isUnwanted =
+      (name !== undefined && record.name !== name) ||
+      (tag !== undefined && !record.tags.includes(tag)) ||
+      (favorite !== undefined && favorite !== (record.favorited_at !== undefined)) ||
+      (active && queue.length === 0 && !isHeld(host, thread));
+    if (isUnwanted) continue;
+    const view = viewOf(host, thread);
+    if ((status ?? view.status) === view.status && (!active || isActive(view.status) || queue.length > 0))
+      views.push(view);
+  }
+  return views;
+}
+
+/** What to type for a thread: its name, if that is its alone and needs no quotes in a shell. */
+export function handleOf({ id, name }: ThreadView, host: Host): string {
+  const namesakes = threadsIn(host).filter(({ record }) => record.name === name);
+  return namesakes.length === 1 && /^[\p{L}\p{N}_.-]+$/u.test(name) ? name : id;
+}
+
+/** The oldest turn first. */
+export function readThread(
+  reference: ThreadReference,
+  { turnId, last, events }: ReadOptions,
+  host: Host,
+): { thread: ThreadView; turns: TurnView[] } {
+  const thread = findThread(host, reference);
+  const chosen = thread.turns.filter(({ id }) => id.startsWith(turnId ?? "")).slice(-(last ?? 0));
+  if (turnId !== undefined && chosen.length !== 1) {
+    throw new UsageError(
+      chosen.length === 0 ? "not_found" : "ambiguous",
+      `"${thread.record.name}" has ${chosen.length === 0 ? "no turn" : "several turns"} with the id ${turnId}.`,
+      "superbrain thread read lists its turns.",
+    );
+  }
+  const turns = chosen.map((turn) => readTurn(host, thread.record.id, turn)[0]);
+  return { thread: viewOf(host, thread), turns: events ? turns : turns.map(withoutEvents) };
+}
+
+export function pendingRequests(host: Host): PendingRequest[] {
+  return listThreads({ active: true }, host).flatMap(({ requests }) => requests);
+}
+
+export function threadOwner(host: Host): { pid: number; version: string } | undefined {
+  const card = ownerIsRunning(host) ? readCard(host) : undefined;
+  return card && { pid: card.pid, version: card.version };
+}

@@ -1,0 +1,122 @@
+import { clip, counted, duration, oneLine } from "../../base/text.js";
+import type { ProgressEvent } from "../../seats/events.js";
+import type { PendingRequest, ThreadView } from "../../seats/session/thread.js";
+import type { ShownThread, ShownTurn } from "./compact.js";
+
+const PREVIEW_CHARS = 50;
+
+/** Set off from our own lines, so that no text can pass for one of them. */
+function quoted(text: string, mark: string): string[] {
+  return text
+    ? text
+        .trimEnd()
+        .split(/\r?\n/)
+        .map((line) => `${mark} ${line}`.trimEnd())
+    : [];
+}
+
+function stateOf({ status, stale, queue }: ThreadView): string {
+  return [status, stale && "silent for over 10 min", queue.length > 0 && `${queue.length} queued`]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function requestLines({ id, kind, summary, questions = [], expires_at }: PendingRequest): string[] {
+  const left = duration(Math.max(0, Date.parse(expires_at) - Date.now()));
+  const asked = questions.map(({ question, options }) =>
+    options.length > 0 ? `${question} (${options.join(" | ")})` : question,
+  );
+  const reply = kind === "approval" ? "accept" : questions.map(() => "ANSWER").join(" ");
+  return [
+    `Waiting for ${kind === "approval" ? "an approval" : "an answer"}, to be declined in ${left}:`,
+    ...quoted(asked.join("\n") || summary, "  |"),
+    ...[reply, "decline"].map((words) => `  superbrain thread answer ${id} ${words}`),
+  ];
+}
+
+export function errorLines({ error }: ShownTurn): string[] {
+  return error ? [`${error.code}: ${error.message}`, error.hint] : [];
+}
+
+export function truncationLines(thread: ThreadView, { id, truncated }: ShownTurn): string[] {
+  return truncated ? [`The whole answer: superbrain thread read ${thread.id} --turn ${id} --full`] : [];
+}
+
+function eventLine(event: ProgressEvent): string | undefined {
+  switch (event.type) {
+    case "steered":
+      return `steered: ${event.text}`;
+    case "tool_call":
+      return `tool: ${event.name} ${JSON.stringify(event.input) ?? ""}`;
+    case "tool_result":
+      return `${event.is_error ? "tool failed" : "tool result"}: ${event.output}`;
+    case "command":
+      return `exit ${event.exit_code}: ${event.output}`;
+    case "file_change":
+      return `${event.kind}: ${event.path}`;
+    case "request":
+      return `asked: ${event.summary}`;
+    case "request_settled":
+      return `request ${event.outcome}`;
+    case "notice":
+      return event.message;
+    default:
+      return undefined;
+  }
+}
+
+export function turnLines(thread: ThreadView, turn: ShownTurn): string[] {
+  const took = duration(Date.parse(turn.finished_at ?? new Date().toISOString()) - Date.parse(turn.started_at));
+  if (turn.status === "unknown") return [`Turn ${turn.id}: its record has been deleted`];
+  return [
+    `Turn ${turn.id}: ${turn.status} (${took})`,
+    ...quoted(turn.prompt, "  >"),
+    ...(turn.events ?? []).flatMap((event) => quoted(eventLine(event) ?? "", "  *")),
+    ...quoted(turn.text, "  |"),
+    ...quoted(turn.events ? "" : (turn.activity ?? ""), "  *"),
+    ...[...errorLines(turn), ...truncationLines(thread, turn)].map((line) => `  ${line}`),
+  ];
+}
+
+export function headingLines(thread: ThreadView): string[] {
+  const { name, id, backend, settings, turn, turn_count, seat, cwd, tags } = thread;
+  const model = settings.model ?? turn?.model;
+  const access =
+    seat === undefined ? `${settings.sandbox}${settings.plan ? ", planning" : ""} in ${cwd}` : `the seat ${seat}`;
+  const facts = [
+    model ? `${backend} (${model})` : backend,
+    access,
+    counted(turn_count, "turn"),
+    ...tags.map((tag) => `#${tag}`),
+  ];
+  return [`${name} (${id}): ${stateOf(thread)}`, facts.join(", ")];
+}
+
+export function pendingLines({ id, status, queue, requests }: ThreadView): string[] {
+  const isHeld = queue.length > 0 && status !== "running" && status !== "waiting";
+  return [
+    ...queue.map((item, index) => `Queued ${index + 1} (${item.id}): ${oneLine(item.prompt)}`),
+    ...(isHeld ? [`The queue is on hold; this runs it: superbrain thread wait ${id}`] : []),
+    ...requests.flatMap(requestLines),
+  ];
+}
+
+export function statusLines(thread: ShownThread): string[] {
+  return [...headingLines(thread), ...(thread.turn ? turnLines(thread, thread.turn) : []), ...pendingLines(thread)];
+}
+
+export function listLines(threads: ShownThread[]): string[] {
+  const rows = threads.map((thread) => {
+    const { id, backend, name, turn, requests } = thread;
+    const latest = requests[0]?.summary ?? turn?.error?.message ?? turn?.activity ?? (turn?.text || turn?.prompt) ?? "";
+    return [id, stateOf(thread), backend, name, clip(oneLine(latest), PREVIEW_CHARS)];
+  });
+  const table = [["ID", "STATUS", "BACKEND", "NAME", "LATEST"], ...rows];
+  const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));
+  return table.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(width(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,89 @@
+import { UsageError } from "../../base/errors.js";
+import type { Backend, BackendOptions } from "../../seats/backend.js";
+import { notInstalled, workspaceWarnings } from "../../seats/cli/backend.js";
+import type { ThreadSeat } from "../../seats/schemas/thread.js";
+import { backendOfThread, type Choices, chooseBackend, programOf, type ThreadBackend } from "../choice.js";
+import { readThreads } from "../state/journal.js";
+import { findThread } from "../state/lookup.js";
+import { ThreadConversation, type ThreadPlace } from "./conversation.js";
+import { newSeatFolderPath } from "./folder.js";
+
+interface SeatingOptions extends Pick<BackendOptions, "host" | "workspace" | "run"> {
+  config: Choices;
+  /** The thread that answered for this seat in the run that is being followed up. */
+  earlierThread?: string | undefined;
+}
+
+interface Seating {
+  backend: ThreadBackend;
+  place: ThreadPlace;
+  endpoint?: string | undefined;
+  warnings: string[];
+}
+
+function inNamedThread(name: string, seat: ThreadSeat, { host }: SeatingOptions): Seating {
+  const { record } = findThread(host, { name, backend: seat.backend });
+  if (seat.model !== undefined || seat.effort !== undefined) {
+    throw new UsageError(
+      "bad_config",
+      `The seat ${seat.id} names a thread, which has its own model and effort.`,
+      "Take them out of the seat, and set them with: superbrain thread send --model",
+    );
+  }
+  const { backend } = backendOfThread(record, host);
+  const keepsTools = `${seat.label} is the thread "${record.name}", which keeps its tools and its history: it may read any file that you can, unmasked.`;
+  return {
+    backend,
+    place: record.id,
+    endpoint: record.endpoint,
+    warnings: record.seat && backend.profile.seated ? [] : [keepsTools],
+  };
+}
+
+function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierThread }: SeatingOptions): Seating {
+  if (seat.backend === undefined && seat.model === undefined) {
+    throw new UsageError("bad_config", `The seat ${seat.id} has no backend.`, 'Add one, such as "backend": "codex".');
+  }
+  // A seat's model is the table's business, and never the caller's own.
+  const { backend, model } = chooseBackend(seat, config, { ...host, env: { ...host.env, AGENT_MODEL: undefined } });
+  const route = backend.profile.noWorkspace ? undefined : backend.definition.workspace;
+  const readable = route && workspace;
+  const place: ThreadPlace = () => ({
+    name: `${seat.id}-${(run?.id ?? Date.now().toString(36)).slice(-6)}`,
+    backend: backend.name,
+    cwd: newSeatFolderPath(host.env),
+    settings: { model, effort: backend.profile.can.effort ? seat.effort : undefined, approvals: "never" },
+    config_path: config.path,
+    seat: { id: seat.id, workspace: readable },
+    tags: [],
+  });
+  const warnings = backend.profile.seated
+    ? workspaceWarnings({ ...backend.definition, label: seat.label, workspace: route }, workspace)
+    : [`${seat.label} keeps its tools as a thread: it may read any file that you can, unmasked.`];
+  const earlier = earlierThread === undefined ? undefined : readThreads(host).threads.get(earlierThread)?.record;
+  // A conversation keeps the access that it began with. A new one still gets the earlier exchange, as text.
+  const goesOn =
+    earlier?.backend === backend.name &&
+    earlier.settings.model === model &&
+    earlier.seat !== undefined &&
+    earlier.seat.workspace === readable;
+  return { backend, place: goesOn ? earlier.id : place, warnings };
+}
+
+/** Which thread answers for a seat. A seat that cannot have one is a UsageError. */
+export function seatingOf(seat: ThreadSeat, options: SeatingOptions): Seating {
+  return seat.thread === undefined ? inOwnThread(seat, options) : inNamedThread(seat.thread, seat, options);
+}
+
+/** A seat that is one conversation, held by the threads' owner so that the user can steer it and come back to it. */
+export function createThreadBackend(seat: ThreadSeat, options: BackendOptions & SeatingOptions): Backend {
+  const { backend, place, endpoint, warnings } = seatingOf(seat, options);
+  const unavailable =
+    endpoint !== undefined || programOf(backend, options.host) ? undefined : notInstalled(backend.definition);
+  return {
+    remembers: true,
+    unavailable,
+    warnings: unavailable ? [] : warnings,
+    open: () => new ThreadConversation(place, { env: options.host.env, definition: backend.definition }, options),
+  };
+}

@@ -1,0 +1,120 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { createApiBackend } from "../../../src/seats/api/backend.js";
+import { eventsOf } from "../../support/conformance.js";
+import { sandbox } from "../../support/sandbox.js";
+
+const sse = (...events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+const DONE = "data: [DONE]\n\n";
+
+/** Serves these bodies in turn, byte for byte, to a seat whose workspace holds a.txt. */
+async function ask(api, bodies, { status = 200, keepOpen = false } = {}) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const body = bodies[requests.length];
+    requests.push(JSON.parse(Buffer.concat(await request.toArray()).toString()));
+    response.writeHead(status)[keepOpen ? "write" : "end"](typeof body === "string" ? body : JSON.stringify(body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  const box = sandbox();
+  box.write("a.txt", "hello\n");
+  const base_url = `http://127.0.0.1:${server.address().port}/`;
+  const backend = createApiBackend(
+    { kind: "api", id: "local", label: "Local", api, model: "m", base_url },
+    { host: box.host, maxOutputBytes: 10_000, workspace: box.project },
+  );
+  const ending = (await eventsOf(backend.open(), "Question")).at(-1);
+  return { ending, history: JSON.stringify(requests.at(-1).messages) };
+}
+
+describe("a loose server of the OpenAI protocol", () => {
+  const piece = (delta, finish_reason) => ({ choices: [{ delta, finish_reason }] });
+  const [hi, stop] = [piece({ content: "Hi" }), piece({}, "stop")];
+  const whole = (message, finish_reason) => ({ choices: [{ message, finish_reason }] });
+  const read = (input) => ({ id: "c", function: { name: "Read", arguments: input } });
+
+  test.each([
+    ["no end mark", sse(hi, stop)],
+    ["no finish reason", sse(hi) + DONE],
+    ["no last blank line", sse(hi, stop).trimEnd()],
+    ["events without choices", sse(hi, {}, stop, { usage: { prompt_tokens: 1 } }) + DONE],
+    ["a null error", sse({ ...hi, error: null }, stop)],
+    ["no stream", whole({ content: "Hi" })],
+  ])("is understood with %s", async (_, body) => {
+    expect((await ask("openai", [body])).ending).toMatchObject({ type: "completed", text: "Hi" });
+  });
+
+  test("is not waited for after its end mark", async () => {
+    expect((await ask("openai", [sse(hi, stop) + DONE], { keepOpen: true })).ending.text).toBe("Hi");
+  });
+
+  test.each([
+    ["empty finish reasons", sse(piece({ content: "Hi" }, "")), "network"],
+    ["half an event", sse(hi, stop).slice(0, -9), "network"],
+    ["a garbled event", `${sse(hi)}data: {oops\n\n${sse(stop)}`, "unparseable"],
+    ["an error before the end mark", sse(hi, { error: "It broke" }) + DONE, "provider_error"],
+    ["a lack of resources", sse(hi, piece({}, "insufficient_system_resource")) + DONE, "provider_error"],
+    ["a document at the token limit", whole({ content: "Hi" }, "length"), "output_limit"],
+  ])("has not answered after %s", async (_, body, code) => {
+    expect((await ask("openai", [body])).ending).toMatchObject({ error: { code }, partial_text: "Hi" });
+  });
+
+  test.each([
+    ["arguments as an object", sse(piece({ tool_calls: [read({ file_path: "a.txt" })] })) + DONE],
+    ["no stream", whole({ content: null, tool_calls: [read('{"file_path":"a.txt"}')] }, "tool_calls")],
+  ])("can call a tool with %s", async (_, body) => {
+    expect((await ask("openai", [body, sse(hi, stop)])).history).toContain("hello");
+  });
+
+  test("at a bare address that is not found gets a hint about /v1", async () => {
+    expect((await ask("openai", ["Not found"], { status: 404 })).ending.error.hint).toContain("/v1");
+  });
+});
+
+describe("a loose server of the Anthropic protocol", () => {
+  const block = (content_block, delta) => [
+    { type: "message_start", message: {} },
+    { type: "content_block_start", index: 0, content_block },
+    { type: "content_block_delta", index: 0, delta },
+    { type: "content_block_stop", index: 0 },
+  ];
+  const hi = block({ type: "text", text: "" }, { type: "text_delta", text: "Hi" });
+  const [reason, stop] = [{ type: "message_delta", delta: { stop_reason: "end_turn" } }, { type: "message_stop" }];
+  const read = { type: "tool_use", id: "c", name: "Read" };
+
+  test.each([
+    ["no usage", sse(...hi, reason, stop)],
+    ["no stop reason", sse(...hi, stop)],
+    ["no message_stop", sse(...hi, reason)],
+    ["a new kind of event", sse(...hi, { type: "novelty" }, reason, stop)],
+  ])("is understood with %s", async (_, body) => {
+    expect((await ask("anthropic", [body])).ending).toEqual({ type: "completed", text: "Hi" });
+  });
+
+  test("can call a tool, answer and report usage without a stream", async () => {
+    const usage = { input_tokens: 5, output_tokens: 2 };
+    const thought = { type: "thinking", thinking: "Hmm.", signature: "signed" };
+    const { ending, history } = await ask("anthropic", [
+      { content: [thought, { ...read, input: { file_path: "a.txt" } }], stop_reason: "tool_use", usage },
+      { content: [{ type: "text", text: "Hi" }], usage },
+    ]);
+    expect(history).toMatch(/signed.*hello/);
+    expect(ending).toMatchObject({ text: "Hi", usage: { input_tokens: 10, output_tokens: 4 } });
+  });
+
+  test("is not sent its model's broken arguments again", async () => {
+    const broken = block(read, { type: "input_json_delta", partial_json: '{"file_' });
+    const { history } = await ask("anthropic", [sse(...broken, reason, stop), sse(...hi, stop)]);
+    expect(history).toMatch(/"input":\{\}.*Wrong arguments/);
+  });
+});
+
+test.each(["openai", "anthropic"])(
+  "an error that a server sends with status 200 keeps its reason (%s)",
+  async (api) => {
+    const { ending } = await ask(api, [{ error: { message: "Your credit balance is too low" } }]);
+    expect(ending.error).toMatchObject({ code: "rate_limited", message: expect.stringContaining("credit balance") });
+  },
+);
