@@ -10,6 +10,7 @@ import { gatherMaterial } from "../material/gather.js";
 import type { Material } from "../material/material.js";
 import { realPathOf } from "../material/paths.js";
 import { Workspace } from "../material/workspace.js";
+import type { MaskOptions } from "../privacy/secrets.js";
 import { isInsideSeat } from "../process/environment.js";
 import { isLocked } from "../runs/lock.js";
 import { runFolder } from "../runs/paths.js";
@@ -38,7 +39,7 @@ export interface Plan {
   prompt: string;
   instructions: string;
   tools: Tool[];
-  mask(text: string): string;
+  mask(text: string, options?: MaskOptions): string;
   checkOutput: OutputCheck | undefined;
 }
 
@@ -124,7 +125,7 @@ export async function planRun(profile: Profile, given: string | Task, options: R
   if (isInsideSeat(host)) {
     throw new UsageError("refused", "A seat or an agent cannot start another agent.", "Do the task yourself.");
   }
-  const mask = (text: string): string => masker(text).text;
+  const mask = (text: string, source?: MaskOptions): string => masker(text, source).text;
   const earlier = earlierRun(profile, options);
   const workspace = workspaceOf(profile, earlier);
   const skills = await skillsIn(agent.skills, host);

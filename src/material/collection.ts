@@ -44,7 +44,7 @@ export class Collection {
   }
 
   add(kind: Attachment["kind"], path: string, content: Extract<Content, { kind: "text" }>): void {
-    const { text, found } = this.mask(content.text);
+    const { text, found } = this.mask(content.text, kind === "file" ? { path } : {});
     this.#count(kind === "diff" ? `${path} (diff)` : path, text.length, "character");
     if (this.#chars > this.budget.chars) return;
     this.#material.attachments.push({ kind, path, text, sha256: content.sha256, bytes: content.bytes });

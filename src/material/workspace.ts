@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { grouped } from "../base/text.js";
+import type { MaskOptions } from "../privacy/secrets.js";
 import { type IgnoreRules, isIgnored, rulesAt, rulesInside } from "./ignore-rules.js";
 import { isWithin, realPathOf, withSlashes } from "./paths.js";
 import { BASELINE_COPY, WITHHELD } from "./scope.js";
@@ -16,7 +17,7 @@ export interface WorkspaceRules {
   /** What is ignored besides the folder's own rules, which cannot take it back. */
   ignored?: IgnoreRules | undefined;
   baselineSha256?: string | undefined;
-  mask(text: string): string;
+  mask(text: string, options: MaskOptions): string;
 }
 
 export type TextContent = Extract<Content, { kind: "text" }>;
@@ -80,7 +81,7 @@ export class Workspace {
 
   /** Masked whole, before any part is picked or searched, so that no secret can be read in pieces or guessed. */
   async lines(path: string): Promise<string[]> {
-    const text = this.rules.mask((await this.load(path)).text);
+    const text = this.rules.mask((await this.load(path)).text, { path });
     return text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
   }
 

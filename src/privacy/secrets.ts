@@ -6,7 +6,15 @@ import { findEncodedKeys, findPrivateKeys } from "./secrets/private-keys.js";
 import { findTokens } from "./secrets/tokens.js";
 import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
 
-export type Masker = (text: string) => { text: string; found: { kind: string; count: number }[] };
+export interface MaskOptions {
+  /** The file that the text is the whole of. Its name says how values are written in it. */
+  path?: string | undefined;
+}
+
+export type Masker = (
+  text: string,
+  options?: MaskOptions,
+) => { text: string; found: { kind: string; count: number }[] };
 
 /** A mask can uncover a secret that was glued to another, so a text that changed is read again. */
 const MAX_PASSES = 4;

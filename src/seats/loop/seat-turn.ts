@@ -1,7 +1,7 @@
 import { stateFolder } from "../../base/state-folder.js";
 import { userIgnores } from "../../material/user-ignores.js";
 import { Workspace } from "../../material/workspace.js";
-import { createMasker } from "../../privacy/secrets.js";
+import { createMasker, type MaskOptions } from "../../privacy/secrets.js";
 import type { BackendOptions } from "../backend.js";
 import type { TerminalEvent } from "../events.js";
 import { History } from "./history.js";
@@ -26,7 +26,7 @@ export interface SeatTurn extends Pick<Session, "model" | "signal" | "emit"> {
 export async function runSeatTurn({ prompt, key, ...turn }: SeatTurn, options: BackendOptions): Promise<TerminalEvent> {
   const { host, workspace: folder, withheld } = options;
   const masker = createMasker(host.env, key ? [key] : []);
-  const mask = (text: string): string => masker(text).text;
+  const mask = (text: string, source?: MaskOptions): string => masker(text, source).text;
   const forbidden = [stateFolder(host), ...(withheld?.paths ?? [])];
   const ignored = folder === undefined ? [] : await userIgnores(folder, host, turn.signal);
   const workspace =

@@ -1,3 +1,4 @@
+import type { MaskOptions } from "../../privacy/secrets.js";
 import type { LoopOptions } from "../agent.js";
 import type { Fire } from "./hooks.js";
 import type { Meter } from "./meter.js";
@@ -12,7 +13,7 @@ export interface Session {
   meter: Meter;
   fire: Fire;
   emit: Emit;
-  mask(text: string): string;
+  mask(text: string, options?: MaskOptions): string;
   signal: AbortSignal;
   canUseTool?: LoopOptions["canUseTool"];
   maxRetries: number;
