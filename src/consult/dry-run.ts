@@ -5,7 +5,7 @@ import { firstPrompt } from "../table/prompts.js";
 import type { Plan } from "./plan.js";
 import { playerOf } from "./run.js";
 
-export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "baseline"> {
+export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "notes" | "baseline"> {
   dry_run: true;
   seats: {
     id: string;
@@ -39,6 +39,7 @@ export async function dryRun(plan: Plan, host: Host): Promise<DryRun> {
     files: (header.attachments ?? []).map(({ text, ...file }) => file),
     masked: header.masked,
     skipped: header.skipped,
+    notes: header.notes,
     baseline: header.baseline,
     limits,
     warnings: players.flatMap(({ label, backend }) =>

@@ -136,7 +136,7 @@ export async function planWithConfig(
     request: { question, ...request },
     masked,
   } = maskRequest(given, mask);
-  let material: Material = { attachments: [], skipped: [], masked: [] };
+  let material: Material = { attachments: [], skipped: [], notes: [], masked: [] };
   if (given.files?.length || options.diff !== undefined) {
     const { gatherMaterial } = await import("../material/gather.js");
     const { stdin, diff, root } = options;
@@ -164,6 +164,7 @@ export async function planWithConfig(
     ...carried,
     attachments,
     skipped: material.skipped,
+    notes: material.notes.length > 0 ? material.notes : undefined,
     masked: [...masked, ...material.masked],
     workspace,
     seed: options.seed ?? randomBytes(8).toString("hex"),

@@ -26,7 +26,7 @@ export function badMaterial(message: string, hint: string): UsageError {
 
 /** What has been gathered so far. Past the budget it keeps only sizes, for the error that names them. */
 export class Collection {
-  readonly #material: Material = { attachments: [], skipped: [], masked: [] };
+  readonly #material: Material = { attachments: [], skipped: [], notes: [], masked: [] };
   readonly #sizes: { path: string; amount: number; unit: "character" | "byte" }[] = [];
   #chars: number;
   #unlistedSkips = 0;
@@ -49,7 +49,7 @@ export class Collection {
     if (this.#chars > this.budget.chars) return;
     this.#material.attachments.push({ kind, path, text, sha256: content.sha256, bytes: content.bytes });
     this.#material.masked.push(...found.map((secret) => ({ where: path, ...secret })));
-    if (content.undecodable) this.skip(path, `sent, but for ${counted(content.undecodable, "character")} not in UTF-8`);
+    if (content.undecodable) this.note(path, `has ${counted(content.undecodable, "character")} not in UTF-8`);
   }
 
   addTooLarge(path: string, bytes: number): void {
@@ -61,6 +61,11 @@ export class Collection {
     if (skipped.some((entry) => entry.path === path && entry.reason === reason)) return;
     if (skipped.length < MAX_LISTED_SKIPS) skipped.push({ path, reason });
     else this.#unlistedSkips++;
+  }
+
+  /** For what is sent, but shortened or replaced. */
+  note(path: string, note: string): void {
+    this.#material.notes.push({ path, note });
   }
 
   finish(): Material {

@@ -15,6 +15,12 @@ export interface Skipped {
   reason: string;
 }
 
+/** Something that was sent, but shortened or replaced. The note completes a sentence that begins with the path. */
+export interface Note {
+  path: string;
+  note: string;
+}
+
 /** Says what was masked, never the value. */
 export interface Masked {
   /** A file's path, or a request field. */
@@ -26,5 +32,6 @@ export interface Masked {
 export interface Material {
   attachments: Attachment[];
   skipped: Skipped[];
+  notes: Note[];
   masked: Masked[];
 }

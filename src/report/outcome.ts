@@ -102,12 +102,14 @@ export function warnings(audit: Audit): string[] {
 }
 
 /** What was left out of the request or changed in it. */
-export function materialNotes({ masked = [], skipped = [] }: Pick<Audit, "masked" | "skipped">): string[] {
+export function materialNotes(facts: Pick<Audit, "masked" | "skipped" | "notes">): string[] {
+  const { masked = [], skipped = [] } = facts;
   return [
     ...masked.map(
       ({ where, kind, count }) => `Masked in ${where} (best effort): ${kind}${count > 1 ? ` × ${count}` : ""}`,
     ),
     ...skipped.map(({ path, reason }) => `Not sent: ${path} ${reason}`),
+    ...(facts.notes ?? []).map(({ path, note }) => `Note: ${path} ${note}`),
   ];
 }
 

@@ -23,7 +23,7 @@ export function digestOf(audit: Audit): string {
 }
 
 /** Lines that say what was masked or left out of a request. */
-export function materialNotesOf(facts: Pick<Audit, "masked" | "skipped">): string[] {
+export function materialNotesOf(facts: Pick<Audit, "masked" | "skipped" | "notes">): string[] {
   return materialNotes(facts);
 }
 

@@ -26,6 +26,10 @@ export const runFacts = {
     .optional()
     .describe("The rest of the request, masked."),
   skipped: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),
+  notes: z
+    .array(z.object({ path: z.string(), note: z.string() }))
+    .optional()
+    .describe("Material that was sent, but shortened or replaced."),
   masked: z.array(z.object({ where: z.string(), kind: z.string(), count: z.number() })).optional(),
   workspace: z.string().optional(),
   seed: z.string().optional().describe("Decides the order in which each seat reads its peers."),
