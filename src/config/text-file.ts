@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
+import { decode, isWellEncoded } from "../base/decode.js";
 import { errnoOf, messageOf, UsageError, type UsageErrorCode } from "../base/errors.js";
 import { grouped } from "../base/text.js";
 
@@ -50,13 +50,14 @@ export function readBytes(source: Source): Buffer {
   throw tooLarge(source);
 }
 
-/** UTF-8 or UTF-16. Any other encoding is refused, because a wrong guess would garble the text in silence. */
+/** UTF-8, or UTF-16 with a byte order mark. Anything else is refused, because a wrong guess would garble it. */
 export function decodeText(bytes: Buffer, { name, role, code }: Source): string {
-  const [first, second] = bytes;
-  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  const text = new TextDecoder(littleEndian ? "utf-16le" : bigEndian ? "utf-16be" : "utf-8").decode(bytes);
-  if (!text.includes("\0") && (littleEndian || bigEndian || isUtf8(bytes))) return text;
-  const line = text.slice(0, text.includes("\0") ? 0 : text.indexOf("\ufffd")).split("\n").length;
-  throw new UsageError(code, `${name}:${line}: the ${role} is not UTF-8 or UTF-16 text.`, "Save it as UTF-8.");
+  const text = decode(bytes);
+  const refuse = (character: string, problem: string): never => {
+    const line = text.slice(0, text.indexOf(character)).split("\n").length;
+    throw new UsageError(code, `${name}:${line}: the ${role} ${problem}.`, "Save it as UTF-8.");
+  };
+  if (text.includes("\0")) refuse("\0", "has zero bytes, so it is binary, UTF-32, or UTF-16 with no byte order mark");
+  if (text.includes("\ufffd") && !isWellEncoded(bytes)) refuse("\ufffd", "is not UTF-8 or UTF-16 text");
+  return text;
 }

@@ -31,6 +31,6 @@ export function isOutsideRoot({ root }: Scope, realPath: string): boolean {
 export function objectionTo(content: Content, { baselineSha256 }: Scope): string | undefined {
   if (content.kind === "unreadable") return content.why;
   if (content.kind === "binary")
-    return `is binary, or text in neither UTF-8 nor UTF-16 (${grouped(content.bytes)} bytes)`;
+    return `is binary, or UTF-16 with no byte order mark (${grouped(content.bytes)} bytes)`;
   return content.kind === "text" && content.sha256 === baselineSha256 ? BASELINE_COPY : undefined;
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
+import { decode, isWellEncoded } from "../base/decode.js";
 import { errnoOf, messageOf } from "../base/errors.js";
 
 export type Content =
@@ -9,8 +10,6 @@ export type Content =
   | { kind: "unreadable"; why: string };
 
 const SAMPLE_BYTES = 8192;
-/** A stray Latin-1 letter leaves a file readable; more than this share means another encoding, or no text at all. */
-const MAX_UNDECODABLE_SHARE = 0.1;
 
 const REASONS: Record<string, string> = {
   ENOENT: "does not exist",
@@ -30,18 +29,13 @@ export function whyUnreadable(error: unknown): string {
   return REASONS[errnoOf(error) ?? ""] ?? `cannot be read: ${messageOf(error)}`;
 }
 
-function encodingOf(data: Buffer): string {
-  if (data[0] === 0xff && data[1] === 0xfe) return "utf-16le";
-  return data[0] === 0xfe && data[1] === 0xff ? "utf-16be" : "utf-8";
-}
-
-export function contentOf(data: Buffer): Content {
+/** As for git, a zero byte makes a file binary. `encoding` comes from `loadEncoding`. */
+export function contentOf(data: Buffer, encoding?: string): Content {
   const bytes = data.length;
-  const text = new TextDecoder(encodingOf(data)).decode(data);
-  const undecodable = text.length - text.replaceAll("\ufffd", "").length;
-  if (text.includes("\0") || undecodable > Math.max(2, text.length * MAX_UNDECODABLE_SHARE)) {
-    return { kind: "binary", bytes };
-  }
+  const text = decode(data, encoding);
+  if (text.includes("\0")) return { kind: "binary", bytes };
+  const replacements = text.length - text.replaceAll("\ufffd", "").length;
+  const undecodable = replacements > 0 && !isWellEncoded(data, encoding) ? replacements : 0;
   return { kind: "text", text, sha256: sha256Of(data), bytes, undecodable };
 }
 
@@ -58,16 +52,16 @@ async function readUpTo(file: FileHandle, limit: number): Promise<Buffer> {
 }
 
 /** Never waits on a pipe or a device, never holds much more than `maxBytes`, and never rejects. */
-export async function readTextFile(path: string, maxBytes: number): Promise<Content> {
+export async function readTextFile(path: string, maxBytes: number, encoding?: string): Promise<Content> {
   let file: FileHandle | undefined;
   try {
     const stats = await stat(path);
     if (!stats.isFile()) return { kind: "unreadable", why: "is not a regular file" };
     file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const data = await readUpTo(file, stats.size > maxBytes ? SAMPLE_BYTES : maxBytes + 1);
-    if (stats.size <= maxBytes && data.length <= maxBytes) return contentOf(data);
+    if (stats.size <= maxBytes && data.length <= maxBytes) return contentOf(data, encoding);
     const bytes = Math.max(stats.size, data.length);
-    return { kind: contentOf(data).kind === "binary" ? "binary" : "too_large", bytes };
+    return { kind: contentOf(data, encoding).kind === "binary" ? "binary" : "too_large", bytes };
   } catch (error) {
     return { kind: "unreadable", why: whyUnreadable(error) };
   } finally {

@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { decode } from "../base/decode.js";
 import { UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
@@ -39,7 +40,7 @@ export function citedFile(workspace: string, path: string): string | undefined {
     const real = realpathSync(resolve(workspace, path));
     const stats = statSync(real);
     return isWithin(workspace, real) && stats.isFile() && stats.size <= MAX_CITED_FILE_BYTES
-      ? readFileSync(real, "utf8")
+      ? decode(readFileSync(real))
       : undefined;
   } catch {
     return undefined;

@@ -29,7 +29,6 @@ describe("a config as people save it", () => {
     ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
     ["UTF-16", utf16(`\ufeff${CLEAN}`)],
     ["big-endian UTF-16", utf16(`\ufeff${CLEAN}`).swap16()],
-    ["UTF-16 with no BOM", utf16(CLEAN)],
     ["comments", `// mine\n${CLEAN.replace('"quorum"', '/* two */ "quorum"')}`],
     ["trailing commas", CLEAN.replace('"text"', '"text",').replace(": 2", ": 2,")],
     ["no-break spaces", CLEAN.replaceAll("  ", "\u00a0\u00a0")],
@@ -69,6 +68,7 @@ describe("a bad config names the line, the field and the fix", () => {
     ["[]", /object/],
     ["", /is empty/],
     [Buffer.from('{\n"a": "caf\xe9"}', "latin1"), /:2: .*Save it as UTF-8/],
+    [Buffer.from(CLEAN, "utf16le"), /:1: .*UTF-16 with no byte order mark.*Save it as UTF-8/],
     ["[".repeat(200_000), /at most 64 levels/],
     [" ".repeat(1_000_001), /at most 1,000,000 bytes/],
   ])("case %#", (content, expected) => {

@@ -48,14 +48,14 @@ describe("names", () => {
 
   test("UTF-16 and a BOM read as the plain text, and a stray byte is reported", async () => {
     const utf16 = Buffer.from("\ufeff圆桌 ok", "utf16le");
-    const { attachments, skipped } = await project({
+    const { attachments, notes } = await project({
       be: Buffer.from(utf16).swap16(),
       bom: "\ufeff圆桌 ok",
       latin: Buffer.from("caf\xe9", "latin1"),
       le: utf16,
     }).gather({ files: ["."] });
     expect(attachments.map(({ text }) => text)).toEqual(["圆桌 ok", "圆桌 ok", "caf\ufffd", "圆桌 ok"]);
-    expect(skipped).toEqual([{ path: "latin", reason: expect.stringContaining("1 character not in UTF-8") }]);
+    expect(notes).toEqual([{ path: "latin", note: expect.stringContaining("not in UTF-8") }]);
   });
 });
 
@@ -111,7 +111,7 @@ describe("what cannot be sent", () => {
     expect(error.message.split("\n")).toEqual([
       "mian.ts does not exist (did you mean main.ts?).",
       "*.py matches no file.",
-      "logo.png is binary, or text in neither UTF-8 nor UTF-16 (8 bytes).",
+      "logo.png is binary, or UTF-16 with no byte order mark (8 bytes).",
       "pipe is not a regular file.",
       "loop is a loop of symbolic links.",
       "Standard input is empty.",

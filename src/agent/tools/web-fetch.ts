@@ -3,6 +3,7 @@ import { get as getHttp, type IncomingMessage } from "node:http";
 import { get as getHttps } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import * as z from "zod";
+import { decode, loadEncoding } from "../../base/decode.js";
 import { VERSION } from "../../base/version.js";
 import { type Tool, typedTool } from "../../seats/loop/tool.js";
 import { isPublicAddress } from "../public-address.js";
@@ -40,25 +41,20 @@ function request(url: URL, admits: Admits, signal: AbortSignal): Promise<Incomin
   );
 }
 
-function decoderFor(contentType: string): InstanceType<typeof TextDecoder> {
-  try {
-    return new TextDecoder(/charset="?([\w-]+)/i.exec(contentType)?.[1]);
-  } catch {
-    return new TextDecoder();
-  }
-}
-
 async function textOf(response: IncomingMessage): Promise<string> {
   const type = response.headers["content-type"] ?? "text/plain";
   if (!/^text\/|json|xml|javascript|yaml/i.test(type)) throw new Error(`It is ${type}, not text.`);
-  const decoder = decoderFor(type);
-  let body = "";
+  const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of response) {
-    body += decoder.decode(chunk, { stream: true });
+    chunks.push(chunk);
     bytes += chunk.length;
     if (bytes > MAX_BYTES) break;
   }
+  // As browsers do, pass over a charset that is not known.
+  const charset = /charset="?([\w-]+)/i.exec(type)?.[1];
+  const encoding = charset === undefined ? undefined : await loadEncoding(charset).catch(() => undefined);
+  const body = decode(Buffer.concat(chunks), encoding);
   const note = bytes > MAX_BYTES ? "\n[The rest was not downloaded.]" : "";
   return (/html/i.test(type) ? (await import("../page-text.js")).pageText(body) : body) + note;
 }
