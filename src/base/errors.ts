@@ -44,6 +44,18 @@ export class UsageError extends Error {
   }
 }
 
+export interface Fix {
+  type: "command" | "text";
+  text: string;
+}
+
+/** In stored records and JSON output, a hint that is only a command has the form "Run: COMMAND". */
+export function parseHint(hint: string): Fix {
+  return hint.startsWith("Run: ")
+    ? { type: "command", text: hint.slice("Run: ".length) }
+    : { type: "text", text: hint };
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -19,6 +19,11 @@ export function printable(text: string): string {
   });
 }
 
+/** Printable text that cannot start a line of its own. */
+export function printableLine(text: string): string {
+  return printable(text).replace(/[\n\u2028\u2029]+/g, " ");
+}
+
 /** "a, b and c" */
 export function listed(items: readonly string[], conjunction = "and"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;

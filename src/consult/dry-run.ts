@@ -1,6 +1,6 @@
 import type { Host } from "../base/host.js";
-import { counted, grouped, printable } from "../base/text.js";
-import { materialNotes } from "../report/outcome.js";
+import { counted, grouped, printable, printableLine } from "../base/text.js";
+import { describeMaterial } from "../report/run-lines.js";
 import { firstPrompt } from "../table/prompts.js";
 import type { Plan } from "./plan.js";
 import { playerOf } from "./run.js";
@@ -56,9 +56,11 @@ export function renderDryRun(preview: DryRun): string {
       ({ label, prompt_chars, prompt_bytes }) =>
         `${label} would get ${counted(prompt_chars, "character")} (${grouped(prompt_bytes)} bytes)`,
     ),
-    ...preview.files.map(({ kind, path, bytes }) => `Includes ${kind} ${path} (${counted(bytes, "byte")})`),
-    ...materialNotes(preview),
-    ...preview.warnings.map((warning) => `Warning: ${warning}`),
+    ...preview.files.map(
+      ({ kind, path, bytes }) => `Includes ${kind} ${printableLine(path)} (${counted(bytes, "byte")})`,
+    ),
+    ...describeMaterial(preview),
+    ...preview.warnings.map((warning) => `Warning: ${printableLine(warning)}`),
     "",
     "Every seat would get this in round 1. Round 2 adds the answers.",
     "-".repeat(72),

@@ -1,22 +1,23 @@
-import { counted, printable } from "../base/text.js";
+import { parseHint } from "../base/errors.js";
+import { counted, printableLine } from "../base/text.js";
 import type { Check, DoctorReport } from "./check.js";
 
 const MARKS: Record<Check["status"], string> = { ok: "✓", warning: "!", problem: "✗", not_checked: "-" };
 
-function lines(checks: Check[], indent: string): string[] {
+function renderChecks(checks: Check[], indent: string): string[] {
   return checks.flatMap(({ name, status, message, hint }) => [
     `${indent}${MARKS[status]} ${name}: ${status === "not_checked" ? `not checked (${message})` : message}`,
-    ...(hint ? [`${indent}  Fix: ${hint.replace(/^Run: /, "")}`] : []),
+    ...(hint ? [`${indent}  Fix: ${parseHint(hint).text}`] : []),
   ]);
 }
 
 export function renderDoctorReport({ ok, usable, quorum, checks, seats }: DoctorReport): string {
   const parts = [
-    ...lines(checks, ""),
+    ...renderChecks(checks, ""),
     ...seats.flatMap((seat) => [
       "",
       `${seat.label} (${seat.id}): ${seat.usable ? "usable" : "not usable"}`,
-      ...lines(seat.checks, "  "),
+      ...renderChecks(seat.checks, "  "),
     ]),
     "",
     `${usable} of ${counted(seats.length, "seat")} usable; the quorum is ${quorum}.`,
@@ -27,5 +28,5 @@ export function renderDoctorReport({ ok, usable, quorum, checks, seats }: Doctor
           "To see a consultation with no account: superbrain demo",
         ]),
   ];
-  return `${printable(parts.join("\n"))}\n`;
+  return `${parts.map(printableLine).join("\n")}\n`;
 }

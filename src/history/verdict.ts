@@ -9,7 +9,7 @@ import { reopenRun } from "../runs/reopen-run.js";
 import { findRun } from "../runs/stored-run.js";
 import { matchChoice } from "../table/stance.js";
 
-export function seatNamed(audit: Audit, name: string): string {
+function seatNamed(audit: Audit, name: string): string {
   const seat = audit.seats.find(({ id, label }) =>
     [id, label].some((known) => known.toLowerCase() === name.toLowerCase()),
   );
@@ -63,4 +63,8 @@ export async function recordVerdict(reference: string, given: Verdict, host: Hos
       "Free some space, and record it again.",
     );
   return updated;
+}
+
+export function resolveSeatOrChair(audit: Audit, name: string | undefined): string | undefined {
+  return name === undefined || name === audit.chair?.id ? name : seatNamed(audit, name);
 }

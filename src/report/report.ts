@@ -1,54 +1,62 @@
-import { counted, printable } from "../base/text.js";
-import type { Audit } from "../runs/audit.js";
-import type { JournalEntry } from "../runs/journal.js";
-import { renderDigest } from "./digest.js";
-import { materialNotes } from "./outcome.js";
-import { renderAnswers, renderEverything } from "./transcript.js";
+import { type Fix, parseHint } from "../base/errors.js";
+import type { Attempt, Audit, AuditSeat } from "../runs/audit.js";
+import { finalAnswerOf, seatsThatAnswered } from "../runs/fold.js";
+import { type Conclusions, drawConclusions } from "./conclusions.js";
 
-export interface Selection {
-  seat?: string | undefined;
-  round?: number | undefined;
+/** One attempt at one call, by a seat or the chair. */
+export interface ReportedCall {
+  seat: AuditSeat;
+  role: "seat" | "chair";
+  attempt: Attempt;
+  /** Who stood behind each label in its prompt. */
+  peers: { label: string; name: string }[];
+  /** The seat's last successful call. */
+  isFinal: boolean;
+  /** The seat's last call, whether or not it succeeded. */
+  isLatest: boolean;
 }
 
-export interface SentPrompt {
-  seat: string;
-  round: number;
-  chair?: true | undefined;
-  prompt: string;
+/** The facts that every rendering shows. They come from the audit record alone. */
+export interface Report {
+  run: Omit<Audit, "seats" | "chair" | "tally">;
+  /** How many seats answered in the last round that began. */
+  attendance: { round: number; answered: number; seats: number };
+  calls: ReportedCall[];
+  canResume: boolean;
+  /** Absent for an agent's run and a thread's turn. */
+  conclusions: Conclusions | undefined;
 }
 
-/** The bounded Markdown summary that every face shows by default. */
-export function digestOf(audit: Audit): string {
-  return renderDigest(audit);
+function listCalls(audit: Audit, seat: AuditSeat, role: ReportedCall["role"]): ReportedCall[] {
+  const findName = (id: string): string => audit.seats.find((peer) => peer.id === id)?.label ?? id;
+  const attempts = seat.rounds.flatMap((entry) => [...(entry.attempts ?? []), entry]);
+  return attempts.map((attempt) => ({
+    seat,
+    role,
+    attempt,
+    peers: attempt.peers?.map(({ label, seat: id }) => ({ label, name: findName(id) })) ?? [],
+    isFinal: attempt === finalAnswerOf(seat),
+    isLatest: attempt === attempts.at(-1),
+  }));
 }
 
-/** Lines that say what was masked or left out of a request. */
-export function materialNotesOf(facts: Pick<Audit, "masked" | "skipped" | "notes">): string[] {
-  return materialNotes(facts);
+export function buildReport(audit: Audit): Report {
+  const { seats, chair } = audit;
+  const round = Math.max(1, ...seats.flatMap(({ rounds }) => rounds.map((entry) => entry.round)));
+  const isConsultation = audit.kind === "consultation";
+  return {
+    run: audit,
+    attendance: { round, answered: seatsThatAnswered(audit, round).length, seats: seats.length },
+    calls: [
+      ...seats.flatMap((seat) => listCalls(audit, seat, "seat")),
+      ...(chair ? listCalls(audit, chair, "chair") : []),
+    ],
+    canResume: isConsultation && audit.stopped?.reason !== "too_few_seats",
+    conclusions: isConsultation ? drawConclusions(audit) : undefined,
+  };
 }
 
-/** Whole answers: all of the run, or those of one seat or round. */
-export function transcriptOf(audit: Audit, { seat, round }: Selection = {}): string {
-  if (seat === undefined && round === undefined) return renderEverything(audit);
-  const seats = [...audit.seats, ...(audit.chair ? [audit.chair] : [])];
-  return renderAnswers(
-    audit,
-    seats.filter(({ id }) => seat === undefined || id === seat),
-    round,
-  );
-}
-
-export function promptsOf(entries: readonly JournalEntry[], selection: Selection = {}): SentPrompt[] {
-  return entries
-    .filter((entry) => entry.type === "call_started")
-    .filter(({ seat, round }) => seat === (selection.seat ?? seat) && round === (selection.round ?? round))
-    .map(({ seat, round, chair, prompt }) => ({ seat, round, chair, prompt }));
-}
-
-export function renderPrompts(prompts: readonly SentPrompt[]): string {
-  const parts = prompts.map(
-    ({ seat, round, chair, prompt }) =>
-      `===== To ${seat}, ${chair ? "as chair" : `round ${round}`} (${counted(prompt.length, "character")}) =====\n${prompt}\n`,
-  );
-  return printable(parts.join("\n") || "No prompt was sent.\n");
+/** A diagnosis of the whole run makes a seat's own hint misleading, unless its program is missing. */
+export function chooseFix({ diagnosis }: Report["run"], { error }: Attempt): Fix | undefined {
+  return error && (!diagnosis || error.code === "not_installed") ? parseHint(error.hint) : undefined;
 }

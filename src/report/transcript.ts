@@ -1,44 +1,76 @@
-import { printable } from "../base/text.js";
-import type { Audit, AuditSeat } from "../runs/audit.js";
-import { quoted, titleOf } from "./answers.js";
-import { failures, footer, headline, materialNotes, notes, section, warnings } from "./outcome.js";
-import { changes, dissent, positions, ranking, split } from "./views.js";
+import { counted, printable } from "../base/text.js";
+import type { JournalEntry } from "../runs/journal.js";
+import { composeConclusions } from "./conclusion-lines.js";
+import { type Block, line, list, paragraph, section } from "./document.js";
+import type { Report, ReportedCall } from "./report.js";
+import {
+  composeCallTitle,
+  composeFailures,
+  composeFooter,
+  composeOpening,
+  describeMaterial,
+  describeWarnings,
+  QUESTION_CHARS,
+} from "./run-lines.js";
 
-/** Every attempt of these seats, whole. */
-export function renderAnswers(audit: Audit, seats: readonly AuditSeat[], round?: number): string {
-  const parts = seats.flatMap((seat) =>
-    seat.rounds
-      .filter((entry) => round === undefined || entry.round === round)
-      .flatMap((entry) => [...(entry.attempts ?? []), entry])
-      .flatMap((attempt) => [
-        titleOf(audit, seat, attempt),
-        ...(attempt.running ? ["Still answering."] : []),
-        ...(attempt.error ? [`Failed (${attempt.error.code}): ${attempt.error.message}`] : []),
-        ...[attempt.text, attempt.partial_text].flatMap((text) => (text ? [quoted(text)] : [])),
-      ]),
-  );
-  return `${printable(parts.join("\n\n") || "No call was made.")}\n`;
+interface CallFilter {
+  seat?: string | undefined;
+  round?: number | undefined;
 }
 
-/** What the digest says, with both rounds and no limit on length. */
-export function renderEverything(audit: Audit): string {
-  const views =
-    audit.kind === "consultation" ? [positions, split, changes, dissent, ranking].flatMap((view) => view(audit)) : [];
-  const files = audit.files.map(({ path, bytes, sha256 }) => `${path} (${bytes} bytes, sha256 ${sha256})`);
-  const parts = [
-    headline(audit),
-    ...notes(audit),
-    ...(audit.question.length > 400 || audit.question.includes("\n") ? [quoted(audit.question)] : []),
-    ...views,
-    ...warnings(audit),
-    ...section("Answers", [renderAnswers(audit, [...audit.seats, ...(audit.chair ? [audit.chair] : [])]).trimEnd()]),
-    ...failures(audit),
-    ...section(
-      "Material",
-      [...files, ...materialNotes(audit)].map((line) => `- ${line}`),
-    ),
-    ...section("Baseline", audit.baseline?.text ? [quoted(audit.baseline.text)] : []),
-    footer(audit),
+type SentPrompt = Pick<Extract<JournalEntry, { type: "call_started" }>, "seat" | "round" | "chair" | "prompt">;
+
+const quote = (text: string | undefined): Block[] => (text ? [{ type: "quote", text }] : []);
+
+function composeCalls(calls: ReportedCall[]): Block[] {
+  if (calls.length === 0) return [paragraph(line`No call was made.`)];
+  return calls.flatMap((call) => {
+    const { running, error, text, partial_text } = call.attempt;
+    return [
+      ...composeCallTitle(call),
+      ...(running ? [paragraph(line`Still answering.`)] : []),
+      ...(error ? [paragraph(line`Failed (${error.code}): ${error.message}`)] : []),
+      ...quote(text),
+      ...quote(partial_text),
+    ];
+  });
+}
+
+/** The whole run with no limit on length, or only the answers of one seat or round. */
+export function composeTranscript(report: Report, { seat, round }: CallFilter = {}): Block[] {
+  const { run, calls } = report;
+  if (seat !== undefined || round !== undefined) {
+    return composeCalls(
+      calls.filter(
+        (call) => call.seat.id === (seat ?? call.seat.id) && call.attempt.round === (round ?? call.attempt.round),
+      ),
+    );
+  }
+  const files = run.files.map(({ path, bytes, sha256 }) => line`${path} (${bytes} bytes, sha256 ${sha256})`);
+  return [
+    ...composeOpening(report),
+    ...(run.question.length > QUESTION_CHARS || run.question.includes("\n") ? quote(run.question) : []),
+    ...composeConclusions(report),
+    ...section("Warnings", list(describeWarnings(report))),
+    ...section("Answers", composeCalls(calls)),
+    ...composeFailures(report),
+    ...section("Material", list([...files, ...describeMaterial(run).map((note) => line`${note}`)])),
+    ...section("Baseline", quote(run.baseline?.text)),
+    ...composeFooter(report),
   ];
-  return `${printable(parts.join("\n\n"))}\n`;
+}
+
+export function listPrompts(entries: readonly JournalEntry[], filter: CallFilter): SentPrompt[] {
+  return entries
+    .filter((entry) => entry.type === "call_started")
+    .filter(({ seat, round }) => seat === (filter.seat ?? seat) && round === (filter.round ?? round))
+    .map(({ seat, round, chair, prompt }) => ({ seat, round, chair, prompt }));
+}
+
+export function renderPrompts(prompts: readonly SentPrompt[]): string {
+  const parts = prompts.map(
+    ({ seat, round, chair, prompt }) =>
+      `===== To ${seat}, ${chair ? "as chair" : `round ${round}`} (${counted(prompt.length, "character")}) =====\n${prompt}\n`,
+  );
+  return printable(parts.join("\n") || "No prompt was sent.\n");
 }

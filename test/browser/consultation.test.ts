@@ -62,7 +62,7 @@ test("a run of another process appears, streams, survives a broken connection an
     "SQLite 1 Ash 2 Ash Elm moved",
     "Postgres 2 Elm Oak 1 Oak",
   ]);
-  const findings = await page.locator(".findings li").allInnerTexts();
+  const findings = await page.locator(".report-lines li").allInnerTexts();
   expect(findings).toContain("Oak holds Postgres: Use Postgres.");
   for (const finding of findings) expect(digest.replaceAll("**", "")).toContain(finding);
   await page.getByRole("button", { name: "Round 1" }).click();

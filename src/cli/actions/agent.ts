@@ -5,13 +5,14 @@ import { UsageError } from "../../base/errors.js";
 import { currentHost, type Host } from "../../base/host.js";
 import { clip, duration, grouped, oneLine, printable } from "../../base/text.js";
 import { requestFromFlags } from "../../consult/request.js";
+import { line } from "../../report/document.js";
 import type { Agent, AgentEvent, AgentOptions, AgentResult, Policy, Task } from "../../seats/agent.js";
 import { EXIT } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { stopOnSignals } from "../signals.js";
 import { terminalConfirmation, terminalQuestions } from "./agent-prompts.js";
 import type { SeatFlags } from "./flags.js";
-import { printMarkdown } from "./result.js";
+import { loadTerminalStyle, printDocument } from "./result.js";
 
 export interface AgentFlags extends SeatFlags {
   file?: string[];
@@ -119,9 +120,13 @@ async function runAgents(seats: string[], task: Task, flags: AgentFlags, host: H
 }
 
 async function printAnswer({ seat, text, output }: AgentResult, withHeading: boolean): Promise<void> {
-  if (withHeading) await printMarkdown(`## ${seat}\n\n`);
+  if (withHeading) {
+    await printDocument([{ type: "heading", level: 2, line: line`${seat}` }]);
+    print("\n");
+  }
+  const style = await loadTerminalStyle();
   if (output !== undefined) printJson(output);
-  else if (text) await printMarkdown(`${printable(text)}\n`);
+  else if (text) print(`${style ? style.quote(printable(text)) : printable(text)}\n`);
   if (withHeading) print("\n");
 }
 

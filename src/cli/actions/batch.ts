@@ -4,7 +4,10 @@ import { type Batch, planBatch } from "../../consult/batch/plan.js";
 import { type LineResult, previewBatch, runBatch, type Step } from "../../consult/batch/run.js";
 import { Scoreboard } from "../../consult/batch/scoreboard.js";
 import type { Score } from "../../history/score.js";
-import { materialNotesOf, transcriptOf } from "../../report/report.js";
+import { renderMarkdown } from "../../report/markdown.js";
+import { buildReport } from "../../report/report.js";
+import { describeMaterial } from "../../report/run-lines.js";
+import { composeTranscript } from "../../report/transcript.js";
 import { exitCodeFor } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { createBatchProgress } from "../progress/batch.js";
@@ -87,7 +90,7 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
     () => process.stdin,
     host,
   );
-  for (const note of new Set(planned.lines.flatMap(({ plan }) => materialNotesOf(plan.header)))) tell(note);
+  for (const note of new Set(planned.lines.flatMap(({ plan }) => describeMaterial(plan.header)))) tell(note);
   if (flags.dryRun) return dryRun(planned, flags, host);
 
   const interruption = stopOnSignals();
@@ -102,7 +105,7 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
     progress.accept(result, () => {
       records?.accept(result, index);
       // With no record to `show` later, this is the only copy of the answers.
-      if (audit?.unsaved && !records) print(transcriptOf(audit));
+      if (audit?.unsaved && !records) print(renderMarkdown(composeTranscript(buildReport(audit))));
       if (audit?.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
     });
   };

@@ -2,7 +2,7 @@ import { UsageError } from "../../base/errors.js";
 import { currentHost } from "../../base/host.js";
 import { planConsultation } from "../../consult/plan.js";
 import { requestFromFlags } from "../../consult/request.js";
-import { materialNotesOf } from "../../report/report.js";
+import { describeMaterial } from "../../report/run-lines.js";
 import { refuseInsideSeat } from "../../table/seating.js";
 import { print, printJson, tell } from "../print.js";
 import type { LimitFlags, ResultFlags, TableFlags } from "./flags.js";
@@ -49,6 +49,6 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
     const preview = await dryRun(plan, host);
     return flags.json ? printJson(preview) : print(renderDryRun(preview));
   }
-  for (const note of materialNotesOf(plan.header)) tell(note);
+  for (const note of describeMaterial(plan.header)) tell(note);
   await hold(plan, flags, host);
 }

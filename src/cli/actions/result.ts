@@ -1,20 +1,28 @@
-import { digestOf, transcriptOf } from "../../report/report.js";
+import { composeDigest } from "../../report/digest.js";
+import type { Block } from "../../report/document.js";
+import { renderMarkdown, type Style } from "../../report/markdown.js";
+import { buildReport } from "../../report/report.js";
+import { composeTranscript } from "../../report/transcript.js";
 import type { Audit } from "../../runs/audit.js";
 import { exitCodeFor } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import type { ResultFlags } from "./flags.js";
 
-export async function printMarkdown(markdown: string): Promise<void> {
-  print(
-    process.stdout.isTTY ? (await import("../terminal-markdown.js")).forTerminal(markdown, process.stdout) : markdown,
-  );
+/** Undefined when stdout is not a terminal. */
+export async function loadTerminalStyle(): Promise<Style | undefined> {
+  return process.stdout.isTTY ? (await import("../terminal.js")).createTerminalStyle(process.stdout) : undefined;
+}
+
+export async function printDocument(blocks: Block[]): Promise<void> {
+  print(renderMarkdown(blocks, await loadTerminalStyle()));
 }
 
 /** Prints a run's record or digest, and sets the exit code by its status. */
 export async function printResult(audit: Audit, flags: ResultFlags): Promise<void> {
   // With no record to `show` later, a digest that cut an answer would lose it.
+  const compose = audit.unsaved ? composeTranscript : composeDigest;
   if (flags.json) printJson(audit);
-  else await printMarkdown(audit.unsaved ? transcriptOf(audit) : digestOf(audit));
+  else await printDocument(compose(buildReport(audit)));
   if (audit.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
   if (flags.json && audit.diagnosis) tell(`${audit.diagnosis.message}\n${audit.diagnosis.hint}`);
   process.exitCode = exitCodeFor(audit.status, flags);

@@ -1,18 +1,20 @@
 import { currentHost } from "../../base/host.js";
-import { seatNamed } from "../../history/verdict.js";
-import { digestOf, promptsOf, renderPrompts, transcriptOf } from "../../report/report.js";
+import { resolveSeatOrChair } from "../../history/verdict.js";
+import { composeDigest } from "../../report/digest.js";
+import { buildReport } from "../../report/report.js";
+import { composeTranscript, listPrompts, renderPrompts } from "../../report/transcript.js";
 import { findRun } from "../../runs/stored-run.js";
 import { print, printJson } from "../print.js";
 import type { ShowFlags } from "./flags.js";
-import { printMarkdown } from "./result.js";
+import { printDocument } from "./result.js";
 
 export async function show(id: string, flags: ShowFlags): Promise<void> {
   if (flags.html) return (await import("./show-html.js")).showHtml(id, flags);
   const { audit, entries } = findRun(id, currentHost());
-  const seat = flags.seat === undefined || flags.seat === audit.chair?.id ? flags.seat : seatNamed(audit, flags.seat);
+  const seat = resolveSeatOrChair(audit, flags.seat);
   const selection = { seat, round: flags.round };
   if (flags.prompts) {
-    const prompts = promptsOf(entries, selection);
+    const prompts = listPrompts(entries, selection);
     return flags.json ? printJson({ id: audit.id, prompts }) : print(renderPrompts(prompts));
   }
   if (flags.json) {
@@ -25,5 +27,6 @@ export async function show(id: string, flags: ShowFlags): Promise<void> {
       })),
     });
   }
-  await printMarkdown(flags.full || seat || flags.round ? transcriptOf(audit, selection) : digestOf(audit));
+  const report = buildReport(audit);
+  await printDocument(flags.full || seat || flags.round ? composeTranscript(report, selection) : composeDigest(report));
 }

@@ -1,8 +1,10 @@
 // The tools that act on one run and call no model.
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
-import { recordVerdict, seatNamed } from "../../history/verdict.js";
-import { transcriptOf } from "../../report/report.js";
+import { recordVerdict, resolveSeatOrChair } from "../../history/verdict.js";
+import { renderMarkdown } from "../../report/markdown.js";
+import { buildReport } from "../../report/report.js";
+import { composeTranscript } from "../../report/transcript.js";
 import { verdictSchema } from "../../runs/header.js";
 import { cancelRun, findRun } from "../../runs/stored-run.js";
 import { defineTool, LOCAL_READ, LOCAL_WRITE, type Tool } from "../tool.js";
@@ -39,8 +41,8 @@ whole answers instead, a page at a time: use that when the digest has cut an ans
       const { audit } = findRun(id, host);
       const result = runResult(audit);
       if (name === undefined && round === undefined && !full) return result;
-      const seat = name === undefined || name === audit.chair?.id ? name : seatNamed(audit, name);
-      const page = pageOf(transcriptOf(audit, { seat, round }), offset);
+      const transcript = composeTranscript(buildReport(audit), { seat: resolveSeatOrChair(audit, name), round });
+      const page = pageOf(renderMarkdown(transcript), offset);
       const next = page.next_offset ? `For the rest, call again with offset ${page.next_offset}.` : result.data.next;
       const data = { id: audit.id, status: audit.status, next, ...page };
       return { data, text: resultText(data, page.answers) };

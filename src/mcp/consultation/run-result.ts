@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
-import { digestOf } from "../../report/report.js";
+import { renderDigest } from "../../report/digest.js";
 import { type Audit, statusSchema } from "../../runs/audit.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import { waitForRun } from "../../runs/stored-run.js";
@@ -47,7 +47,7 @@ export function resultText({ id, status, next }: Omit<RunResult["data"], "digest
 }
 
 export function runResult(audit: Audit): RunResult {
-  const data = { id: audit.id, status: audit.status, digest: digestOf(audit), next: nextStep(audit) };
+  const data = { id: audit.id, status: audit.status, digest: renderDigest(audit), next: nextStep(audit) };
   return { data, text: resultText(data, data.digest) };
 }
 

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { describeChanges, describeDissent, describePositions } from "../../../report/conclusion-lines.js";
+import { describeWarnings } from "../../../report/run-lines.js";
 import type { AuditSeat } from "../../../runs/audit.js";
 import { latestCall } from "../../data/calls.js";
 import { Choice, ProblemNote } from "../parts.js";
-import { Decision, FindingList } from "./outcome.js";
+import { Decision, ReportList } from "./outcome.js";
 import type { Run } from "./run.js";
 import { SeatCard } from "./seat-card.js";
 import { Split } from "./split.js";
@@ -45,23 +47,25 @@ function Seats({ run }: { run: Run }): VNode {
 }
 
 export function Answers({ run }: { run: Run }): VNode {
-  const { audit, findings, calls } = run;
+  const { audit, report, calls } = run;
+  const dissent = report.conclusions ? describeDissent(report.conclusions) : [];
+  const changes = report.conclusions ? describeChanges(report.conclusions) : [];
   const synthesis = calls.findLast(({ isChair }) => isChair);
   const isTallied = audit.request?.choices !== undefined || audit.request?.short_answer;
   return (
     <>
       {audit.diagnosis && <ProblemNote problem={audit.diagnosis} />}
-      {!isTallied && <FindingList audit={audit} title="Positions" findings={findings.positions} />}
+      {!isTallied && <ReportList audit={audit} title="Positions" lines={describePositions(report)} />}
       <div class="row">
         {isTallied && (audit.tally.length > 0 || audit.status === "running") && <Split audit={audit} />}
-        {findings.dissent.length + findings.changes.length > 0 && (
+        {dissent.length + changes.length > 0 && (
           <div class="conclusions">
-            <FindingList audit={audit} title="Dissent" findings={findings.dissent} />
-            <FindingList audit={audit} title="Who moved" findings={findings.changes} />
+            <ReportList audit={audit} title="Dissent" lines={dissent} />
+            <ReportList audit={audit} title="Who moved" lines={changes} />
           </div>
         )}
       </div>
-      <FindingList audit={audit} title="Warnings" findings={findings.warnings} class="warn" />
+      <ReportList audit={audit} title="Warnings" lines={describeWarnings(report)} class="warn" />
       {synthesis && <SeatCard run={run} seat={synthesis.seat} call={synthesis} />}
       <Seats run={run} />
       <Decision audit={audit} />

@@ -1,13 +1,14 @@
 import type { Change } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { describeChanges, describeRanking } from "../../../report/conclusion-lines.js";
 import type { Audit } from "../../../runs/audit.js";
 import { type Call, latestCall } from "../../data/calls.js";
-import { proseOf } from "../../data/findings.js";
+import { proseOf } from "../../data/prose.js";
 import { wordChanges } from "../../data/word-changes.js";
 import { Markdown } from "../markdown.js";
 import { type Cast, MarkedText } from "../marked-text.js";
-import { FindingList } from "./outcome.js";
+import { ReportList } from "./outcome.js";
 import { castOf, colourOf, type Run } from "./run.js";
 import { Stance } from "./seat-card.js";
 import { SeatName } from "./seat-name.js";
@@ -56,12 +57,20 @@ function Comparison({ audit, first, second }: { audit: Audit; first: Call; secon
 }
 
 /** Each seat's first answer beside its revision. */
-export function Changes({ run: { audit, calls, findings } }: { run: Run }): VNode {
+export function Changes({
+  run: {
+    audit,
+    calls,
+    report: { conclusions },
+  },
+}: {
+  run: Run;
+}): VNode {
   return (
     <>
       <div class="row">
-        <FindingList audit={audit} title="Who moved" findings={findings.changes} />
-        <FindingList audit={audit} title="Peers' ranking" findings={findings.ranking} />
+        <ReportList audit={audit} title="Who moved" lines={conclusions && describeChanges(conclusions)} />
+        <ReportList audit={audit} title="Peers' ranking" lines={conclusions && describeRanking(conclusions)} />
       </div>
       {audit.seats.map((seat) => {
         const [first, second] = [latestCall(calls, seat, 1), latestCall(calls, seat, 2)];

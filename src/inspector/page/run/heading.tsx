@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import { clip, duration, printable } from "../../../base/text.js";
+import { describeAttendance, describeNotes } from "../../../report/run-lines.js";
 import { useElapsed } from "../live.js";
 import { StatusBadge, When } from "../parts.js";
 import { linkTo } from "../route.js";
+import { ReportLine } from "./outcome.js";
 import type { Run } from "./run.js";
 
 const TITLE_CHARS = 280;
@@ -12,13 +14,18 @@ function Clock({ run }: { run: Run }): VNode {
 }
 
 export function Heading({ run }: { run: Run }): VNode {
-  const { audit, findings, source } = run;
+  const { audit, report, source } = run;
+  const { demo, stopped, resumed, verdict } = describeNotes(report);
   const { follows } = audit;
   return (
     <header class="heading">
       <p class="headline" role="status">
         <StatusBadge status={audit.status} />
-        {audit.kind === "consultation" ? findings.headline : <span class="tag">{audit.kind}</span>}
+        {audit.kind === "consultation" ? (
+          <ReportLine audit={audit} line={describeAttendance(report)} />
+        ) : (
+          <span class="tag">{audit.kind}</span>
+        )}
       </p>
       <h1>{printable(clip(audit.question, TITLE_CHARS))}</h1>
       <p class="facts">
@@ -29,12 +36,14 @@ export function Heading({ run }: { run: Run }): VNode {
         {audit.question.length > TITLE_CHARS && <a href={linkTo(audit.id, "request")}>the whole question</a>}
         {source === "file" && audit.status === "running" && <strong>saved before the run ended</strong>}
       </p>
-      {findings.notes.map(({ lead, text }) => (
-        <p class="note">
-          <strong>{lead}</strong>
-          {text}
-        </p>
-      ))}
+      {[demo, stopped, resumed, verdict].map(
+        (note) =>
+          note && (
+            <p class="note">
+              <ReportLine audit={audit} line={note} />
+            </p>
+          ),
+      )}
     </header>
   );
 }

@@ -1,29 +1,44 @@
 import type { VNode } from "preact";
-import { printable } from "../../../base/text.js";
+import { printable, printableLine } from "../../../base/text.js";
+import type { Line } from "../../../report/document.js";
 import type { Audit } from "../../../runs/audit.js";
 import { finalAnswerOf } from "../../../runs/fold.js";
-import type { Finding } from "../../data/findings.js";
 import { Markdown } from "../markdown.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel, When } from "../parts.js";
 import { castOf } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
-export function FindingList(props: { audit: Audit; title: string; findings: Finding[]; class?: string }): VNode | null {
-  const { audit, findings } = props;
-  if (findings.length === 0) return null;
+/** One line of the report, in the same words as the digest. */
+export function ReportLine({ audit, line }: { audit: Audit; line: Line }): VNode {
+  const [lead] = line;
+  const speaker = audit.seats.find(({ id }) => typeof lead === "object" && lead.type === "seat" && lead.id === id);
+  const spans = line.map((span) => {
+    if (typeof span === "string") return span;
+    const text = printableLine(span.text);
+    if (span.type === "text") return <MarkedText text={text} cast={speaker && castOf(audit, finalAnswerOf(speaker))} />;
+    if (span.type === "command") return <code>{text}</code>;
+    const seat = span.type === "seat" && audit.seats.find(({ id }) => id === span.id);
+    return seat ? <SeatName audit={audit} seat={seat} /> : <strong>{text}</strong>;
+  });
+  return <>{spans}</>;
+}
+
+export function ReportList(props: {
+  audit: Audit;
+  title: string;
+  lines: Line[] | undefined;
+  class?: string;
+}): VNode | null {
+  if (!props.lines?.length) return null;
   return (
     <Panel title={props.title} class={props.class}>
-      <ul class="findings">
-        {findings.map(({ lead, text }) => {
-          const seat = audit.seats.find(({ label }) => label === lead);
-          return (
-            <li>
-              {seat ? <SeatName audit={audit} seat={seat} /> : <strong>{lead}</strong>}
-              <MarkedText text={text} cast={seat && castOf(audit, finalAnswerOf(seat))} />
-            </li>
-          );
-        })}
+      <ul class="report-lines">
+        {props.lines.map((line) => (
+          <li>
+            <ReportLine audit={props.audit} line={line} />
+          </li>
+        ))}
       </ul>
     </Panel>
   );

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { counted, printable } from "../../../base/text.js";
+import { describeMaterial } from "../../../report/run-lines.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel } from "../parts.js";
 import type { Run } from "./run.js";
@@ -19,7 +20,7 @@ function bulleted(items: string | string[] | undefined): string | undefined {
   return Array.isArray(items) ? items.map((item) => `• ${item}`).join("\n") : items;
 }
 
-export function Request({ run: { audit, findings } }: { run: Run }): VNode {
+export function Request({ run: { audit, report } }: { run: Run }): VNode {
   const { context, constraints, choices, language, output_schema } = audit.request ?? {};
   const settings = [
     audit.kind === "consultation" && `${counted(audit.planned_rounds, "round")}, with a quorum of ${audit.quorum}`,
@@ -53,7 +54,7 @@ export function Request({ run: { audit, findings } }: { run: Run }): VNode {
           </table>
         </Panel>
       )}
-      <Words title="Masked or left out" text={bulleted(findings.material)} />
+      <Words title="Masked or left out" text={bulleted(describeMaterial(report.run))} />
       <Words title="Settings" text={bulleted(settings)} />
     </>
   );

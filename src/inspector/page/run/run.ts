@@ -1,8 +1,8 @@
 import { counted } from "../../../base/text.js";
+import { buildReport, type Report } from "../../../report/report.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
 import { foldJournal } from "../../../runs/fold.js";
 import { type Call, callsOf } from "../../data/calls.js";
-import { type Findings, findingsOf } from "../../data/findings.js";
 import type { RunUpdate } from "../../messages.js";
 import type { Cast } from "../marked-text.js";
 
@@ -13,7 +13,7 @@ export type Source = "live" | "stale" | "file";
 export interface Run {
   audit: Audit;
   calls: Call[];
-  findings: Findings;
+  report: Report;
   source: Source;
   /** Whether clocks should run. */
   ticking: boolean;
@@ -24,10 +24,12 @@ export function runOf({ entries, owner_alive, damaged_lines }: RunUpdate, source
   const audit = foldJournal(entries, { ownerAlive: owner_alive });
   if (!audit) return undefined;
   if (damaged_lines > 0) audit.warnings.push(`${counted(damaged_lines, "line")} of the journal could not be read.`);
+  const report = buildReport(audit);
   return {
     audit,
     calls: callsOf(entries, audit),
-    findings: findingsOf(audit),
+    // While seats are still answering, part of a result would read as the whole.
+    report: audit.status === "running" ? { ...report, conclusions: undefined } : report,
     source,
     ticking: source === "live" && audit.status === "running",
     lastEntryAt: entries.at(-1)?.at ?? audit.started_at,

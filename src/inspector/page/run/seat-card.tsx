@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { counted, duration, printable } from "../../../base/text.js";
+import { chooseFix } from "../../../report/report.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
 import type { Call } from "../../data/calls.js";
-import { proseOf } from "../../data/findings.js";
+import { proseOf } from "../../data/prose.js";
 import { stepsOf } from "../../data/steps.js";
 import { useElapsed } from "../live.js";
 import { Markdown } from "../markdown.js";
@@ -17,18 +18,18 @@ interface CallProps {
   call: Call;
 }
 
-export function Failure({ audit, attempt: { error } }: { audit: Audit; attempt: Attempt }): VNode | null {
+export function Failure({ audit, attempt }: { audit: Audit; attempt: Attempt }): VNode | null {
+  const { error } = attempt;
   if (!error) return null;
-  // As in the digest: a diagnosis of the cause makes each seat's own hint misleading.
-  const hasOwnFix = !audit.diagnosis || error.code === "not_installed";
+  const fix = chooseFix(audit, attempt);
   return (
     <div class="callout bad">
       <p>
         <strong>{error.code.replaceAll("_", " ")}:</strong> {printable(error.message)}
       </p>
-      {hasOwnFix && (
+      {fix && (
         <p>
-          <strong>Fix:</strong> {printable(error.hint.replace(/^Run: /, ""))}
+          <strong>Fix:</strong> {printable(fix.text)}
         </p>
       )}
     </div>

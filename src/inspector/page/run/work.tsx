@@ -1,16 +1,17 @@
 import type { VNode } from "preact";
 import { counted, printable } from "../../../base/text.js";
+import { describeWarnings } from "../../../report/run-lines.js";
 import { stepsOf } from "../../data/steps.js";
 import { Markdown } from "../markdown.js";
 import { CopyButton, Panel } from "../parts.js";
-import { Decision, FindingList } from "./outcome.js";
+import { Decision, ReportList } from "./outcome.js";
 import type { Run } from "./run.js";
 import { Failure } from "./seat-card.js";
 import { SeatName } from "./seat-name.js";
 import { FILE_VERBS, Steps } from "./steps.js";
 
 /** A thread's turn or an agent's task: one seat, and everything that it did. */
-export function Work({ run: { audit, calls, findings } }: { run: Run }): VNode {
+export function Work({ run: { audit, calls, report } }: { run: Run }): VNode {
   const call = calls.at(-1);
   if (!call) return <p class="aside">No call was made.</p>;
   const { attempt, seat } = call;
@@ -30,7 +31,7 @@ export function Work({ run: { audit, calls, findings } }: { run: Run }): VNode {
     <div class="work">
       <div class="stack">
         <Failure audit={audit} attempt={attempt} />
-        <FindingList audit={audit} title="Warnings" findings={findings.warnings} class="warn" />
+        <ReportList audit={audit} title="Warnings" lines={describeWarnings(report)} class="warn" />
         {ending && (
           <Panel title={attempt.ok ? "Answer" : "What it had written"}>
             <CopyButton text={ending} />

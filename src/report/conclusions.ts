@@ -1,0 +1,80 @@
+import { escapeRegExp } from "../privacy/patterns.js";
+import type { Attempt, Audit, AuditSeat, Tally } from "../runs/audit.js";
+import { finalAnswerOf, roundOf, seatsThatAnswered } from "../runs/fold.js";
+import { answerKey } from "../runs/tally.js";
+
+/** A seat's final answer. In `position` and `change_reason`, the seats' names replace their labels. */
+export type Position = Attempt & { seat: AuditSeat };
+
+export type Split = Tally & { groups: { answer: string; seats: AuditSeat[] }[]; abstainers: AuditSeat[] };
+
+export interface Conclusions {
+  positions: Position[];
+  splits: Split[];
+  /** `from` is the first answer, where the seat's vote moved. */
+  changes: (Position & { from: string | undefined })[];
+  unchanged: AuditSeat[];
+  dissenters: Position[];
+  /** Best first. */
+  ranking: { seat: AuditSeat; places: number[]; mean: number }[];
+}
+
+function isSameAnswer(a: string | null | undefined, b: string | null | undefined): boolean {
+  return typeof a === "string" && typeof b === "string" && answerKey(a) === answerKey(b);
+}
+
+function readPosition(audit: Audit, seat: AuditSeat): Position[] {
+  const final = finalAnswerOf(seat);
+  if (!final?.peers?.length) return final ? [{ ...final, seat }] : [];
+  const names = new Map(final.peers.map((peer) => [peer.label, audit.seats.find(({ id }) => id === peer.seat)?.label]));
+  const labels = new RegExp(`\\b(?:${[...names.keys()].map(escapeRegExp).join("|")})\\b`, "g");
+  const namePeers = (text?: string): string | undefined => text?.replace(labels, (label) => names.get(label) ?? label);
+  return [{ ...final, seat, position: namePeers(final.position), change_reason: namePeers(final.change_reason) }];
+}
+
+function groupVoters(audit: Audit, tally: Tally): Split {
+  const voters = seatsThatAnswered(audit, tally.round);
+  const groups = Object.entries(tally.counts)
+    .sort(([, a], [, b]) => b - a)
+    .map(([answer]) => ({
+      answer,
+      seats: voters.filter((seat) => isSameAnswer(roundOf(seat, tally.round)?.answer, answer)),
+    }));
+  return { ...tally, groups, abstainers: voters.filter(({ id }) => tally.abstained.includes(id)) };
+}
+
+function findChanges(positions: Position[]): Pick<Conclusions, "changes" | "unchanged"> {
+  const changes: Conclusions["changes"] = [];
+  const unchanged: AuditSeat[] = [];
+  for (const revised of positions.filter(({ round }) => round === 2)) {
+    const first = roundOf(revised.seat, 1)?.answer;
+    const keptVote = isSameAnswer(first, revised.answer);
+    const from = revised.answer && !keptVote ? first : undefined;
+    if (from || revised.changed) changes.push({ ...revised, from });
+    else if (revised.changed === false || keptVote) unchanged.push(revised.seat);
+  }
+  return { changes, unchanged };
+}
+
+function rankSeats({ seats }: Audit): Conclusions["ranking"] {
+  // A ranking of one peer says nothing.
+  const orders = seats.map((seat) => roundOf(seat, 2)?.ranking ?? []).filter((order) => order.length > 1);
+  const ranked = seats.flatMap((seat) => {
+    const places = orders.flatMap((order) => order.indexOf(seat.id) + 1 || []).sort();
+    return places.length > 0 ? { seat, places, mean: places.reduce((sum, place) => sum + place) / places.length } : [];
+  });
+  return ranked.sort((a, b) => a.mean - b.mean);
+}
+
+export function drawConclusions(audit: Audit): Conclusions {
+  const positions = audit.seats.flatMap((seat) => readPosition(audit, seat));
+  const last = audit.tally.at(-1);
+  return {
+    positions,
+    splits: audit.tally.map((tally) => groupVoters(audit, tally)),
+    ...findChanges(positions),
+    // A seat whose revision failed still holds its first answer, and that is dissent too.
+    dissenters: positions.filter(({ answer }) => last && answer !== undefined && !isSameAnswer(answer, last.leader)),
+    ranking: rankSeats(audit),
+  };
+}

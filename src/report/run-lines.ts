@@ -1,0 +1,150 @@
+// The parts of a report that every kind of run has.
+import { counted, duration, grouped, listed, printableLine } from "../base/text.js";
+import type { Audit } from "../runs/audit.js";
+import {
+  type Block,
+  command,
+  joinDetails,
+  type Line,
+  limitLines,
+  line,
+  mention,
+  paragraph,
+  section,
+  shorten,
+  strong,
+} from "./document.js";
+import { chooseFix, type Report, type ReportedCall } from "./report.js";
+
+export const QUESTION_CHARS = 400;
+
+const nameStage = ({ role, attempt }: ReportedCall): string => (role === "chair" ? role : `round ${attempt.round}`);
+
+export function describeAttendance({ run, attendance: { round, answered, seats }, calls }: Report): Line {
+  const failed = new Map<string, string[]>();
+  for (const {
+    seat,
+    role,
+    isLatest,
+    attempt: { error },
+  } of calls) {
+    if (error && isLatest && role === "seat") failed.set(error.code, [...(failed.get(error.code) ?? []), seat.id]);
+  }
+  const reasons = [...failed].map(([code, ids]) => `${ids.join(", ")}: ${code.replaceAll("_", " ")}`).join("; ");
+  const when =
+    run.planned_rounds > 1 && (run.status === "running" || run.status === "failed") && line` in round ${round}`;
+  return line`${answered} of ${counted(seats, "seat")} answered${when}${reasons && line` (${reasons})`}`;
+}
+
+type Note = "demo" | "question" | "follows" | "running" | "stopped" | "resumed" | "verdict";
+
+/** What a reader must know before the answers, in order. */
+export function describeNotes({ run, canResume }: Report): Record<Note, Line | undefined> {
+  const { id, status, stopped, verdict } = run;
+  const kept = run.resumes?.at(-1)?.kept;
+  const finish = canResume && status !== "complete" && line` Finish it with: ${command(`superbrain resume ${id}`)}`;
+  const decision = [
+    verdict?.text,
+    verdict?.answer && `(right answer: ${verdict.answer})`,
+    verdict?.sided_with && `(sided with ${listed(verdict.sided_with)})`,
+  ];
+  const wait = command(`superbrain wait ${id}`);
+  return {
+    demo: run.scripted ? line`${strong("Demo:")} these answers are scripted. No model was called.` : undefined,
+    question: line`${strong("Question:")} ${shorten(run.question, QUESTION_CHARS)}`,
+    follows: run.follows ? line`${strong("Follows:")} ${run.follows}` : undefined,
+    running: status === "running" ? line`${strong("Still running.")} Wait for it with: ${wait}` : undefined,
+    stopped: stopped && line`${strong("Stopped early:")} ${stopped.message}${finish}`,
+    resumed: kept && line`${strong("Resumed:")} ${counted(kept.length, "finished call")} kept and not made again.`,
+    verdict: verdict && line`${strong("Verdict:")} ${shorten(joinDetails(decision, " "), 600)}`,
+  };
+}
+
+export function composeOpening(report: Report): Block[] {
+  const { status } = report.run;
+  return [
+    { type: "heading", level: 1, status, line: line`${status}: ${describeAttendance(report)}` },
+    ...Object.values(describeNotes(report)).flatMap((note) => (note ? paragraph(note) : [])),
+  ];
+}
+
+export function composeCallTitle(call: ReportedCall): Block[] {
+  const details = joinDetails([nameStage(call), shorten(call.attempt.model ?? "", 60)], ", ");
+  const key = call.peers.map(({ label, name }) => `${label} is ${name}`).join(", ");
+  return [
+    { type: "heading", level: 3, line: line`${call.seat.label} (${details})` },
+    ...(key ? [paragraph(line`${key}.`)] : []),
+  ];
+}
+
+export function composeFailures({ run, calls, canResume }: Report): Block[] {
+  const items = calls.flatMap((call) => {
+    const { seat, attempt, isLatest } = call;
+    if (!attempt.error || !isLatest) return [];
+    const item = [
+      line`${mention(seat)} (${nameStage(call)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,
+    ];
+    const fix = chooseFix(run, attempt);
+    if (fix) item.push(line`Fix: ${{ type: fix.type, text: shorten(fix.text, 300) }}`);
+    if (attempt.partial_text)
+      item.push(line`What it had written: ${command(`superbrain show ${run.id} --seat ${seat.id}`)}`);
+    return [item];
+  });
+  const blocks: Block[] = items.length > 0 ? [{ type: "list", items }] : [];
+  // A run that was stopped says how to finish it at the top.
+  const offersResume = items.length > 0 && canResume && run.finished_at && !run.stopped && !run.unsaved;
+  const resume = line`Once that is fixed, make just the missing calls: ${command(`superbrain resume ${run.id}`)}`;
+  if (run.diagnosis) blocks.push(paragraph(line`${run.diagnosis.message} ${run.diagnosis.hint}`));
+  else if (offersResume) blocks.push(paragraph(resume));
+  return section("Failures", blocks);
+}
+
+export function describeWarnings({ run, calls }: Report): Line[] {
+  const finals = new Map(calls.flatMap(({ seat, attempt, isFinal }) => (isFinal ? [[seat, attempt] as const] : [])));
+  const seats = new Set(calls.flatMap(({ seat, role }) => (role === "seat" ? seat : [])));
+  const ofSeats = [...seats].flatMap((seat) => {
+    const { output_errors, citation_flags = [] } = finals.get(seat) ?? {};
+    return [
+      ...(output_errors ? [`its answer does not match output_schema: ${output_errors.join("; ")}`] : []),
+      ...new Set(seat.rounds.flatMap(({ warnings = [] }) => warnings)),
+      ...citation_flags.map(
+        ({ citation, problem }) => `its citation "${shorten(citation, 80)}" does not match: ${problem}`,
+      ),
+    ].map((message) => `${seat.label}: ${message}`);
+  });
+  return limitLines(
+    [...run.warnings, ...ofSeats].map((message) => line`${shorten(message, 300)}`),
+    12,
+  );
+}
+
+/** What was left out of the request or changed in it, one line each. */
+export function describeMaterial(run: Pick<Audit, "masked" | "skipped" | "notes">): string[] {
+  const { masked = [], skipped = [], notes = [] } = run;
+  return [
+    ...masked.map(
+      ({ where, kind, count }) => `Masked in ${where} (best effort): ${kind}${count > 1 ? ` × ${count}` : ""}`,
+    ),
+    ...skipped.map(({ path, reason }) => `Not sent: ${path} ${reason}`),
+    ...notes.map(({ path, note }) => `Note: ${path} ${note}`),
+  ].map(printableLine);
+}
+
+export function composeFooter({ run, calls }: Report): Block[] {
+  const { usage, cost_usd, files, baseline } = run;
+  const answers = calls.filter(({ attempt, role }) => attempt.ok && role === "seat");
+  const qualify = (field: "usage" | "cost_usd"): string =>
+    answers.every(({ attempt }) => attempt[field] !== undefined) ? "" : " where reported";
+  const figures = [
+    duration(run.duration_ms),
+    usage && `${grouped(usage.input_tokens)} tokens in and ${grouped(usage.output_tokens)} out${qualify("usage")}`,
+    cost_usd !== undefined && `$${cost_usd.toFixed(4)}${qualify("cost_usd")}`,
+    files.length > 0 && `${counted(files.length, "file")} sent`,
+    baseline ? `baseline sealed (${baseline.sha256.slice(0, 12)})` : undefined,
+  ];
+  const more = paragraph(line`Everything: ${command(`superbrain show ${run.id} --full`)}`);
+  return [
+    { type: "footer", line: [joinDetails(figures, " · ")] },
+    ...(run.unsaved || answers.length === 0 ? [] : [more]),
+  ];
+}
