@@ -1,63 +1,64 @@
 #!/usr/bin/env node
-// Loads the command's chunks together with V8's compiled code for them. Node's ES module loader and the compiling
-// were half of a consultation's overhead, and Node's own compile cache needs version 22.
-const { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } = require("node:fs");
-const { join } = require("node:path");
-const { pathToFileURL } = require("node:url");
-const { Script } = require("node:vm");
+// Runs dist/command.cjs with V8's compiled code from an earlier run. Node's own compile cache needs version 22.
+const { mkdirSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
+const { dirname, join } = require("node:path");
 
-const folder = join(__dirname, "..", "dist", "cli");
-// Compiled code fits one build of Node, and holds only the functions that ran, so each command keeps its own.
-const build = `${process.version}-${process.platform}-${process.arch}-${statSync(process.execPath).size}`;
-const cache = join(folder, "compiled", build, /^[a-z][a-z-]*$/.exec(process.argv[2] ?? "")?.[0] ?? "help");
-const url = pathToFileURL(__filename).href;
-const files = new Map();
-const loaded = new Map();
-const uncached = new Map();
+const dist = join(__dirname, "..", "dist");
+const bundle = join(dist, "command.cjs");
+const args = process.argv.slice(2);
 
-function compiledCode(name) {
+/** The build saves the help as commander prints it, 80 columns wide. */
+function findReadyAnswer() {
+  if (args.length !== 1) return undefined;
+  if (args[0] === "--version") return `${require("../package.json").version}\n`;
+  if (args[0] === "--help" && (process.stdout.columns || 80) >= 80) return readFileSync(join(dist, "help.txt"));
+  return undefined;
+}
+
+/** V8 crashes on damaged code, and checks only the length of the source that the code was compiled from. */
+function computeChecksum(source, code) {
+  const hash = require("node:crypto").createHash("sha1");
+  return hash.update(`${process.execPath} ${process.version} ${process.arch}`).update(source).update(code).digest();
+}
+
+function readCache(path, source) {
   try {
-    return readFileSync(join(cache, name));
+    const bytes = readFileSync(path);
+    const [code, checksum] = [bytes.subarray(0, -20), bytes.subarray(-20)];
+    return checksum.equals(computeChecksum(source, code)) ? code : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** A file holds one chunk, or several that are always needed together. */
-function chunksIn(file) {
-  if (!files.has(file)) {
-    const [filename, cachedData] = [join(folder, file), compiledCode(file)];
-    const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
-    if (!cachedData || script.cachedDataRejected) uncached.set(file, script);
-    files.set(file, script.runInThisContext());
-  }
-  return files.get(file);
-}
-
-/** Takes "./FILE#CHUNK", or the name of a module of Node's. */
-function load(specifier) {
-  if (!specifier.startsWith("./")) return require(specifier);
-  if (!loaded.has(specifier)) {
-    const [file, chunk] = specifier.slice(2).split("#");
-    loaded.set(specifier, { exports: {} });
-    chunksIn(file)[chunk](loaded.get(specifier), load, url);
-  }
-  return loaded.get(specifier).exports;
-}
-
-// Taken after a run that went well. The build does this once, for `consult` on its own Node.
-process.on("exit", (code) => {
-  if (code !== 0 || uncached.size === 0) return;
+function writeCache(path, source, script) {
   try {
-    mkdirSync(cache, { recursive: true });
-    for (const [name, script] of uncached) {
-      const draft = join(cache, `${name}.${process.pid}`);
-      writeFileSync(draft, script.createCachedData());
-      renameSync(draft, join(cache, name));
-    }
+    mkdirSync(dirname(path), { recursive: true });
+    const code = script.createCachedData();
+    writeFileSync(`${path}.${process.pid}`, Buffer.concat([code, computeChecksum(source, code)]));
+    renameSync(`${path}.${process.pid}`, path);
   } catch {
     // A read-only install only starts more slowly.
   }
-});
+}
 
-load("./main.js#main.js");
+function runCached() {
+  const { Script } = require("node:vm");
+  // A cache holds only the functions that ran, so each command has its own, saved after a run that did real work.
+  const cache = join(dist, "cache", /^[a-z]+$/.exec(args[0] ?? "")?.[0] ?? "help");
+  const doesWork = !args.some((arg) => ["-h", "--help", "--dry-run", "--detach"].includes(arg));
+  const source = readFileSync(bundle);
+  const cachedData = readCache(cache, source);
+  const script = new Script(`(function(require,__filename){${source}\n})`, { filename: bundle, cachedData });
+  if (doesWork && (!cachedData || script.cachedDataRejected))
+    process.on("exit", (code) => code === 0 && writeCache(cache, source, script));
+  script.runInThisContext()(require, bundle);
+}
+
+const answer = findReadyAnswer();
+if (answer !== undefined) process.stdout.on("error", () => {}).write(answer);
+else if (process.env.SUPERBRAIN_DEBUG || process.sourceMapsEnabled) {
+  // Node applies source maps only to what it loads itself.
+  process.setSourceMapsEnabled(true);
+  require(bundle);
+} else runCached();

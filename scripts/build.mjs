@@ -2,14 +2,27 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { writeChunks } from "./chunks.mjs";
 import { emitDeclarations } from "./declarations.mjs";
-import { warmUp } from "./warm-up.mjs";
 import { root } from "./workspace.mjs";
 
 const dist = join(root, "dist");
 
-function licencesOf(inputs) {
+/** What a plain consultation loads, in a terminal too. The command finds every other package in node_modules. */
+const BUNDLED = [
+  "@exodus/bytes",
+  "commander",
+  "execa",
+  "fastest-levenshtein",
+  "jsonc-parser",
+  "log-update",
+  "p-limit",
+  "string-width",
+  "tmp",
+  "wrap-ansi",
+  "zod",
+];
+
+function readLicences(inputs) {
   const folders = new Set(inputs.map((path) => /^(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(path)?.[1]));
   folders.delete(undefined);
   return [...folders].sort().map((relative) => {
@@ -20,51 +33,13 @@ function licencesOf(inputs) {
   });
 }
 
-/**
- * Libraries import zod in a way that keeps all of it, messages in fifty languages included. They get a copy of their
- * own, so that a consultation loads only the part that we use.
- */
-const librariesZod = {
-  name: "libraries-zod",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(zod|\.)/ }, async ({ path, importer, resolveDir, kind, pluginData }) => {
-      const isLibrary = importer.includes("node_modules") && path.startsWith("zod");
-      if (pluginData === "resolving" || !(isLibrary || pluginData === "copy")) return undefined;
-      const found = await bundler.resolve(path, { resolveDir, kind, pluginData: "resolving" });
-      return { path: found.path, sideEffects: found.sideEffects, suffix: "?copy" };
-    });
-    bundler.onLoad({ filter: /node_modules.zod./ }, ({ path, suffix }) =>
-      suffix ? { contents: readFileSync(path), pluginData: "copy" } : undefined,
-    );
-  },
-};
+const common = { absWorkingDir: root, bundle: true, metafile: true, logLevel: "warning" };
+const forNode = { ...common, platform: "node", target: "node20.19", sourcemap: true };
 
-const common = {
-  plugins: [librariesZod],
-  absWorkingDir: root,
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  alias: {
-    // Its "main" is a UMD build whose requires no bundler can follow.
-    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // ndjson's copy of what Node has loaded already.
-    "readable-stream": "node:stream",
-  },
-  external: ["@photostructure/sqlite", "node:sqlite", "bufferutil", "utf-8-validate"],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  legalComments: "none",
-  metafile: true,
-  logLevel: "warning",
-};
-
-/** The library and the background processes, as ES modules. */
+/** The library and the background processes: ES modules that import every package from node_modules. */
 function buildModules() {
   return build({
-    ...common,
+    ...forNode,
     entryPoints: {
       index: "src/index.ts",
       reaper: "src/cli/reaper-main.ts",
@@ -74,18 +49,32 @@ function buildModules() {
       "slow-demo-seat": "src/cli/slow-demo-seat-main.ts",
     },
     outdir: dist,
-    // Bundled CommonJS packages call require() for Node's own modules.
-    banner: {
-      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-    },
+    format: "esm",
+    splitting: true,
+    packages: "external",
   });
 }
 
-/** The command, split the same way, with each chunk turned into a function for the loader in bin/. */
-async function buildCommand() {
-  const result = await build({ ...common, entryPoints: ["src/cli/main.ts"], outdir: join(dist, "cli"), write: false });
-  await writeChunks(result, join(dist, "cli"));
-  return result;
+/** The command: one CommonJS file, since V8's compiled code can be cached for that on Node 20. */
+function buildCommand() {
+  const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const packages = Object.keys({ ...dependencies, ...optionalDependencies });
+  return build({
+    ...forNode,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: join(dist, "command.cjs"),
+    format: "cjs",
+    external: packages.filter((name) => !BUNDLED.includes(name)),
+    // Its "main" is a UMD build whose requires no bundler can follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+    // A cached script cannot call import(), so a package is loaded by require(), just as lazily.
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "importMetaUrl" },
+    banner: { js: '"use strict";const importMetaUrl=require("node:url").pathToFileURL(__filename).href;' },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: "none",
+  });
 }
 
 /** The inspector's script and style sheet, for browsers. */
@@ -97,14 +86,14 @@ async function buildPage() {
       { in: "src/inspector/page/styles/page.css", out: "page" },
     ],
     outdir: join(dist, "inspector"),
-    splitting: false,
     format: "iife",
     platform: "browser",
     target: ["chrome123", "firefox125", "safari17.5"],
-    minifyIdentifiers: true,
+    minify: true,
+    legalComments: "none",
   });
   // `show --html` hands this script to other people, so it carries its own notices.
-  const notices = licencesOf(Object.keys(result.metafile.inputs)).join("\n").replaceAll("\r", "");
+  const notices = readLicences(Object.keys(result.metafile.inputs)).join("\n").replaceAll("\r", "");
   appendFileSync(join(dist, "inspector/page.js"), notices.replace(/^/gm, "// "));
   return result;
 }
@@ -113,7 +102,6 @@ rmSync(dist, { recursive: true, force: true });
 const builds = await Promise.all([buildModules(), buildCommand(), buildPage()]);
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 emitDeclarations(join(dist, "types"));
-warmUp();
 writeFileSync(join(dist, "help.txt"), execFileSync(process.execPath, [join(root, "bin/superbrain.js"), "-h"]));
 // Written last, so that it also marks a build that finished.
-writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licencesOf(inputs).join(`\n${"-".repeat(80)}\n\n`));
+writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), readLicences(inputs).join(`\n${"-".repeat(80)}\n\n`));

@@ -1,5 +1,5 @@
 import type { Environment, Host } from "../base/host.js";
-import { startedWith, statOf } from "./identity.js";
+import { readProcessStat, startedWith } from "./identity.js";
 import { isTempFolder } from "./temp-folder.js";
 import { TREE_VARIABLE } from "./tree.js";
 
@@ -32,7 +32,7 @@ export function backgroundEnvironment(env: Environment): Environment {
 
 /** Every seat leads a session of its own. */
 function isInSeatSession(): boolean {
-  return startedWith(statOf(process.pid)?.session ?? 0, `${SEAT_VARIABLE}=1`);
+  return startedWith(readProcessStat(process.pid)?.session ?? 0, `${SEAT_VARIABLE}=1`);
 }
 
 /** Its folder, or on Linux its session, gives a seat away even when it has cleared its environment. */

@@ -13,7 +13,7 @@ export interface ProcessStat {
 }
 
 /** Undefined where there is no /proc, or no such process. */
-export function statOf(pid: number): ProcessStat | undefined {
+export function readProcessStat(pid: number): ProcessStat | undefined {
   try {
     const line = readFileSync(`/proc/${pid}/stat`, "latin1");
     // The program's name, in brackets, may itself hold spaces and brackets.
@@ -37,7 +37,7 @@ export function isAlive(pid: number): boolean {
   } catch (error) {
     if (errnoOf(error) !== "EPERM") return false;
   }
-  return pid < 0 || statOf(pid)?.zombie !== true;
+  return pid < 0 || readProcessStat(pid)?.zombie !== true;
 }
 
 function pidNamespace(): string {

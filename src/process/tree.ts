@@ -1,12 +1,14 @@
+import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isAlive, startedWith, statOf } from "./identity.js";
+import { isAlive, readProcessStat, startedWith } from "./identity.js";
 
 /** Set in every child's environment, so that a descendant that left the group and lost its parent is still found. */
 export const TREE_VARIABLE = "SUPERBRAIN_PROCESS";
 
 const POLITE_WAIT_MS = 3000;
 const KILL_WAIT_MS = 1000;
+const TOOL_LIMIT_MS = 3000;
 const MAX_NEWER_PIDS = 500;
 
 export interface Tree {
@@ -31,16 +33,16 @@ function readOrEmpty(path: string): string {
 }
 
 /** Reading all of /proc is the slow part of ending a call, so a young tree is sought among the ids handed out since. */
-function candidatePids(since: number | undefined): number[] {
+function listCandidatePids(since: number | undefined): number[] {
   const newer = since === undefined ? -1 : Number(readOrEmpty("/proc/loadavg").split(" ").at(-1)) - since;
   if (since === undefined || !(newer >= 0 && newer < MAX_NEWER_PIDS))
     return readdirSync("/proc").map(Number).filter(Number.isInteger);
   return Array.from({ length: newer + 1 }, (_, index) => since + index).filter((pid) => existsSync(`/proc/${pid}`));
 }
 
-function linuxRows(since: number | undefined): Row[] {
-  return candidatePids(since).flatMap((pid) => {
-    const stat = statOf(pid);
+function readLinuxRows(since: number | undefined): Row[] {
+  return listCandidatePids(since).flatMap((pid) => {
+    const stat = readProcessStat(pid);
     return stat && !stat.zombie ? [{ pid, ...stat }] : [];
   });
 }
@@ -62,17 +64,23 @@ export function withDescendants(rows: Row[], isRoot: (row: Row) => boolean): num
   return [...members];
 }
 
-async function membersOf({ pid, mark }: Tree, young: boolean): Promise<number[]> {
-  if (process.platform === "linux") {
-    const marked = (row: Row): boolean => startedWith(row.pid, `${TREE_VARIABLE}=${mark}`);
-    return withDescendants(linuxRows(young ? pid : undefined), (row) => row.group === pid || marked(row));
+/** Empty if the tool fails. Node's own API keeps this path free of packages, which an upgrade may have removed. */
+function runSystemTool(command: string, args: string[]): Promise<string> {
+  return new Promise<string>((resolve) => {
+    const options = { timeout: TOOL_LIMIT_MS, maxBuffer: Number.POSITIVE_INFINITY, windowsHide: true };
+    execFile(command, args, options, (_error, stdout) => resolve(stdout));
+  }).catch(() => "");
+}
+
+async function findMembers({ pid, mark }: Tree, young: boolean): Promise<number[]> {
+  if (process.platform === "linux" && readProcessStat(process.pid)) {
+    const isMarked = (row: Row): boolean => startedWith(row.pid, `${TREE_VARIABLE}=${mark}`);
+    return withDescendants(readLinuxRows(young ? pid : undefined), (row) => row.group === pid || isMarked(row));
   }
   if (pid === undefined || !isAlive(-pid)) return [];
-  const { execa } = await import("execa");
-  const { stdout } = await execa("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,stat="], { reject: false, timeout: 2000 });
-  const members = withDescendants(parsePsRows(stdout ?? ""), (row) => row.group === pid);
-  // A sandbox may forbid ps; the group can still be signalled.
-  return stdout ? members : [-pid];
+  const rows = parsePsRows(await runSystemTool("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,stat="]));
+  // In a sandbox or out of file descriptors nothing can be listed, but the group can still be signalled.
+  return rows.length > 0 ? withDescendants(rows, (row) => row.group === pid) : [-pid];
 }
 
 function signal(pids: number[], name: NodeJS.Signals): void {
@@ -85,7 +93,7 @@ function signal(pids: number[], name: NodeJS.Signals): void {
   }
 }
 
-async function untilGone(pids: number[], limitMs: number): Promise<void> {
+async function waitUntilGone(pids: number[], limitMs: number): Promise<void> {
   const deadline = performance.now() + limitMs;
   for (let pause = 2; pids.some(isAlive) && performance.now() < deadline; pause = Math.min(pause * 2, 50))
     await sleep(pause);
@@ -102,19 +110,18 @@ export function windowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [st
 export async function endTree(tree: Tree, { young = false, politeMs = POLITE_WAIT_MS } = {}): Promise<void> {
   if (process.platform === "win32") {
     if (tree.pid === undefined || !isAlive(tree.pid)) return;
-    const { execa } = await import("execa");
-    await execa(...windowsKillCommand(tree.pid, process.env.SystemRoot), { reject: false, timeout: POLITE_WAIT_MS });
+    await runSystemTool(...windowsKillCommand(tree.pid, process.env.SystemRoot));
     return;
   }
-  let members = await membersOf(tree, young);
+  let members = await findMembers(tree, young);
   if (members.length === 0) return;
   signal(members, "SIGTERM");
-  await untilGone(members, politeMs);
+  await waitUntilGone(members, politeMs);
   // A process may fork while it is being ended, so look again until nothing is found.
   for (let pass = 0; pass < 3; pass++) {
-    members = [...new Set([...members.filter(isAlive), ...(await membersOf(tree, young))])];
+    members = [...new Set([...members.filter(isAlive), ...(await findMembers(tree, young))])];
     if (members.length === 0) return;
     signal(tree.pid === undefined ? members : [-tree.pid, ...members], "SIGKILL");
-    await untilGone(members, KILL_WAIT_MS);
+    await waitUntilGone(members, KILL_WAIT_MS);
   }
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { errnoOf } from "../base/errors.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
-import { isAlive, pidScope, statOf } from "../process/identity.js";
+import { isAlive, pidScope, readProcessStat } from "../process/identity.js";
 
 // Each holder of a folder creates the next of owner.1, owner.2, ... and none is ever deleted. Only one process can
 // create a given name, so two that both find the last holder dead cannot both take its place.
@@ -50,7 +50,9 @@ function isHeld(folder: string, generation: number): boolean {
   const silence = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
   if (owner?.scope !== pidScope()) return silence < SILENCE_LIMIT_MS;
   if (!isAlive(owner.pid)) return false;
-  return owner.started === undefined ? silence < SUSPENSION_LIMIT_MS : owner.started === statOf(owner.pid)?.started;
+  return owner.started === undefined
+    ? silence < SUSPENSION_LIMIT_MS
+    : owner.started === readProcessStat(owner.pid)?.started;
 }
 
 export function isLocked(folder: string): boolean {
@@ -79,7 +81,7 @@ export function acquireLock(folder: string): Lock | undefined {
     version: 1,
     pid: process.pid,
     scope: pidScope(),
-    started: statOf(process.pid)?.started,
+    started: readProcessStat(process.pid)?.started,
   });
   try {
     writeFileSync(path, owner, { flag: "wx", mode: PRIVATE_FILE });

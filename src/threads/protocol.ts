@@ -110,6 +110,9 @@ export function peerOver(socket: Socket, handlers: RpcHandlers): RpcPeer {
   const peer = new RpcPeer((message) => socket.write(`${JSON.stringify(message)}\n`), handlers);
   const lines = createJsonLines({ onValue: (message) => peer.accept(message) });
   socket.on("data", lines.write).on("error", () => {});
-  socket.on("close", () => void lines.end().then(() => peer.lose(new Error("the connection closed"))));
+  socket.on("close", () => {
+    lines.end();
+    peer.lose(new Error("the connection closed"));
+  });
   return peer;
 }

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { filesUnder } from "../support/sandbox.js";
 import { calling, inTurn, never, rig } from "./rig.js";
 
 async function configured(respond?) {
@@ -66,22 +65,4 @@ test.each([
   expect((await box.json(["show", "last"])).json.status).toBe("failed");
   expect((await box.run(["agent", "Go on.", "--resume", "last"])).stdout).toBe("Back.");
   expect(service.requests[1].raw).toContain("First task.");
-});
-
-test("a consultation of CLI seats loads none of this", async () => {
-  const { box } = await rig();
-  box.table({ alpha: {}, beta: {} });
-  const coverage = join(box.root, "coverage");
-  await box.run(["consult", "Why?"], { env: { NODE_V8_COVERAGE: coverage } });
-  const urls = filesUnder(coverage).flatMap((path) =>
-    JSON.parse(readFileSync(path, "utf8")).result.map(({ url }) => url),
-  );
-  const loaded = urls.filter((url) => url.includes("/dist/")).map((url) => readFileSync(new URL(url), "utf8"));
-  const has = (text) => loaded.some((source) => source.includes(text));
-  expect(["Peer ", "AI_APICallError", "PreToolUse", "is outside the workspace"].map(has)).toEqual([
-    true,
-    false,
-    false,
-    false,
-  ]);
 });

@@ -39,7 +39,17 @@ async function expectToWork(box, source, clone) {
   expect((await superbrain("history")).stdout).toContain(id);
   await superbrain("skill", "install", "--host", "claude");
   expect(readdirSync(join(box.home, ".claude/skills/superbrain"))).toContain("SKILL.md");
-  expect(readdirSync(join(prefix, "lib/node_modules/superbrain/dist"))).toContain("THIRD-PARTY-LICENSES.txt");
+  const installed = join(prefix, "lib/node_modules/superbrain");
+  expect(readdirSync(join(installed, "dist"))).toContain("THIRD-PARTY-LICENSES.txt");
+  // Each of these loads packages from the install's own node_modules.
+  const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
+  const options = { cwd: box.project, env: box.env, extendEnv: false, input: `${JSON.stringify(ping)}\n` };
+  expect(JSON.parse((await execa(join(prefix, "bin", "superbrain"), ["mcp"], options)).stdout).result).toEqual({});
+  const importLibrary = 'console.log(typeof (await import("superbrain")).consult)';
+  expect((await run(process.execPath, ["--input-type=module", "-e", importLibrary], installed)).stdout).toBe(
+    "function",
+  );
+  await run("npm", ["ls", "--omit=dev"], installed);
 }
 
 test("a bare clone runs the demo, and its tarball installs and works", async () => {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { isAlive, statOf } from "../../src/process/identity.js";
+import { isAlive, readProcessStat } from "../../src/process/identity.js";
 import { plantPrivateSetup } from "./private-setup.js";
 import { threadSandbox } from "./threads.js";
 import { TOOLS } from "./tool-calls.js";
@@ -21,7 +21,7 @@ function programsOf(owner: number, cwd: string): number[] {
   const worksIn = (pid: number) => readFileSync(`/proc/${pid}/environ`, "latin1").includes(`PWD=${cwd}\0`);
   return readdirSync("/proc")
     .map(Number)
-    .filter((pid) => statOf(pid)?.parent === owner && worksIn(pid));
+    .filter((pid) => readProcessStat(pid)?.parent === owner && worksIn(pid));
 }
 
 describe.each(BACKENDS)("a thread on the real %s", (backend) => {

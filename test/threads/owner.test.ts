@@ -1,4 +1,13 @@
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
@@ -232,8 +241,9 @@ describe("the owner", () => {
     const newer = join(box.root, "newer");
     for (const part of ["bin", "dist", "seats", "package.json"])
       cpSync(packagePath(part), join(newer, part), { recursive: true });
-    for (const file of filesUnder(join(newer, "dist"))) {
-      writeFileSync(file, readFileSync(file, "utf8").replace(`version:"${VERSION}"`, 'version:"99.0.0"'));
+    symlinkSync(packagePath("node_modules"), join(newer, "node_modules"));
+    for (const file of filesUnder(join(newer, "dist")).filter((path) => /\.c?js$/.test(path))) {
+      writeFileSync(file, readFileSync(file, "utf8").replace(new RegExp(`version: ?"${VERSION}"`), 'version:"99.0.0"'));
     }
     const runNewer = (...args) =>
       execa(process.execPath, [join(newer, "bin", "superbrain.js"), "thread", ...args], {

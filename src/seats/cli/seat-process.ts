@@ -93,7 +93,7 @@ export class SeatProcess {
       this.parsedToEnd.then(() => (this.parser.ending() === "final" ? undefined : this.exitIfSoon())),
     ]);
     release();
-    await this.lines.end();
+    this.lines.end();
     const raw = this.output.text();
     // A program that waits for a login in the browser says so only on stderr.
     const complaint = ending === "aborted" ? reasonIn(raw.stderr, "") : undefined;

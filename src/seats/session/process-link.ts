@@ -69,7 +69,7 @@ export function openProcessLink(launch: Launch): ProcessLink {
   );
   const exited = child.exited.then(async (exit) => {
     await within(DRAIN_MS, pipesClosed);
-    await lines.end();
+    lines.end();
     return failureOf(launch.command, exit, noise);
   });
 

@@ -7,6 +7,6 @@ export async function read(format, chunks: Buffer[], { code = 0, stderr = "" } =
   const stray = [];
   const lines = createJsonLines({ onValue: (value) => parser.accept?.(value), onStray: (line) => stray.push(line) });
   for (const chunk of chunks) lines.write(chunk);
-  await lines.end();
+  lines.end();
   return parser.finish({ code, stdout: Buffer.concat(chunks).toString(), stderr, stray });
 }

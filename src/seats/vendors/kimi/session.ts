@@ -33,7 +33,7 @@ async function recordsIn<Schema extends z.ZodType>(bytes: Buffer, schema: Schema
     },
   });
   lines.write(bytes);
-  await lines.end();
+  lines.end();
   return records;
 }
 
