@@ -1,7 +1,6 @@
 import { messageOf } from "../base/errors.js";
 import type { Environment, Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
-import { userIgnores } from "../material/user-ignores.js";
 import { Workspace } from "../material/workspace.js";
 import { DRAIN_MS, whenAborted, within } from "../process/output.js";
 import type { LoopOptions } from "../seats/agent.js";
@@ -39,16 +38,16 @@ export interface LoopSetup {
   commandEnv: Environment;
 }
 
-async function workspaceFor({ workspace: folder, policy, host, mask, signal }: Assignment): Promise<Workspace> {
-  if (policy === "full-access") return new Workspace(folder, { confined: false, mask });
-  const ignored = await userIgnores(folder, host, signal);
-  return new Workspace(folder, { confined: true, forbidden: [stateFolder(host)], ignored, mask });
+function workspaceFor({ workspace: folder, policy, host, mask, signal }: Assignment): Workspace {
+  const git = { host, signal };
+  if (policy === "full-access") return new Workspace(folder, { confined: false, git, mask });
+  return new Workspace(folder, { confined: true, forbidden: [stateFolder(host)], git, mask });
 }
 
 async function builtInTools(assignment: Assignment, setup: LoopSetup): Promise<Tool[]> {
   const { workspace: folder, host, mask } = assignment;
   const { askUser } = setup.options;
-  const workspace = await workspaceFor(assignment);
+  const workspace = workspaceFor(assignment);
   return [
     ...[readTool, globTool, grepTool, writeTool, editTool, notebookEditTool].map((tool) => tool(workspace)),
     bashTool({ ...host, cwd: folder, env: setup.commandEnv }, mask),

@@ -4,6 +4,7 @@ import { closest, distance } from "fastest-levenshtein";
 import { expandHome } from "../base/home.js";
 import { counted } from "../base/text.js";
 import { type Glob, parseGlob } from "./glob.js";
+import { openIgnoreRules } from "./ignore/rules.js";
 import { realPathOf, shownPath } from "./paths.js";
 import { isForbidden, isOutsideRoot, LINK, objectionTo, type Scope, WITHHELD } from "./scope.js";
 import { type Content, readTextFile, whyUnreadable } from "./text-file.js";
@@ -14,7 +15,7 @@ const MAX_VISITED = 200_000;
 const MAX_QUOTED_SKIPS = 5;
 
 const PASSED_OVER: Record<Exclude<WalkEntry["kind"], "file">, string> = {
-  ignored: "is excluded by .gitignore",
+  ignored: "is ignored by git",
   link: LINK,
   special: "is not a regular file",
   unreadable: "cannot be read",
@@ -83,7 +84,8 @@ export class FileGatherer {
       return false;
     };
     if (!(await stat(realFolder).catch(() => undefined))?.isDirectory()) return "matches no file";
-    for await (const { path, route, isFolder, kind } of walk(realFolder, { enter, top: realPathOf(host.cwd) })) {
+    const rules = await openIgnoreRules(realFolder, { host }, realPathOf(host.cwd));
+    for await (const { path, route, isFolder, kind } of walk(realFolder, { enter, rules })) {
       if (++visited > MAX_VISITED) break;
       if (!isFolder && glob?.matches(route) === false) continue;
       const barred = kind !== "file" ? PASSED_OVER[kind] : isForbidden(this.scope, path) ? WITHHELD : undefined;

@@ -1,7 +1,7 @@
 import type { Dirent } from "node:fs";
 import { opendir } from "node:fs/promises";
 import { join } from "node:path";
-import { type IgnoreRules, isIgnored, rulesAt, rulesInside } from "./ignore-rules.js";
+import type { IgnoreRules, IgnoreTest } from "./ignore/rules.js";
 
 export interface WalkEntry {
   path: string;
@@ -15,8 +15,8 @@ export interface WalkEntry {
 export interface WalkOptions {
   /** Asked about each folder below the start; one that is refused is neither entered nor reported. */
   enter?(route: string, path: string): boolean;
-  /** Outside a repository, the outermost folder whose .gitignore counts. */
-  top?: string;
+  /** Those of the folder where the walk begins. */
+  rules: IgnoreRules;
   signal?: AbortSignal | undefined;
 }
 
@@ -32,10 +32,16 @@ async function* listing(folder: string): AsyncGenerator<Dirent> {
   yield* batch.sort(byName);
 }
 
+/** git says nothing of a folder that is empty or that it cannot open, though neither is ignored. */
+async function hasEntries(folder: string): Promise<boolean> {
+  for await (const _entry of await opendir(folder).catch(() => [])) return true;
+  return false;
+}
+
 async function* walkBelow(
   folder: string,
   folderRoute: string,
-  rules: IgnoreRules,
+  isIgnored: IgnoreTest,
   options: WalkOptions,
 ): AsyncGenerator<WalkEntry> {
   try {
@@ -45,9 +51,15 @@ async function* walkBelow(
       const route = folderRoute ? `${folderRoute}/${entry.name}` : entry.name;
       const isFolder = entry.isDirectory();
       if (entry.name === ".git" || (isFolder && options.enter?.(route, path) === false)) continue;
-      if (isIgnored(rules, path, isFolder)) yield { path, route, isFolder, kind: "ignored" };
-      else if (isFolder) yield* walkBelow(path, route, await rulesInside(rules, path), options);
-      else yield { path, route, isFolder, kind: entry.isFile() ? "file" : entry.isSymbolicLink() ? "link" : "special" };
+      if (!isFolder && !entry.isFile()) {
+        yield { path, route, isFolder, kind: entry.isSymbolicLink() ? "link" : "special" };
+      } else if (isIgnored(path, isFolder) && (!isFolder || (await hasEntries(path)))) {
+        yield { path, route, isFolder, kind: "ignored" };
+      } else if (isFolder) {
+        const rules = await options.rules.enter(path);
+        const test = rules === options.rules ? isIgnored : await rules.prepareWalk(path);
+        yield* walkBelow(path, route, test, { ...options, rules });
+      } else yield { path, route, isFolder, kind: "file" };
     }
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
@@ -55,10 +67,7 @@ async function* walkBelow(
   }
 }
 
-/**
- * Everything below a folder, in name order and lazily, so the caller decides when it has seen enough.
- * The folder itself is entered even when it is ignored: whoever names it means it.
- */
-export async function* walk(folder: string, options: WalkOptions = {}): AsyncGenerator<WalkEntry> {
-  yield* walkBelow(folder, "", await rulesAt(folder, options.top), options);
+/** Everything below a folder, in name order and lazily, so the caller decides when it has seen enough. */
+export async function* walk(folder: string, options: WalkOptions): AsyncGenerator<WalkEntry> {
+  yield* walkBelow(folder, "", await options.rules.prepareWalk(folder), options);
 }

@@ -2,7 +2,8 @@ import { chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } fro
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { grouped } from "../base/text.js";
 import type { MaskOptions } from "../privacy/secrets.js";
-import { type IgnoreRules, isIgnored, rulesAt, rulesInside } from "./ignore-rules.js";
+import type { GitCaller } from "./ignore/git-command.js";
+import { type IgnoreRules, openIgnoreRules } from "./ignore/rules.js";
 import { isWithin, realPathOf, withSlashes } from "./paths.js";
 import { BASELINE_COPY, WITHHELD } from "./scope.js";
 import { type Content, readTextFile } from "./text-file.js";
@@ -14,10 +15,16 @@ export interface WorkspaceRules {
   confined: boolean;
   /** Files and folders that cannot be reached even inside it. */
   forbidden?: readonly string[] | undefined;
-  /** What is ignored besides the folder's own rules, which cannot take it back. */
-  ignored?: IgnoreRules | undefined;
+  /** For asking git what is ignored. Without it, only the ignore files in the folder and its parents count. */
+  git?: GitCaller | undefined;
   baselineSha256?: string | undefined;
   mask(text: string, options: MaskOptions): string;
+}
+
+interface Descent {
+  isLeftOut: boolean;
+  innermost: IgnoreRules;
+  passed: Set<IgnoreRules>;
 }
 
 export type TextContent = Extract<Content, { kind: "text" }>;
@@ -45,12 +52,7 @@ export class Workspace {
     return nameIn(this.root, path);
   }
 
-  /** What a walk must pass over, besides what the folder's own rules ignore. */
-  hides(path: string, isFolder: boolean): boolean {
-    return this.isForbidden(path) || isIgnored(this.rules.ignored ?? [], path, isFolder);
-  }
-
-  private isForbidden(path: string): boolean {
+  isForbidden(path: string): boolean {
     return this.forbidden.some((place) => isWithin(place, path));
   }
 
@@ -59,7 +61,7 @@ export class Workspace {
     const path = realPathOf(resolve(this.root, name));
     if (this.rules.confined && !isWithin(this.root, path)) throw new Error(`${name} is outside the workspace.`);
     if (this.isForbidden(path)) throw new Error(`${name} ${WITHHELD}.`);
-    if (this.rules.confined && (await this.isLeftOut(path))) {
+    if (this.rules.confined && (await this.descend(path)).isLeftOut) {
       throw new Error(`${name} is ignored by git or inside .git, and such files are left out.`);
     }
     return path;
@@ -86,9 +88,9 @@ export class Workspace {
   }
 
   /** A rename never leaves half a file, and never writes through a dangling or hard link. */
-  save(path: string, text: string): "add" | "update" {
+  async save(path: string, text: string): Promise<"add" | "update"> {
     const name = this.nameOf(path);
-    if (this.rules.confined && basename(path).toLowerCase() === ".gitignore") {
+    if (this.rules.confined && (await this.decidesWhatIsIgnored(path))) {
       throw new Error(`${name} decides which files you may reach, so only the user can change it.`);
     }
     const before = statSync(path, { throwIfNoEntry: false });
@@ -105,15 +107,34 @@ export class Workspace {
     return before ? "update" : "add";
   }
 
-  private async isLeftOut(path: string): Promise<boolean> {
-    let rules = await rulesAt(this.root);
+  /** The rules for a walk that begins in a folder which `locate` returned. */
+  async openRules(folder: string): Promise<IgnoreRules> {
+    if (!this.rules.confined) return openIgnoreRules(folder, this.rules.git, this.root);
+    return (await this.descend(folder)).innermost;
+  }
+
+  private async decidesWhatIsIgnored(path: string): Promise<boolean> {
+    if (basename(path).toLowerCase() === ".gitignore") return true;
+    const { passed } = await this.descend(path);
+    const sources = await Promise.all([...passed].map((rules) => rules.listSources()));
+    // A file that does not exist yet has no real spelling, and many disks disregard case.
+    return sources.flat().some((source) => isWithin(source.toLowerCase(), path.toLowerCase()));
+  }
+
+  /** Follows a path down from the root, since any folder on the way may be ignored or a repository of its own. */
+  private async descend(path: string): Promise<Descent> {
+    let innermost = await openIgnoreRules(this.root, this.rules.git);
+    const passed = new Set([innermost]);
     let step = this.root;
     for (const name of relative(this.root, path).split(sep).filter(Boolean)) {
       step = join(step, name);
       const isFolder = step !== path || Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
-      if (name.toLowerCase() === ".git" || isIgnored(rules, step, isFolder) || this.hides(step, isFolder)) return true;
-      if (isFolder) rules = await rulesInside(rules, step);
+      if (name.toLowerCase() === ".git" || (await innermost.ignores(step, isFolder))) {
+        return { isLeftOut: true, innermost, passed };
+      }
+      if (isFolder) innermost = await innermost.enter(step);
+      passed.add(innermost);
     }
-    return false;
+    return { isLeftOut: false, innermost, passed };
   }
 }

@@ -94,7 +94,7 @@ describe(".gitignore", () => {
 
   test("a glob that matches only ignored files says so", async () => {
     await expect(project({ ".gitignore": "*.log", "a.log": "x" }).paths("*.log")).rejects.toThrow(
-      "*.log matches no file that can be sent (a.log is excluded by .gitignore)",
+      "*.log matches no file that can be sent (a.log is ignored by git)",
     );
   });
 });

@@ -9,18 +9,18 @@ function masksIn(text: string): number {
 }
 
 /** Saves `text`, unless it would put the mask that the model saw in the place of the secret that it stood for. */
-export function saveFile(
+export async function saveFile(
   workspace: Workspace,
   path: string,
   before: string | undefined,
   text: string,
   { emit }: ToolContext,
-): string {
+): Promise<string> {
   const name = workspace.nameOf(path);
   if (before !== undefined && masksIn(text) > masksIn(before)) {
     throw new Error(`That would replace a secret in ${name} by its mask. Use Edit on the text around the secret.`);
   }
-  const kind = workspace.save(path, text);
+  const kind = await workspace.save(path, text);
   emit({ type: "file_change", path: name, kind });
   return `${kind === "add" ? "Created" : "Updated"} ${name}`;
 }

@@ -13,9 +13,10 @@ async function* below(workspace: Workspace, glob: Glob, signal: AbortSignal): As
   const matched = (): string[] =>
     timeBoxed(() => batch.splice(0).flatMap(({ route, path }) => (glob.matches(route) ? path : [])));
   const enter = (route: string, path: string): boolean =>
-    !workspace.hides(path, true) && timeBoxed(() => glob.mayMatchBelow(route));
-  for await (const entry of walk(await workspace.locate(glob.folder), { enter, top: workspace.root, signal })) {
-    if (entry.kind !== "file" || workspace.hides(entry.path, false)) continue;
+    !workspace.isForbidden(path) && timeBoxed(() => glob.mayMatchBelow(route));
+  const folder = await workspace.locate(glob.folder);
+  for await (const entry of walk(folder, { enter, rules: await workspace.openRules(folder), signal })) {
+    if (entry.kind !== "file" || workspace.isForbidden(entry.path)) continue;
     if (batch.push(entry) === NAMES_AT_ONCE) yield* matched();
   }
   yield* matched();

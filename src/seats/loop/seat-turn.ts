@@ -1,5 +1,4 @@
 import { stateFolder } from "../../base/state-folder.js";
-import { userIgnores } from "../../material/user-ignores.js";
 import { Workspace } from "../../material/workspace.js";
 import { createMasker, type MaskOptions } from "../../privacy/secrets.js";
 import type { BackendOptions } from "../backend.js";
@@ -28,11 +27,11 @@ export async function runSeatTurn({ prompt, key, ...turn }: SeatTurn, options: B
   const masker = createMasker(host.env, key ? [key] : []);
   const mask = (text: string, source?: MaskOptions): string => masker(text, source).text;
   const forbidden = [stateFolder(host), ...(withheld?.paths ?? [])];
-  const ignored = folder === undefined ? [] : await userIgnores(folder, host, turn.signal);
+  const git = { host, signal: turn.signal };
   const workspace =
     folder === undefined
       ? undefined
-      : new Workspace(folder, { confined: true, forbidden, ignored, baselineSha256: withheld?.sha256, mask });
+      : new Workspace(folder, { confined: true, forbidden, git, baselineSha256: withheld?.sha256, mask });
   const session: Session = {
     ...turn,
     system: workspace
