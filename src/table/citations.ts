@@ -1,9 +1,9 @@
+import { clip, oneLine } from "../base/text.js";
 import type { Attachment } from "../material/material.js";
 import type { CitationFlag } from "../runs/call.js";
 import { type Citation, findCitations } from "./citations/find.js";
 import { comparable, findQuotations, quotedParts } from "./citations/quotations.js";
 import { type SentFile, SentFiles, type Sources } from "./citations/sent-files.js";
-import { oneLine } from "./stance/tidy.js";
 
 /** Each check may read all the material, so their number is bounded. */
 const MAX_CHECKS = 200;
@@ -74,6 +74,6 @@ function misquotations(text: string, sent: SentFiles, requestText: string): Cita
   const isMissing = (part: string): boolean => checks++ < MAX_CHECKS && !material.includes(part);
   return quotedLines.flatMap((lines) => {
     const line = lines.find((quoted) => quotedParts(quoted).some(isMissing));
-    return line ? [{ citation: oneLine(line, 120), problem: "this quoted code is not in the material" }] : [];
+    return line ? [{ citation: clip(oneLine(line), 120), problem: "this quoted code is not in the material" }] : [];
   });
 }

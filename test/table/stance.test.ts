@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { matchChoice, readStance, withoutStanceLines } from "../../src/table/stance.js";
@@ -34,7 +35,13 @@ describe("readStance", () => {
     "B",
     "At first the answer is (A).\nANSWER: B",
     "Answer: it takes some explaining.\nThe answer is B.",
-    "ANSWER: B\nANSWER: Postgres",
+    "ANSWER: A\nNo, wait.\nANSWER: B",
+    "```\nPOSITION: Big.\nANSWER: B\n```",
+    "ANSWER: B Postgres",
+    "ANSWER: I pick (B)",
+    "ANSWER:\nB",
+    "1. ANSWER: B",
+    "ANSWER: B\n\nPeer A wrote:\nANSWER: A\n\nThat is wrong.",
     "ANSWER: A\nOn reflection:\nFINAL ANSWER: B",
     "```\nANSWER: A\n```\nANSWER: B",
     "> ANSWER: A\n\nANSWER: B",
@@ -52,7 +59,6 @@ describe("readStance", () => {
 
   it.each([
     "Both have merits.",
-    "ANSWER: A\nANSWER: B",
     "The answer is (A). The answer is (B).",
     "The answer is (A) and (B).",
     "ANSWER: A or B",
@@ -77,7 +83,10 @@ describe("readStance", () => {
     ["答案：北京。", "北京"],
     ["So the answer is 3.14. Done.", "3.14"],
     ["The answer is hard to give without more facts.", undefined],
-    ["ANSWER: 41\nANSWER: 42", undefined],
+    ["ANSWER: 41\nANSWER: 42", "42"],
+    ["ANSWER: `**kwargs`", "**kwargs"],
+    ["ANSWER: **/test/**", "**/test/**"],
+    ["ANSWER: src/**/*.ts", "src/**/*.ts"],
     ["ANSWER: N/A", undefined],
   ])("reads the short answer of %j", (text, answer) => {
     expect(readStance(text, { shortAnswer: true }).answer).toBe(answer);
@@ -95,6 +104,85 @@ describe("readStance", () => {
       confidence: "85%",
       changed: false,
     });
+  });
+});
+
+describe("the lines that were asked for", () => {
+  const ship = { choices: ["Ship", "Block"] };
+
+  it.each([
+    "## Final answer\nShip only after the regression is fixed.",
+    "## 2. Final answer\n\nShip.",
+    "**Final answer:** Ship, once it is fixed.",
+    "FINAL ANSWER: Ship only after the regression is fixed.",
+    "最终答案：Ship",
+    "The answer is A.",
+  ])("win over %j", (prose) => {
+    expect(readStance(`${prose}\n\nPOSITION: Not yet.\nANSWER: B\nCONFIDENCE: high`, ship).answer).toBe("Block");
+  });
+
+  it.each([
+    "## Final answer\nShip only after the regression is fixed.",
+    "Final answer: Ship, but only after the regression is fixed.",
+    "ANSWER: Ship only after the regression is fixed.",
+  ])("are not made up from the condition in %j", (text) => expect(readStance(text, ship).answer).toBeUndefined());
+
+  it.each([
+    "pass `**kwargs`, and lint `src/**/*.ts`.",
+    "**/*.ts, not src/**",
+    "*args and **kwargs stay, as do __init__ and 2 ** 10",
+    "`a || b` is not a |",
+    "print `x. CHANGED: y` and the word ANSWER: too",
+  ])("keep the position %j unchanged", (position) => {
+    for (const line of [`POSITION: ${position}`, `**POSITION:** ${position}`, `* **POSITION**: ${position}`])
+      expect(readStance(`${line}\nANSWER: B`, ship)).toEqual({ position, answer: "Block" });
+  });
+
+  it.each(["s1-2", "s2-2", "s3-2"])("are read from a model's second round, %s", (name) => {
+    const text = readFileSync(new URL(`../fixtures/replies/vote-tenancy/${name}.md`, import.meta.url), "utf8");
+    expect(readStance(text, { choices: ["Split", "Keep"], peers })).toMatchObject({
+      position: /^POSITION: (.*)$/m.exec(text)[1],
+      answer: "Keep",
+      confidence: "high",
+      changed: name === "s2-2",
+      ranking: name === "s3-2" ? ["codex", "kimi"] : ["kimi", "codex"],
+    });
+  });
+
+  it("are read as written, whatever prose comes first", () => {
+    const labels = ["POSITION", "ANSWER", "CONFIDENCE", "CHANGED", "RANKING", "FINAL ANSWER", "Final answer", "答案"];
+    const syntax = ["\n", "\n", "\n\n", "\r\n", ": ", ":", " ", ". ", "## ", "**", "`", "\n```\n", "> ", "- ", "1. "];
+    const words = ["the answer is ", "\\boxed{", "A", "(C)", "SQLite", "low", "yes", "Peer A", "\nPeer B wrote:"];
+    const piece = fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...labels, ...syntax, ...words) }, fc.string());
+    const sentence = fc
+      .array(fc.constantFrom("use", "`**kwargs`", "src/**/*.ts", "a_b_", "x | y", "先限流。", "ANSWER: A", "Peer A:"), {
+        minLength: 1,
+      })
+      .map((parts) => parts.join(" "));
+    const closing = fc.record({
+      position: sentence,
+      answer: fc.constantFrom(...choices),
+      confidence: fc.constantFrom("low", "medium", "high"),
+      reason: fc.option(sentence),
+      order: fc.shuffledSubarray(peers, { minLength: 2 }),
+    });
+    const holds = fc.property(fc.array(piece, { maxLength: 40, size: "max" }), closing, (prose, written) => {
+      const { reason, order, ...stance } = written;
+      const lines = [
+        `POSITION: ${stance.position}`,
+        `ANSWER: ${"ABC"[choices.indexOf(stance.answer)]}`,
+        `CONFIDENCE: ${stance.confidence}`,
+        `CHANGED: ${reason ? `yes, because ${reason}` : "no"}`,
+        `RANKING: ${order.map(({ label }) => label).join(" > ")}`,
+      ];
+      expect(readStance([prose.join(""), ...lines].join("\n"), { choices, peers })).toEqual({
+        ...stance,
+        changed: reason !== null,
+        ...(reason && { change_reason: reason }),
+        ranking: order.map(({ seat }) => seat),
+      });
+    });
+    fc.assert(holds, { seed: 13, numRuns: 1000 });
   });
 });
 
@@ -186,11 +274,10 @@ describe("prose that opens with a label's word", () => {
     expect(readStance("Final position: x = 3.\nSo:\nPOSITION: It stops.").position).toBe("It stops.");
   });
 
-  it.each([
-    "Why.\n\nPosition: Fix it.",
-    "Position: Fix it.\n\nWhy.\n\nConfidence: low",
-    "Final position: Fix it.\nWhy.",
-  ])("is told from the loosely written position in %j", (text) => expect(readStance(text).position).toBe("Fix it."));
+  it.each(["Why.\n\nPosition: Fix it.", "Position: Fix it.\nConfidence: low\n\nWhy."])(
+    "is told from the loosely written position in %j",
+    (text) => expect(readStance(text).position).toBe("Fix it."),
+  );
 
   it.each([
     "Confidence: high",
@@ -201,7 +288,6 @@ describe("prose that opens with a label's word", () => {
     "Confidence level: 0.8 (one unknown)",
     "Confidence: 8/10",
     "Confidence: high given the logs",
-    "Confidence: I'm pretty sure.",
     "Confidence — low",
     "## Confidence\nHigh",
     "置信度：中等偏高，因为有测试",

@@ -1,5 +1,7 @@
-import { type FencedBlock, fencedBlocks } from "../../privacy/markdown-code.js";
+import { ANY_PEER_LABEL } from "../../base/peer-labels.js";
+import { fencedBlocks, inlineCode } from "../../privacy/markdown-code.js";
 import { type Span, spanAt } from "../../privacy/spans.js";
+import { isPlainValue } from "./values.js";
 
 export type StanceLabel = "POSITION" | "ANSWER" | "CONFIDENCE" | "CHANGED" | "RANKING";
 
@@ -7,9 +9,7 @@ export type StanceLabel = "POSITION" | "ANSWER" | "CONFIDENCE" | "CHANGED" | "RA
 export interface StanceLine extends Span {
   label: StanceLabel;
   value: string;
-  /** "FINAL ANSWER" (2) outranks "ANSWER" as it was asked for (1), which outranks a heading such as "Answer" (0). */
-  rank: number;
-  /** The label is in English capitals, as the prompt has it. */
+  /** The label is in English capitals and has its colon, as in the prompt. */
   asAsked: boolean;
 }
 
@@ -19,98 +19,118 @@ const SPELLINGS: readonly (readonly [StanceLabel, string])[] = [
   ["ANSWER", "answer|答案|回答|答え|réponse|antwort|respuesta|resposta|risposta|ответ|답변|정답"],
   ["CONFIDENCE", "confidence|confidence level|置信度|信心|信心程度|把握|確信度|自信度|확신도|신뢰도"],
   ["CONFIDENCE", "confiance|konfidenz|confianza|confiança|уверенность"],
-  [
-    "CHANGED",
-    "changed|是否改变|是否改變|是否更改|是否修改|是否改变立场|是否改变观点|是否改变答案|改变|変更|changé|geändert",
-  ],
+  ["CHANGED", "changed|是否改变|是否改變|是否更改|是否修改|是否改变立场|是否改变观点|改变|変更|changé|geändert"],
   ["RANKING", "ranking|排名|排序|順位|classement|rangfolge|рейтинг|순위"],
 ];
 const LABELS = new Map(SPELLINGS.flatMap(([label, all]) => all.split("|").map((spelling) => [spelling, label])));
 
 /** What stands before a line's first colon or dash, or the whole of a short line. */
-const HEAD = /^(.{2,80}?)(?:[:：】]| [-–—=] |$)/;
+const HEAD = /^(.{2,60}?)([:：】]| [-–—=] |$)/;
 const DECORATION = /^\s*(?:[-*+•]|\d+[.)]|#+)\s|[(（].*[)）]|[*_`【[\]]|^[\u2600-\u27bf\ud800-\udfff]+\ufe0f?/g;
-const QUALIFIER = /^(?:my )?(final |revised |updated |最终|最終)?(?:overall |peer |我的)?/;
-/** Within a line, only a label in capitals counts, and only after a sentence or another label. */
+const QUALIFIER = /^(?:my )?(?:final |revised |updated |overall |peer |最终|最終|我的)?/;
 const INNER_LABEL = /(?<=[\s|;,.!。！，；])[*_]{0,2}(POSITION|ANSWER|CONFIDENCE|CHANGED|RANKING)[*_]{0,2}[:：]/g;
-const PEER = /\bPeer [A-Z]\b/;
-const PEER_HEADING = /^[\s#*_-]{0,12}Peer [A-Z][\s*_:：]{0,6}$/;
-const ATTRIBUTION =
-  /(?:^[\s#*_-]{0,12}|\b(?:from|quot\w+) )Peer [A-Z]\b|\bPeer [A-Z] ?(?:wrote|writes|said|says|ends|ended|answered|gave|写|说)/i;
-const QUOTING_VERB = /(?:wrote|said|says|gave|['’]s|its|their):? $/;
-const RANKED_PEER = /^\s{0,8}(?:\d[.)]|[-*]) [*_]{0,2}Peer [A-Z]\b/;
+const RANKED_PEER = new RegExp(String.raw`^\s{0,8}(?:\d[.)]|[-*]) [*_]{0,2}${ANY_PEER_LABEL}\b`);
+const INTRODUCES_QUOTATION = new RegExp(String.raw`^\W*${ANY_PEER_LABEL}\b.{0,40}[:：][*_\s]*$`);
+const GAP = /^[\s`*_-]*$/;
 
-function opening(line: string): (Pick<StanceLine, "label" | "rank" | "asAsked"> & { length: number }) | undefined {
-  const [written = "", head = ""] = HEAD.exec(line) ?? [];
-  const name = head.replace(DECORATION, "").trim().toLowerCase();
-  const [qualifier = "", final] = QUALIFIER.exec(name) ?? [];
-  const label = LABELS.get(name.slice(qualifier.length));
-  const isCode = head.trim() === name && /^[a-z]/.test(name) && /[;,{]$/.test(line.trimEnd());
-  if (!label || isCode) return undefined;
-  const asAsked = head.includes(label);
-  return { label, rank: final ? 2 : Number(asAsked), asAsked, length: written.length };
+/** Emphasis that opens before a label closes after its colon, or at the end of the line. Any other is the value's. */
+function closeEmphasis(head: string, rest: string): string {
+  const mark = /^[^*_`]*([*_`]+)[^*_`]+$/.exec(head.replace(/^\s*\* /, ""))?.[1];
+  const value = rest.trim();
+  if (mark && rest.startsWith(mark)) return value.slice(mark.length).trim();
+  return mark && value.endsWith(mark) ? value.slice(0, -mark.length).trim() : value;
 }
 
-function labelsIn(line: string, offset: number): StanceLine[] {
-  const first = opening(line);
-  const starts = first ? [{ ...first, at: 0 }] : [];
-  for (const { 0: written, 1: name = "", index } of line.matchAll(INNER_LABEL)) {
-    const label = LABELS.get(name.toLowerCase());
-    if (!label || index < (first?.length ?? 0)) continue;
-    const before = line.slice(Math.max(0, index - 200), index);
-    const follows =
-      (starts.length > 0 && !QUOTING_VERB.test(before)) ||
-      (/[.!。！] ?$/.test(before) && !PEER.test(before) && !/["“`]/.test(before));
-    if (follows) starts.push({ label, rank: 1, asAsked: true, length: written.length, at: index });
+function parseLine(line: string, start: number): StanceLine | undefined {
+  const [opening = "", head = "", separator] = HEAD.exec(line) ?? [];
+  const label = LABELS.get(head.replace(DECORATION, "").trim().toLowerCase().replace(QUALIFIER, ""));
+  if (!label) return undefined;
+  const asAsked = head.includes(label) && separator !== "";
+  return { label, asAsked, value: closeEmphasis(head, line.slice(opening.length)), start, end: start + line.length };
+}
+
+/** Some seats run their closing lines together. A label that opens a line elsewhere is only mentioned in this one. */
+function parseLabels(line: string, start: number, opensLine: ReadonlySet<string>): StanceLine[] {
+  const cuts = [0];
+  const code = inlineCode(line);
+  const opening = parseLine(line, start);
+  const isSentence = opening?.label === "POSITION" || opening?.label === "CHANGED";
+  for (const { 1: label = "", index } of line.matchAll(INNER_LABEL)) {
+    // A second confidence is still found, since peers must not see it.
+    const isMention = opensLine.has(label) && (isSentence || label !== "CONFIDENCE");
+    if (isMention || spanAt(code, index)) continue;
+    const followsSentence = /[.!。！] ?$/.test(line.slice(Math.max(0, index - 2), index));
+    if (opening || cuts.length > 1 || followsSentence) cuts.push(index);
   }
-  return starts.map(({ length, at, ...named }, nth) => {
-    const end = starts[nth + 1]?.at ?? line.length;
-    return { ...named, value: line.slice(at + length, end).trim(), start: offset + at, end: offset + end };
+  if (cuts.length === 1) return opening ? [opening] : [];
+  return cuts.flatMap((cut, nth) => {
+    const end = cuts[nth + 1];
+    const part = end === undefined ? line.slice(cut) : line.slice(cut, end).replace(/[|;,](?= ?$)/, " ");
+    return parseLine(part, start + cut) ?? [];
   });
 }
 
-function introducesQuotation(line: string): boolean {
-  return (
-    PEER_HEADING.test(line) ||
-    (ATTRIBUTION.test(line) && /[:：][*_ ]{0,4}$/.test(line) && !/\b(?:I|my)\b|我/i.test(line))
+/** The lines outside code and block quotes. A fence that only wraps the closing lines is not code. */
+function findOwnLines(text: string): { line: string; start: number }[] {
+  const code = fencedBlocks(text).filter(({ body, end }) => {
+    const lines = body.trim().split(/[\r\n]+/);
+    return !(lines.length > 1 && lines.every((line) => parseLine(line, 0)?.asAsked) && GAP.test(text.slice(end)));
+  });
+  return Array.from(text.matchAll(/[^\r\n]+/g), ({ 0: line, index }) => ({ line, start: index })).filter(
+    ({ line, start }) => !spanAt(code, start) && !/^\s*(?:>|$)/.test(line),
   );
 }
 
-/** The labelled lines that are the author's own: not in code, in a block quote, or under "Peer A wrote:". */
-export function labelledLines(text: string, code: readonly Span[] = fencedBlocks(text)): StanceLine[] {
-  const found: StanceLine[] = [];
-  let quoting = false;
-  let awaitingValue: StanceLine | undefined;
-  for (const { 0: line, index } of text.matchAll(/[^\r\n]+|(?:\r?\n){2}/g)) {
-    if (line.trim() === "") {
-      quoting = false;
-      continue;
-    }
-    const isOwn = !spanAt(code, index) && !/^\s*>/.test(line);
-    const labels = isOwn ? labelsIn(line, index) : [];
-    const last = labels.at(-1);
-    if (last) {
-      if (!quoting) for (const label of labels) found.push(label);
-      awaitingValue = /^[*_`]*$/.test(last.value) ? last : undefined;
-    } else {
-      awaitingValue = isOwn && awaitingValue ? continued(awaitingValue, line, index) : undefined;
-      quoting = isOwn && line.length < 200 && PEER.test(line) && introducesQuotation(line);
-    }
+/** Runs of labelled lines with no prose between them, less those that are quoted from a peer. */
+function findBlocks(text: string): StanceLine[][] {
+  const lines = findOwnLines(text);
+  const opensLine = new Set(lines.map(({ line }) => parseLine(line, 0)).flatMap((it) => (it?.asAsked ? it.label : [])));
+  const blocks: { lines: StanceLine[]; quoted: boolean }[] = [];
+  let previous = "";
+  for (const { line, start } of lines) {
+    const found = parseLabels(line, start, opensLine);
+    const block = blocks.at(-1);
+    const last = block?.lines.at(-1);
+    const gap = last && start - last.end < 20 ? text.slice(last.end, start) : undefined;
+    const joins = block && last && gap !== undefined && GAP.test(gap) && !(block.quoted && /\n\s*\n/.test(gap));
+    if (joins && found.length === 0) continueValue(last, line, start);
+    else if (joins) for (const entry of found) block.lines.push(entry);
+    else if (found.length > 0) blocks.push({ lines: found, quoted: INTRODUCES_QUOTATION.test(previous) });
+    previous = line;
   }
-  return found;
+  return blocks.filter((block) => !block.quoted || closesReply(block.lines, text)).map((block) => block.lines);
 }
 
-/** Gives a label that stands alone the next line as its value. Returns the label if more may follow, as in a ranked list. */
-function continued(label: StanceLine, line: string, offset: number): StanceLine | undefined {
-  const ranked = label.label === "RANKING" ? RANKED_PEER.exec(line)?.[0] : undefined;
-  if (line.startsWith("#") || (!ranked && label.value.endsWith(">"))) return undefined;
-  label.value = ranked ? `${label.value.slice(0, 200)} ${ranked} >` : line.trim();
-  label.end = offset + line.length;
-  return ranked ? label : undefined;
+/** A label that stands alone has its value on the next line, or in a ranked list. */
+function continueValue(labelled: StanceLine, line: string, start: number): void {
+  const ranked = labelled.label === "RANKING" && /^$|>$/.test(labelled.value) && RANKED_PEER.exec(line)?.[0];
+  if (!ranked && (labelled.value !== "" || line.startsWith("#") || GAP.test(line))) return;
+  labelled.value = ranked ? `${labelled.value.slice(0, 200)} ${ranked} >` : line.trim();
+  labelled.end = start + line.length;
 }
 
-/** Whether a code block is nothing but a stance, which some seats wrap in a fence. */
-export function isFencedStance({ body }: FencedBlock): boolean {
-  const lines = body.split("\n").filter((line) => line.trim() !== "");
-  return lines.length > 1 && lines.every((line) => opening(line.trimEnd())?.rank);
+function closesReply(block: readonly StanceLine[], text: string): boolean {
+  return GAP.test(text.slice(block.at(-1)?.end));
+}
+
+/**
+ * The lines that state the seat's stance, in order. A label that is not written as asked may be prose ("Ranking: use
+ * BM25"), so it needs a value that only a stance would have, or a place among the closing lines.
+ */
+export function findStanceLines(text: string): StanceLine[] {
+  const blocks = findBlocks(text);
+  const all = blocks.flat();
+  const stance = new Set(all.filter((line) => line.asAsked || isPlainValue(line.label, line.value)));
+  for (const label of ["POSITION", "ANSWER", "CONFIDENCE"]) {
+    const candidates = all.filter((line) => line.label === label);
+    const line = candidates.at(-1);
+    if (!line || candidates.some((candidate) => stance.has(candidate))) continue;
+    const block = blocks.find((lines) => lines.includes(line)) ?? [];
+    // The position comes first, so any other label before it is the end of the prose.
+    const neighbours = label === "POSITION" ? block : block.slice(0, block.indexOf(line));
+    const isListItem = /^\s*[-*+•] /.test(text.slice(line.start, line.end));
+    const isExpected = label === "POSITION" && !isListItem && closesReply(block, text);
+    if (isExpected || neighbours.some((neighbour) => stance.has(neighbour))) stance.add(line);
+  }
+  return all.filter((line) => stance.has(line));
 }

@@ -1,6 +1,6 @@
 /** What the value of a CONFIDENCE, CHANGED or RANKING line says. */
 
-import { escapeRegExp } from "../../privacy/patterns.js";
+import { ANY_PEER_LABEL } from "../../base/peer-labels.js";
 import type { Peers, Stance } from "../../runs/call.js";
 
 const LEVELS = [
@@ -18,24 +18,10 @@ export function readConfidence(value: string): string | undefined {
   return found.filter(([, index]) => index >= 0).sort((a, b) => a[1] - b[1])[0]?.[0];
 }
 
-const HEDGES =
-  /^(?:(?:i|i['’]d|i['’]m|am|say|very|fairly|quite|rather|pretty|reasonably|relatively|moderately|about|around|roughly|très|assez|sehr|eher|muy|muito)[ ,]|[~≈>≥([`*_"]|非常|比较|相当|[较很极偏约]){0,4}/i;
-const LEVEL_WORD = /^(?:sure|certain|confident|uncertain|unsure|strong)\b/i;
-const LEVEL_END =
-  /^[^\s,.;:(（，。；—–]{1,12}(?: ?%| ?\/ ?\d+|\.\d+%?)?(?:$|\s?[,;:(（，。；—–!|]|\.(?!\d)| [-/] | (?:to|because|since|as|but|given|that|on|in|for|about|overall|confiden\w+|sure)\b)/i;
-
-/** Whether the value opens with a level and means it as one: "fairly high, since…", but not "low scores are dropped". */
-export function statesConfidence(value: string): boolean {
-  const rest = value.replace(HEDGES, "");
-  const word = /^[^\s,;:(（，。；]{1,12}/.exec(rest)?.[0] ?? "";
-  const isLevel = LEVEL_WORD.test(word) || readConfidence(word) !== undefined;
-  return isLevel && !/^[^高中低]+[高中低]|[高低][于於]/.test(word) && LEVEL_END.test(rest);
-}
-
 const UNCHANGED =
   /^[*_`"]*(?:(?:no|none|nope|not|false|unchanged|non|nein|não)\b|否|没|沒|未|不|无|無|いいえ|なし|нет|아니)/i;
 const CHANGED =
-  /^[*_`"]*(?:(?:yes|true|oui|ja|sim)\b|s[íì]|是的?|有|已改变|改变了|はい|да|예|네|(?=partly|partially|slightly|somewhat|部分))[*_`"\s,.:;，。：；、—–-]*(?:because\b|因为|因為)?/i;
+  /^[*_`"]*(?:(?:yes|true|oui|ja|sim)\b|s[íì]|是的?|有|已改变|改变了|はい|да|예|네|(?=partly|partially|slightly|somewhat|部分))[*_`"]*[\s,.:;，。：；、—–-]*(?:because\b|因为|因為)?/i;
 
 export function readChange(value: string): Pick<Stance, "changed" | "change_reason"> {
   if (UNCHANGED.test(value)) return { changed: false };
@@ -45,23 +31,27 @@ export function readChange(value: string): Pick<Stance, "changed" | "change_reas
   return { changed: true, ...(reason && { change_reason: reason }) };
 }
 
-/** "no", or "yes, because…", but not "no longer retries". */
-export function statesChange(value: string): boolean {
-  return (
-    readChange(value).changed !== undefined && /^[^\s,，。]{1,9}(?:$|\s?[,.:;(，。：；（—–-]| because\b)/.test(value)
-  );
-}
-
 export function readRanking(value: string, peers: Peers): string[] {
-  if (value === "") return [];
   // Remarks in brackets may name peers out of order.
   const order = value.replace(/[(（][^)）]{4,}[)）]/g, " ");
   const placed = peers.flatMap(({ label, seat }) => {
-    const letter = /^Peer ([A-Z])$/.exec(label)?.[1];
-    const inFull = order.search(new RegExp(`(?<![a-z])${escapeRegExp(label).replace(" ", "[ _-]?")}(?![a-z])`, "i"));
-    const index = inFull < 0 && letter ? order.search(new RegExp(`\\b${letter}\\b(?! [a-z])`)) : inFull;
+    const letter = label.at(-1);
+    const inFull = order.search(new RegExp(`(?<![a-z])${label.replace(" ", "[ _-]?")}(?![a-z])`, "i"));
+    const index = inFull < 0 ? order.search(new RegExp(`\\b${letter}\\b(?! [a-z])`)) : inFull;
     return index < 0 ? [] : [{ seat, index }];
   });
   const seats = placed.sort((a, b) => a.index - b.index).map(({ seat }) => seat);
   return /[A-Z] ?[<＜]/.test(order) && !/[>＞]/.test(order) ? seats.reverse() : seats;
+}
+
+const CLAUSE_END = /[,;:(（，。；：—–]|\.(?!\d)| (?:-|because|since|given|as|that) /;
+const PEER_LABEL = new RegExp(String.raw`\b${ANY_PEER_LABEL}\b|\b[A-D] ?> ?[A-D]\b`);
+
+/** Whether only a stance would have this value: "fairly high, since…" or "no", but not "low scores are dropped". */
+export function isPlainValue(label: string, value: string): boolean {
+  const [clause = ""] = value.slice(0, 80).split(CLAUSE_END);
+  const words = clause.trim().split(/ |(?<=[\u4e00-\u9fff]{4})/);
+  if (label === "CONFIDENCE") return words.length < 5 && readConfidence(words.at(-1) ?? "") !== undefined;
+  if (label === "CHANGED") return words.length === 1 && "changed" in readChange(clause);
+  return label === "RANKING" && PEER_LABEL.test(value);
 }
