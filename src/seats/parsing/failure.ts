@@ -3,7 +3,7 @@ import type { SeatErrorCode } from "../../base/errors.js";
 import { clip, oneLine } from "../../base/text.js";
 import type { Failed, TerminalEvent, TurnFacts } from "../events.js";
 import { failed } from "../seat-error.js";
-import { vendorNoticeIn } from "./notice.js";
+import { findVendorNotice } from "./notice.js";
 import type { ProgramEnd } from "./parser.js";
 
 const MAX_REASON_CHARS = 600;
@@ -115,8 +115,8 @@ export function answered(text: string, facts: TurnFacts = {}): TerminalEvent {
   const visible = withoutColours(answer).trim();
   if (!VISIBLE.test(visible)) return { ...failed("empty_answer", "It finished, but its answer was empty."), ...facts };
   // Tokens that were counted came from a model, whatever they say.
-  const notice = facts.usage?.output_tokens ? undefined : vendorNoticeIn(visible);
-  if (notice) return { ...failureFrom(notice, "provider_error"), ...facts };
+  const notice = facts.usage?.output_tokens ? undefined : findVendorNotice(visible);
+  if (notice) return { ...failureFrom(notice.message, notice.code), ...facts };
   return { type: "completed", text: answer, ...facts };
 }
 
