@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { duration } from "../../base/text.js";
+import { checkPromptWasRead } from "./cut-prompt.js";
 import { haltIfAborted } from "./halt.js";
 import type { Emit, ModelReply, ModelRequest } from "./model.js";
 import type { Session } from "./session.js";
@@ -21,6 +22,8 @@ export async function askModel(session: Session, request: ModelRequest, emit: Em
   for (let retries = 0; ; retries++) {
     const reply = await model.ask(request, signal, emit);
     meter.record(reply);
+    const warning = checkPromptWasRead(request.messages.at(-1), reply.usage);
+    if (warning) meter.facts.warnings ??= [warning];
     const waitMs = reply.failure?.retryAfterMs ?? backoffMs(retries);
     if (!reply.failure?.transient || retries >= maxRetries || waitMs > LONGEST_WAIT_MS) return reply;
     const message = `Retry ${retries + 1} of ${maxRetries} in ${duration(waitMs)}: ${reply.failure.error.message}`;
