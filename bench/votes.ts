@@ -2,8 +2,8 @@
 // Usage: tsx bench/votes.ts VOTES.jsonl, with lines of { task, gold, answers: { MODEL: ANSWER } }.
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { type Scorecard, scorecardOf, seatCardOf } from "../src/history/index/scorecard.js";
-import { RUNS_WEIGHED, weightsFrom } from "../src/history/tie-break.js";
+import { buildScorecard, buildSeatCard, type Scorecard } from "../src/history/index/scorecard.js";
+import { computeWeights, RUNS_WEIGHED } from "../src/history/tie-break.js";
 import type { Audit } from "../src/runs/audit.js";
 import { foldJournal } from "../src/runs/fold.js";
 import { journalOf } from "../test/support/stored-runs.js";
@@ -33,12 +33,12 @@ function replay(task: string, questions: Question[]): void {
   for (const question of questions) {
     const plain = auditOf(question);
     const isTied = plain.tally[0]?.leader === null;
-    const seats = plain.seats.map((seat) => seatCardOf(seat, plain));
-    const audit = isTied ? auditOf(question, weightsFrom(record.slice(-RUNS_WEIGHED), seats)) : plain;
+    const seats = plain.seats.map((seat) => buildSeatCard(seat, plain));
+    const audit = isTied ? auditOf(question, computeWeights(record.slice(-RUNS_WEIGHED), seats)) : plain;
     ties += Number(isTied);
     right += Number(audit.tally[0]?.leader === question.gold);
     rightWithoutWeights += Number(plain.tally[0]?.leader === question.gold);
-    const card = scorecardOf(audit);
+    const card = buildScorecard(audit);
     if (card) record.push(card);
   }
   const percent = (count: number): number => (100 * count) / questions.length;

@@ -73,7 +73,7 @@ async function tieBreak(audit: Audit, stopped: Stop | undefined, host: Host): Pr
   const isTied = audit.tally.some(({ leader, counts }) => leader === null && Object.keys(counts).length > 1);
   if (!isTied || audit.scripted || stopped?.reason === "signal" || stopped?.reason === "cancelled") return undefined;
   try {
-    const weights = await (await import("../history/tie-break.js")).recordedWeights(audit, host);
+    const weights = await (await import("../history/tie-break.js")).loadWeights(audit, host);
     return weights && { type: "weights", weights };
   } catch (error) {
     return { type: "warning", message: `The track record could not be read to break the tie: ${messageOf(error)}` };

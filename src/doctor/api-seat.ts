@@ -18,7 +18,7 @@ function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
 }
 
 /** Only a server on this machine is tried: without --live, doctor sends nothing anywhere. */
-async function serviceCheck(address: string, sendsKey: boolean): Promise<Check> {
+async function checkService(address: string, sendsKey: boolean): Promise<Check> {
   const url = new URL(address);
   if (isLoopback(url) && !(await isListening(url))) {
     const hint = "Start the server, or correct the seat's base_url.";
@@ -37,6 +37,6 @@ export async function checkApiSeat(seat: ApiSeat, host: Host): Promise<Check[]> 
   }
   return [
     { name: "key", status: "ok", message: keyVariable ? `${keyVariable} is set` : "none is sent" },
-    await serviceCheck(url, keyVariable !== undefined),
+    await checkService(url, keyVariable !== undefined),
   ];
 }

@@ -22,7 +22,7 @@ export interface DoctorReport {
   usable: number;
   /** Null for the built-in table. */
   config_path: string | null;
-  /** What concerns no one seat. */
+  /** The checks that are not about one seat. */
   checks: Check[];
   seats: SeatReport[];
 }

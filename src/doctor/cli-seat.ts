@@ -54,7 +54,7 @@ function missing(seat: CliSeat, host: Host): Check {
 }
 
 /** The program that a script's first line names. */
-function interpreterOf({ path }: Program): string | undefined {
+function readInterpreter({ path }: Program): string | undefined {
   const head = Buffer.alloc(256);
   try {
     const file = openSync(path, "r");
@@ -66,8 +66,8 @@ function interpreterOf({ path }: Program): string | undefined {
   return /^#!\s*(?:\S*\/env\s+(?:-S\s*)?)?([^\s\0]+)/.exec(head.toString())?.[1];
 }
 
-async function interpreterProblem(seat: CliSeat, program: Program, host: Host): Promise<Check | undefined> {
-  const name = host.platform === "win32" ? undefined : interpreterOf(program);
+async function checkInterpreter(seat: CliSeat, program: Program, host: Host): Promise<Check | undefined> {
+  const name = host.platform === "win32" ? undefined : readInterpreter(program);
   if (name === undefined) return undefined;
   const interpreter = findProgram(name, host);
   if (!interpreter) {
@@ -85,7 +85,7 @@ async function interpreterProblem(seat: CliSeat, program: Program, host: Host): 
   return { name: "interpreter", status: "problem", message, hint: "Put a newer Node first on PATH." };
 }
 
-function versionCheck(seat: CliSeat, { ok, stdout, stderr, ending }: Captured): Check {
+function checkVersion(seat: CliSeat, { ok, stdout, stderr, ending }: Captured): Check {
   if (ok)
     return {
       name: "version",
@@ -110,13 +110,13 @@ function versionCheck(seat: CliSeat, { ok, stdout, stderr, ending }: Captured): 
 }
 
 /** The output is matched and never shown: it may hold an email address or part of a key. */
-async function loginCheck(seat: CliSeat, login: CliSeat["login"], program: Program, host: Host): Promise<Check> {
+async function checkLogin(seat: CliSeat, login: CliSeat["login"], program: Program, host: Host): Promise<Check> {
   if (!login) return { name: "login", status: "not_checked", message: "it has no free login check" };
   const { stdout, stderr, ending } = await probe(seat, program, login.args, host);
   const says = (pattern: string): boolean => new RegExp(pattern, "m").test(withoutColours(`${stdout}\n${stderr}`));
   if (says(login.logged_in)) return { name: "login", status: "ok", message: "a login or key is set up" };
   if (typeof ending === "string" || (login.logged_out !== undefined && !says(login.logged_out))) {
-    return { name: "login", status: "not_checked", message: "its own check cannot tell" };
+    return { name: "login", status: "not_checked", message: "its login check gave no clear result" };
   }
   return {
     name: "login",
@@ -131,11 +131,11 @@ export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]
   const program = findProgram(seat.executable, host);
   if (!program) return [missing(seat, host)];
   const path: Check = { name: "path", status: "ok", message: program.path };
-  const unrunnable = await interpreterProblem(seat, program, host);
+  const unrunnable = await checkInterpreter(seat, program, host);
   if (unrunnable) return [path, unrunnable];
 
   const printed = await probe(seat, program, ["--version"], caller);
-  const version = versionCheck(seat, printed);
+  const version = checkVersion(seat, printed);
   if (version.status === "problem") return [path, version];
   const unlisted = await perNameArguments(seat, program, caller, new AbortController().signal);
   if (!Array.isArray(unlisted))
@@ -146,7 +146,7 @@ export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]
     ];
   const key = seat.key_env?.find((name) => host.env[name]);
   if (key === undefined)
-    return [path, version, await loginCheck(seat, (variantFor(seat, printed.stdout) ?? seat).login, program, caller)];
-  const message = `${key} is set and wins over any subscription login, so calls are billed to that key`;
+    return [path, version, await checkLogin(seat, (variantFor(seat, printed.stdout) ?? seat).login, program, caller)];
+  const message = `${key} is set and overrides any subscription login, so calls are billed to that key`;
   return [path, version, { name: "login", status: "warning", message, hint: `Unset ${key} to use your subscription.` }];
 }

@@ -12,8 +12,8 @@ import { sandboxWithoutNetwork } from "../table/diagnosis.js";
 import { maskerFor, refuseInsideSeat } from "../table/seating.js";
 import type { Check, DoctorReport, SeatReport } from "./check.js";
 import { checkCliSeat } from "./cli-seat.js";
-import { liveCheck } from "./live.js";
-import { skillChecks } from "./skill.js";
+import { checkLive } from "./live.js";
+import { checkSkill } from "./skill.js";
 
 export interface DoctorOptions {
   config?: string | undefined;
@@ -22,7 +22,7 @@ export interface DoctorOptions {
 }
 
 /** The checks that cost no quota. */
-async function freeChecks(seat: Seat, host: Host): Promise<Check[]> {
+async function runFreeChecks(seat: Seat, host: Host): Promise<Check[]> {
   switch (seat.kind) {
     case undefined:
     case "cli":
@@ -37,7 +37,7 @@ async function freeChecks(seat: Seat, host: Host): Promise<Check[]> {
 }
 
 async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host): Promise<SeatReport> {
-  let checks = await freeChecks(seat, host).catch((error: unknown): Check[] => [
+  let checks = await runFreeChecks(seat, host).catch((error: unknown): Check[] => [
     {
       name: "setup",
       status: "problem",
@@ -48,7 +48,7 @@ async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host
   const isProblem = (check: Check): boolean => check.status === "problem";
   // A login check can be wrong about a gateway or a key, and a real answer overrules it.
   if (live && checks.every((check) => !isProblem(check) || check.name === "login")) {
-    const call = await liveCheck(seat, limits, host);
+    const call = await checkLive(seat, limits, host);
     checks = [
       ...checks.filter(
         (check) => isProblem(call) || check.name !== "login" || ["ok", "warning"].includes(check.status),
@@ -59,7 +59,7 @@ async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host
   return { id: seat.id, label: seat.label, kind: seat.kind ?? "cli", usable: !checks.some(isProblem), checks };
 }
 
-function stateCheck(host: Host): Check {
+function checkStateFolder(host: Host): Check {
   const folder = stateFolder(host);
   let nearest = folder;
   while (!existsSync(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
@@ -89,8 +89,8 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
   const sandbox = sandboxWithoutNetwork(host);
   const checks: Check[] = [
     { name: "config", status: "ok", message: config.path ?? "the built-in table" },
-    stateCheck(host),
-    ...skillChecks(host),
+    checkStateFolder(host),
+    ...checkSkill(host),
   ];
   if (sandbox) checks.push({ name: "sandbox", status: "warning", ...sandbox });
   if (!live)

@@ -9,7 +9,7 @@ import type { Check } from "./check.js";
 const PROMPT = "This is a connection test. Reply with the single word: OK";
 
 /** One tiny real call, the way a consultation would make it. */
-export async function liveCheck(seat: Seat, limits: Limits, host: Host): Promise<Check> {
+export async function checkLive(seat: Seat, limits: Limits, host: Host): Promise<Check> {
   const seconds = seat.timeout_s ?? limits.seat_timeout_s;
   const conversation = (await createBackend(seat, { host, maxOutputBytes: limits.max_output_bytes })).open();
   // Not AbortSignal.timeout, which Node 20 can collect as garbage before it fires.

@@ -2,8 +2,8 @@ import type { Host } from "../base/host.js";
 import { installCommand, skillStatus } from "../skill/installer.js";
 import type { Check } from "./check.js";
 
-/** One check for each installed copy. Having none is no fault: not everyone works through a host agent. */
-export function skillChecks(host: Host): Check[] {
+/** One check for each installed copy. Having none is fine: not everyone works through a host agent. */
+export function checkSkill(host: Host): Check[] {
   return skillStatus({ hosts: [] }, host).flatMap((copy): Check[] => {
     const check = (status: Check["status"], finding: string, hint?: string): Check[] => [
       { name: "skill", status, message: `${copy.path} ${finding}`, hint },

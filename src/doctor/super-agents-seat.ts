@@ -20,7 +20,7 @@ function problem(name: string, { message, hint }: Omit<SeatError, "code">): Chec
   return { name, status: "problem", message, hint };
 }
 
-async function backendCheck(server: Server): Promise<Check> {
+async function checkBackend(server: Server): Promise<Check> {
   await server.connect();
   const { ready, backend = "its backend", ...errors } = await server.call("codex_app_server_status", {}, statusSchema);
   if (ready) return { name: "backend", status: "ok", message: `${backend} is ready` };
@@ -34,7 +34,7 @@ export async function checkSuperAgentsSeat(seat: SuperAgentsSeat, host: Host): P
   if ("code" in command) return [problem("path", command)];
   const folder = createTempFolder(host.env);
   const server = new Server({ ...command, cwd: folder.path });
-  const asking = backendCheck(server).catch((error: unknown) => {
+  const asking = checkBackend(server).catch((error: unknown) => {
     const { message, hint } = failureOf(error).error;
     return problem("server", { message, hint: server.hasEnded ? BY_HAND : hint });
   });

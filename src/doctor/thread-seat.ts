@@ -12,7 +12,7 @@ import { checkCliSeat } from "./cli-seat.js";
 
 const ENDPOINT_LIMIT_MS = 10_000;
 
-async function endpointCheck(endpoint: string): Promise<Check> {
+async function checkEndpoint(endpoint: string): Promise<Check> {
   const link = openSocketLink(endpoint);
   const replied = new Promise<"replied">((resolve) => link.listen(() => resolve("replied")));
   link.send({ id: 1, method: "initialize", params: { clientInfo: { name: "superbrain", version: VERSION } } });
@@ -23,10 +23,10 @@ async function endpointCheck(endpoint: string): Promise<Check> {
   return { name: "endpoint", status: "problem", message, hint };
 }
 
-async function ownerCheck(host: Host): Promise<Check> {
+async function checkOwner(host: Host): Promise<Check> {
   const owner = await reachOwner(host);
   owner.close();
-  return { name: "threads", status: "ok", message: `their owner listens on ${owner.card.address}` };
+  return { name: "threads", status: "ok", message: `the thread owner listens on ${owner.card.address}` };
 }
 
 function problem(name: string, error: unknown): Check {
@@ -34,13 +34,13 @@ function problem(name: string, error: unknown): Check {
   throw error;
 }
 
-/** The checks of the seat's program, and that a thread can be held here at all. None calls a model. */
+/** The checks of the seat's program, and that a thread can run here at all. None calls a model. */
 export async function checkThreadSeat(seat: ThreadSeat, host: Host): Promise<Check[]> {
   try {
     const { backend, endpoint, warnings } = seatingOf(seat, { host, config: loadConfig(undefined, host) });
     return [
-      ...(endpoint === undefined ? await checkCliSeat(backend.definition, host) : [await endpointCheck(endpoint)]),
-      await ownerCheck(host).catch((error: unknown) => problem("threads", error)),
+      ...(endpoint === undefined ? await checkCliSeat(backend.definition, host) : [await checkEndpoint(endpoint)]),
+      await checkOwner(host).catch((error: unknown) => problem("threads", error)),
       ...warnings.map((message): Check => ({ name: "tools", status: "warning", message })),
     ];
   } catch (error) {

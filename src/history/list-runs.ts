@@ -7,7 +7,7 @@ import { resolveRunId } from "../runs/run-id.js";
 import { type IndexOptions, withIndex } from "./index/open.js";
 import { selectProblems, selectRuns } from "./index/queries.js";
 import type { RunProblem, RunSummary } from "./index/summary.js";
-import { momentOf } from "./moment.js";
+import { parseMoment } from "./moment.js";
 
 export type { RunProblem, RunSummary };
 export type IndexNotes = Pick<IndexOptions, "onWarning" | "onBacklog">;
@@ -35,8 +35,8 @@ export interface RunList {
   problems: RunProblem[];
 }
 
-/** What begins like an id already sorts among them, and still does once its run has been pruned. */
-function pageStart(before: string | undefined, host: Host): string | undefined {
+/** A value that starts like an id is used as it is, so that paging still works after its run is pruned. */
+function findPageStart(before: string | undefined, host: Host): string | undefined {
   return before === undefined || /^\d{8}-/.test(before) ? before : resolveRunId(host, before);
 }
 
@@ -45,9 +45,9 @@ export async function listRuns(query: RunQuery, host: Host, notes: IndexNotes = 
   const { limit = DEFAULT_LIMIT, ...given } = checked(runQuerySchema, documentOf(query, "The search", "bad_usage"));
   const filter = {
     ...given,
-    before: pageStart(given.before, host),
-    since: momentOf(given.since),
-    until: momentOf(given.until, "end"),
+    before: findPageStart(given.before, host),
+    since: parseMoment(given.since),
+    until: parseMoment(given.until, "end"),
   };
   return withIndex(
     host,

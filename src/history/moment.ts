@@ -18,7 +18,7 @@ function parse(text: string, edge: "start" | "end"): Date | undefined {
 }
 
 /** An age such as `30d`, a local date, or a date and time, as an ISO time. `edge` picks a bare date's start or end. */
-export function momentOf(text: string | undefined, edge: "start" | "end" = "start"): string | undefined {
+export function parseMoment(text: string | undefined, edge: "start" | "end" = "start"): string | undefined {
   if (text === undefined) return undefined;
   const moment = parse(text.trim(), edge)?.toJSON();
   // West of Greenwich, the last day of 9999 ends in a year that no longer sorts as text.

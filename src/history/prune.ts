@@ -4,7 +4,7 @@ import { discardIndex, type IndexOptions, indexPath, withIndex } from "./index/o
 import { scrub, selectProblems, selectRuns } from "./index/queries.js";
 import { removeRuns } from "./index/remove-runs.js";
 import type { RunProblem, RunSummary } from "./index/summary.js";
-import { momentOf } from "./moment.js";
+import { parseMoment } from "./moment.js";
 
 export interface PruneRule {
   /** An age or a date. */
@@ -16,7 +16,7 @@ export interface PruneRule {
 
 export interface Pruned {
   dry_run: boolean;
-  /** Newest first. In a dry run, those that would go. */
+  /** Newest first. In a dry run, those that would be removed. */
   removed: RunSummary[];
   /** Old enough, but still running. */
   live: string[];
@@ -48,23 +48,23 @@ export async function pruneRuns(rule: PruneRule, host: Host, options: IndexOptio
   if (olderThan === undefined && keep === undefined) {
     throw new UsageError(
       "bad_usage",
-      "Say which runs should go.",
+      "Say which runs to remove.",
       "Give --older-than, --keep or both, as in: superbrain prune --older-than 30d --dry-run",
     );
   }
-  const cutOff = momentOf(olderThan);
+  const cutOff = parseMoment(olderThan);
   const { runs, problems } = await withIndex(
     host,
     (db) => ({ runs: selectRuns(db, {}), problems: selectProblems(db) }),
     { ...options, thorough: true },
   );
   const old = runs.slice(keep).filter((run) => cutOff === undefined || run.started_at < cutOff);
-  const idsOf = (some: RunSummary[]): string[] => some.map(({ id }) => id);
-  const live = idsOf(old.filter((run) => run.status === "running"));
+  const listIds = (some: RunSummary[]): string[] => some.map(({ id }) => id);
+  const live = listIds(old.filter((run) => run.status === "running"));
   const ended = old.filter((run) => run.status !== "running");
   if (dryRun) return { dry_run: true, removed: ended, live, kept: runs.length - ended.length, failed: [], problems };
 
-  const removal = removeRuns(host, idsOf(ended));
+  const removal = removeRuns(host, listIds(ended));
   const gone = new Set(removal.removed);
   return {
     dry_run: false,

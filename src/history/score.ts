@@ -25,7 +25,7 @@ export function rounded(value: number): number {
   return Number(value.toFixed(4));
 }
 
-export function accuracyOf(marks: readonly (boolean | null | undefined)[]): Accuracy {
+export function measureAccuracy(marks: readonly (boolean | null | undefined)[]): Accuracy {
   const graded = marks.filter((mark) => typeof mark === "boolean").length;
   const right = marks.filter(Boolean).length;
   if (graded === 0) return { right, graded, rate: null, interval: null };
@@ -41,14 +41,14 @@ export function accuracyOf(marks: readonly (boolean | null | undefined)[]): Accu
 }
 
 /** `runs` holds one seat's grades, or the table's, for each run. */
-export function scoreOf(runs: readonly (Grades | undefined)[]): Score {
+export function scoreRuns(runs: readonly (Grades | undefined)[]): Score {
   const graded = runs.filter((grades) => grades !== undefined);
   const revised = graded.filter(([first, second]) => typeof first === "boolean" && typeof second === "boolean");
   return {
-    accuracy: accuracyOf(graded.map((grades) => grades.findLast((grade) => grade !== null))),
+    accuracy: measureAccuracy(graded.map((grades) => grades.findLast((grade) => grade !== null))),
     rounds: [1, 2]
       .filter((round) => graded.some((grades) => grades.length >= round))
-      .map((round) => ({ round, ...accuracyOf(graded.map((grades) => grades[round - 1])) })),
+      .map((round) => ({ round, ...measureAccuracy(graded.map((grades) => grades[round - 1])) })),
     revised: revised.length,
     right_to_wrong: revised.filter(([first, second]) => first && !second).length,
     wrong_to_right: revised.filter(([first, second]) => !first && second).length,

@@ -1,6 +1,6 @@
 import type { Scorecard, SeatCard } from "./index/scorecard.js";
 
-/** All that one seat did with one model. */
+/** One seat's results with one model. */
 export interface SeatRecord {
   seat: string;
   /** Null for a seat that names no model and reports none. */
@@ -10,9 +10,9 @@ export interface SeatRecord {
 
 /**
  * A seat whose calls failed reported no model. Such a run goes to the model that it last reported when asked for
- * the same, or else the first that it reported later; left apart, every model would seem never to fail.
+ * the same, or else the first that it reported later; otherwise no model would ever seem to fail.
  */
-export function seatRecords(oldestFirst: readonly Pick<Scorecard, "seats">[]): SeatRecord[] {
+export function groupBySeat(oldestFirst: readonly Pick<Scorecard, "seats">[]): SeatRecord[] {
   const cards = oldestFirst.flatMap((card) => card.seats);
   const askedKey = (card: SeatCard): string => JSON.stringify([card.id, card.asked_model]);
   const reported = new Map<string, string>();

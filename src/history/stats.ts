@@ -3,10 +3,10 @@ import { type IndexOptions, withIndex } from "./index/open.js";
 import { selectProblems } from "./index/queries.js";
 import type { SeatCard } from "./index/scorecard.js";
 import type { RunProblem } from "./index/summary.js";
-import { allScorecards } from "./index/track-record.js";
-import { momentOf } from "./moment.js";
-import { rounded, type Score, scoreOf } from "./score.js";
-import { type SeatRecord, seatRecords } from "./seat-records.js";
+import { selectScorecards } from "./index/track-record.js";
+import { parseMoment } from "./moment.js";
+import { rounded, type Score, scoreRuns } from "./score.js";
+import { groupBySeat, type SeatRecord } from "./seat-records.js";
 
 export interface StatsQuery {
   since?: string | undefined;
@@ -18,7 +18,7 @@ export interface SeatStats extends Score {
   seat: string;
   model: string | null;
   runs: number;
-  /** Those that were made. A seat that could not be asked has only the reason, in `failures`. */
+  /** Calls that were started. A seat that could not be asked counts only in `failures`. */
   calls: number;
   /** Cancelled calls are left out, since the seat did not get to finish them. */
   success_rate: number | null;
@@ -41,30 +41,30 @@ export interface Stats {
   problems: RunProblem[];
 }
 
-function sumOf(values: readonly (number | undefined)[]): number {
+function sumKnown(values: readonly (number | undefined)[]): number {
   return values.reduce((sum: number, value) => sum + (value ?? 0), 0);
 }
 
-function latencyOf(durations: number[]): SeatStats["latency_ms"] {
+function summarizeLatency(durations: number[]): SeatStats["latency_ms"] {
   const sorted = [...durations].sort((a, b) => a - b);
   const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? 0;
   return sorted.length > 0 ? { median: at(0.5), p90: at(0.9) } : null;
 }
 
-/** A call that was refused before it began took no time. So may one that was cut off with its run's process. */
+/** A refused call has no duration. A call whose process was killed may have none either, but it was made. */
 function wasMade({ error, duration_ms }: SeatCard["calls"][number]): boolean {
   return error === undefined || error === "cancelled" || (error !== "not_installed" && duration_ms > 0);
 }
 
-function statsOf({ seat, model, cards }: SeatRecord): SeatStats {
+function summarizeSeat({ seat, model, cards }: SeatRecord): SeatStats {
   const tried = cards.flatMap((card) => card.calls);
   const calls = tried.filter(wasMade);
   const succeeded = calls.filter((call) => call.error === undefined);
   const failures: Record<string, number> = {};
   for (const { error } of tried) if (error) failures[error] = (failures[error] ?? 0) + 1;
   const ended = calls.length - (failures.cancelled ?? 0);
-  const totalOf = (field: "input_tokens" | "output_tokens" | "cost_usd"): number =>
-    sumOf(calls.map((call) => call[field]));
+  const sumField = (field: "input_tokens" | "output_tokens" | "cost_usd"): number =>
+    sumKnown(calls.map((call) => call[field]));
   const changes = cards.flatMap((card) => card.changed ?? []);
   const ranks = cards.flatMap((card) => card.ranks);
   const sidings = cards.flatMap((card) => card.sided_with ?? []);
@@ -75,34 +75,34 @@ function statsOf({ seat, model, cards }: SeatRecord): SeatStats {
     calls: calls.length,
     success_rate: ended > 0 ? rounded(succeeded.length / ended) : null,
     failures,
-    latency_ms: latencyOf(succeeded.map((call) => call.duration_ms)),
+    latency_ms: summarizeLatency(succeeded.map((call) => call.duration_ms)),
     usage: calls.some((call) => call.input_tokens !== undefined)
-      ? { input_tokens: totalOf("input_tokens"), output_tokens: totalOf("output_tokens") }
+      ? { input_tokens: sumField("input_tokens"), output_tokens: sumField("output_tokens") }
       : null,
-    cost_usd: calls.some((call) => call.cost_usd !== undefined) ? rounded(totalOf("cost_usd")) : null,
+    cost_usd: calls.some((call) => call.cost_usd !== undefined) ? rounded(sumField("cost_usd")) : null,
     changed_mind: { changed: changes.filter(Boolean).length, of: changes.length },
-    peer_rank: ranks.length > 0 ? { mean: rounded(sumOf(ranks) / ranks.length), rankings: ranks.length } : null,
+    peer_rank: ranks.length > 0 ? { mean: rounded(sumKnown(ranks) / ranks.length), rankings: ranks.length } : null,
     sided_with: { times: sidings.filter(Boolean).length, of: sidings.length },
-    ...scoreOf(cards.map((card) => card.grades)),
+    ...scoreRuns(cards.map((card) => card.grades)),
   };
 }
 
 /** The track record of every seat and model, over stored and pruned consultations. */
-export async function seatStats(query: StatsQuery, host: Host, options: IndexOptions = {}): Promise<Stats> {
-  const [since, until] = [momentOf(query.since), momentOf(query.until, "end")];
+export async function loadStats(query: StatsQuery, host: Host, options: IndexOptions = {}): Promise<Stats> {
+  const [since, until] = [parseMoment(query.since), parseMoment(query.until, "end")];
   const { all, problems } = await withIndex(
     host,
-    (db) => ({ all: allScorecards(db, host, options.onWarning), problems: selectProblems(db) }),
+    (db) => ({ all: selectScorecards(db, host, options.onWarning), problems: selectProblems(db) }),
     { ...options, thorough: true },
   );
   const cards = all.filter(({ started_at }) => (!since || started_at >= since) && (!until || started_at < until));
   return {
     runs: cards.length,
-    seats: seatRecords(cards)
+    seats: groupBySeat(cards)
       .filter((record) => record.cards.some((card) => card.calls.length > 0))
       .sort((a, b) => Number(a.seat > b.seat) - Number(a.seat < b.seat))
-      .map(statsOf),
-    table: scoreOf(cards.map((card) => card.grades)),
+      .map(summarizeSeat),
+    table: scoreRuns(cards.map((card) => card.grades)),
     problems,
   };
 }

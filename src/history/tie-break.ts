@@ -1,10 +1,10 @@
 import type { Host } from "../base/host.js";
 import type { Audit } from "../runs/audit.js";
 import { withIndex } from "./index/open.js";
-import { type Scorecard, type SeatCard, seatCardOf } from "./index/scorecard.js";
-import { gradedScorecards } from "./index/track-record.js";
-import { rounded, scoreOf } from "./score.js";
-import { seatRecords } from "./seat-records.js";
+import { buildSeatCard, type Scorecard, type SeatCard } from "./index/scorecard.js";
+import { selectGradedScorecards } from "./index/track-record.js";
+import { rounded, scoreRuns } from "./score.js";
+import { groupBySeat } from "./seat-records.js";
 
 /** Enough to tell seats apart, and a bound on the work. */
 export const RUNS_WEIGHED = 1000;
@@ -15,24 +15,24 @@ const INDEX_BUDGET_MS = 3000;
  * Each seat's accuracy with the model that it has now, or undefined if none has a record. One right and one wrong
  * answer are added to every record: a newcomer weighs 0.5, and one lucky answer does not outrank nine of ten.
  */
-export function weightsFrom(earlier: readonly Scorecard[], seats: SeatCard[]): Record<string, number> | undefined {
-  const records = seatRecords([...earlier, { seats }]);
+export function computeWeights(earlier: readonly Scorecard[], seats: SeatCard[]): Record<string, number> | undefined {
+  const records = groupBySeat([...earlier, { seats }]);
   const accuracies = seats.map((seat) => {
     const own = records.find(({ cards }) => cards.at(-1) === seat)?.cards.slice(0, -1) ?? [];
-    return { id: seat.id, ...scoreOf(own.map((card) => card.grades)).accuracy };
+    return { id: seat.id, ...scoreRuns(own.map((card) => card.grades)).accuracy };
   });
   if (accuracies.every(({ graded }) => graded === 0)) return undefined;
   return Object.fromEntries(accuracies.map(({ id, right, graded }) => [id, rounded((right + 1) / (graded + 2))]));
 }
 
-export async function recordedWeights(audit: Audit, host: Host): Promise<Record<string, number> | undefined> {
-  const seats = audit.seats.map((seat) => seatCardOf(seat, audit));
+export async function loadWeights(audit: Audit, host: Host): Promise<Record<string, number> | undefined> {
+  const seats = audit.seats.map((seat) => buildSeatCard(seat, audit));
   const ids = seats.map(({ id }) => id);
-  const cards = await withIndex(host, (db) => gradedScorecards(db, host, ids, RUNS_WEIGHED), {
+  const cards = await withIndex(host, (db) => selectGradedScorecards(db, host, ids, RUNS_WEIGHED), {
     budgetMs: INDEX_BUDGET_MS,
   });
   // A resumed run may have its right answer on record already.
-  return weightsFrom(
+  return computeWeights(
     cards.filter(({ id }) => id !== audit.id),
     seats,
   );

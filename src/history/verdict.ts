@@ -9,7 +9,7 @@ import { reopenRun } from "../runs/reopen-run.js";
 import { findRun } from "../runs/stored-run.js";
 import { matchChoice } from "../table/stance.js";
 
-function seatNamed(audit: Audit, name: string): string {
+function resolveSeat(audit: Audit, name: string): string {
   const seat = audit.seats.find(({ id, label }) =>
     [id, label].some((known) => known.toLowerCase() === name.toLowerCase()),
   );
@@ -24,8 +24,8 @@ function seatNamed(audit: Audit, name: string): string {
   );
 }
 
-/** A right answer as the tally would spell it. */
-export function checkedAnswer(answer: string, choices: readonly string[] | undefined): string {
+/** Returns the right answer in the spelling that the tally uses. */
+export function checkAnswer(answer: string, choices: readonly string[] | undefined): string {
   const match = choices ? matchChoice(answer, choices) : answer.trim();
   if (match) return match;
   throw new UsageError(
@@ -40,9 +40,9 @@ export async function recordVerdict(reference: string, given: Verdict, host: Hos
   const { folder, audit } = findRun(reference, host);
   const verdict: Verdict = {
     text: given.text?.trim() || undefined,
-    answer: given.answer === undefined ? undefined : checkedAnswer(given.answer, audit.request?.choices),
+    answer: given.answer === undefined ? undefined : checkAnswer(given.answer, audit.request?.choices),
     sided_with: given.sided_with?.length
-      ? [...new Set(given.sided_with.map((name) => seatNamed(audit, name)))]
+      ? [...new Set(given.sided_with.map((name) => resolveSeat(audit, name)))]
       : undefined,
   };
   if (Object.values(verdict).every((value) => value === undefined)) {
@@ -66,5 +66,5 @@ export async function recordVerdict(reference: string, given: Verdict, host: Hos
 }
 
 export function resolveSeatOrChair(audit: Audit, name: string | undefined): string | undefined {
-  return name === undefined || name === audit.chair?.id ? name : seatNamed(audit, name);
+  return name === undefined || name === audit.chair?.id ? name : resolveSeat(audit, name);
 }

@@ -5,7 +5,7 @@ import type { Host } from "../base/host.js";
 import { packagePath } from "../base/package.js";
 import type { Audit } from "../runs/audit.js";
 import { findRun } from "../runs/stored-run.js";
-import { shareableRun } from "./data/shareable.js";
+import { prepareForSharing } from "./data/shareable.js";
 
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="4" cy="4" r="3.4" fill="#d9692b"/><circle cx="12" cy="4" r="3.4" fill="#2f7de1"/><circle cx="4" cy="12" r="3.4" fill="#9a5be0"/><circle cx="12" cy="12" r="3.4" fill="#0e9c95"/></svg>',
@@ -31,7 +31,7 @@ export function contentPolicy(sources: { script: string; style: string; connect:
 
 type Markup = ReturnType<typeof html>;
 
-function documentOf(head: Markup, body: Markup): string {
+function renderDocument(head: Markup, body: Markup): string {
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -51,20 +51,20 @@ ${body}
 `.toString();
 }
 
-export function servedPage(): string {
-  return documentOf(html`<link rel="stylesheet" href="page.css">`, html`<script src="page.js"></script>`);
+export function renderServedPage(): string {
+  return renderDocument(html`<link rel="stylesheet" href="page.css">`, html`<script src="page.js"></script>`);
 }
 
 /** One run and the page that shows it, in one file that loads nothing. */
-export function sharedPage(reference: string, host: Host): { audit: Audit; page: string } {
+export function renderSharedPage(reference: string, host: Host): { audit: Audit; page: string } {
   const run = findRun(reference, host);
   const script = readAsset("page.js");
   const style = readAsset("page.css");
-  const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-  const policy = contentPolicy({ script: hashOf(script), style: hashOf(style), connect: "'none'" });
+  const hashSource = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const policy = contentPolicy({ script: hashSource(script), style: hashSource(style), connect: "'none'" });
   // Without a "<", no answer can end the element that holds it.
-  const data = JSON.stringify(shareableRun(run, host)).replaceAll("<", "\\u003c");
-  const page = documentOf(
+  const data = JSON.stringify(prepareForSharing(run, host)).replaceAll("<", "\\u003c");
+  const page = renderDocument(
     html`<meta http-equiv="content-security-policy" content="${policy}">\n<style>${raw(style)}</style>`,
     html`<script type="application/json" id="shared-run">${raw(data)}</script>\n<script>${raw(script)}</script>`,
   );

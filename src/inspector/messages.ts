@@ -4,7 +4,7 @@ import { statusSchema } from "../runs/audit.js";
 import { runFacts } from "../runs/header.js";
 import { journalEntrySchema } from "../runs/journal.js";
 
-/** The journal's next entries, and what a journal cannot say about itself. */
+/** The journal's next entries, with its owner's state and the count of unreadable lines. */
 export const runUpdateSchema = z.object({
   entries: z.array(journalEntrySchema),
   owner_alive: z.boolean(),
@@ -28,7 +28,7 @@ export const runListSchema = z.object({
   more: z.boolean(),
   warnings: z.array(z.string()),
 });
-export type RunList = z.infer<typeof runListSchema>;
+export type RunListUpdate = z.infer<typeof runListSchema>;
 
 export const problemSchema = z.object({ message: z.string(), hint: z.string() });
 export type Problem = z.infer<typeof problemSchema>;

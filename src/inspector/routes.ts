@@ -4,13 +4,13 @@ import * as z from "zod";
 import { messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { statusSchema } from "../runs/audit.js";
-import { runListOf } from "./data/run-list.js";
+import { loadRunList } from "./data/run-list.js";
 import { watchRun } from "./data/watch.js";
-import { readAsset, servedPage } from "./document.js";
+import { readAsset, renderServedPage } from "./document.js";
 import type { Guard } from "./guard.js";
 import { MAX_LISTED_RUNS, type Problem } from "./messages.js";
 
-export interface Source {
+export interface InspectorSource {
   host: Host;
   /** Awaited before the runs are listed. */
   begin?(): Promise<void>;
@@ -25,13 +25,13 @@ const listQuerySchema = z.object({
 });
 const streamQuerySchema = z.object({ after: z.coerce.number().int().min(0).default(0) });
 
-function parsed<Value>(schema: z.ZodType<Value>, query: unknown): Value {
+function parseQuery<Value>(schema: z.ZodType<Value>, query: unknown): Value {
   const { data, error } = schema.safeParse(query);
   if (error) throw new UsageError("bad_usage", z.prettifyError(error), "Correct the query.");
   return data;
 }
 
-function problemOf(error: unknown): Problem {
+function describeProblem(error: unknown): Problem {
   const hint = error instanceof UsageError ? error.hint : "Check the state folder with: superbrain doctor";
   return { message: messageOf(error), hint };
 }
@@ -47,11 +47,11 @@ async function sendRun(stream: SSEStreamingApi, reference: string, after: number
     }
   } catch (error) {
     // An event, because a browser's EventSource shows its page neither the status nor the body of a refusal.
-    await stream.writeSSE({ event: "problem", data: JSON.stringify(problemOf(error)) });
+    await stream.writeSSE({ event: "problem", data: JSON.stringify(describeProblem(error)) });
   }
 }
 
-export function createRoutes(source: Source, { token, middleware }: Guard): Hono {
+export function createRoutes(source: InspectorSource, { token, middleware }: Guard): Hono {
   // Read now, so that an upgrade cannot pair this server with another version's page.
   const script = readAsset("page.js");
   const style = readAsset("page.css");
@@ -59,19 +59,19 @@ export function createRoutes(source: Source, { token, middleware }: Guard): Hono
   return new Hono()
     .use(middleware)
     .get(`/${token}`, (context) => context.redirect(base))
-    .get(base, (context) => context.html(servedPage()))
+    .get(base, (context) => context.html(renderServedPage()))
     .get(`${base}page.js`, (context) => context.body(script, 200, { "Content-Type": "text/javascript; charset=utf-8" }))
     .get(`${base}page.css`, (context) => context.body(style, 200, { "Content-Type": "text/css; charset=utf-8" }))
     .get(`${base}api/runs`, async (context) => {
-      const query = parsed(listQuerySchema, context.req.query());
+      const query = parseQuery(listQuerySchema, context.req.query());
       await source.begin?.();
-      return context.json(await runListOf(query, source.host));
+      return context.json(await loadRunList(query, source.host));
     })
     .get(`${base}api/runs/:id/events`, (context) => {
-      const { after } = parsed(streamQuerySchema, {
+      const { after } = parseQuery(streamQuerySchema, {
         after: context.req.header("last-event-id") ?? context.req.query("after"),
       });
       return streamSSE(context, (stream) => sendRun(stream, context.req.param("id"), after, source.host));
     })
-    .onError((error, context) => context.json(problemOf(error), error instanceof UsageError ? 400 : 500));
+    .onError((error, context) => context.json(describeProblem(error), error instanceof UsageError ? 400 : 500));
 }

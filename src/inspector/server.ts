@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { errnoOf, messageOf, UsageError } from "../base/errors.js";
 import { createGuard } from "./guard.js";
-import { createRoutes, type Source } from "./routes.js";
+import { createRoutes, type InspectorSource } from "./routes.js";
 
 export interface Inspector {
   port: number;
@@ -24,7 +24,7 @@ function cannotListen(error: unknown, port: number): UsageError {
 }
 
 /** Serves the page on loopback, at `wantedPort` or a free one. */
-export async function startInspector(source: Source, wantedPort = 0): Promise<Inspector> {
+export async function startInspector(source: InspectorSource, wantedPort = 0): Promise<Inspector> {
   const guard = createGuard();
   // Hono would replace the global Request and Response, which are not ours to change.
   const server = createServer(getRequestListener(createRoutes(source, guard).fetch, { overrideGlobalObjects: false }));

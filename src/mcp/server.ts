@@ -12,7 +12,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { clip, oneLine } from "../base/text.js";
 import { VERSION } from "../base/version.js";
-import type { Call, Toolset } from "./tool.js";
+import type { McpCall, Toolset } from "./tool.js";
 
 export interface Channel {
   input: Readable;
@@ -24,10 +24,10 @@ export interface Channel {
 /** Some clients restart their time limit at each notification, so a quiet wait sends them too. */
 const HEARTBEAT_MS = 10_000;
 
-function progressSender(
+function createProgressSender(
   progressToken: ProgressToken | undefined,
   send: (notification: ServerNotification) => Promise<void>,
-): Call["progress"] {
+): McpCall["progress"] {
   let progress = 0;
   return (message) => {
     if (progressToken === undefined) return;
@@ -52,7 +52,7 @@ export async function serve(toolsets: Toolset[], { input, output, warn }: Channe
       const names = tools.map(({ listing }) => listing.name).join(", ");
       throw new McpError(ErrorCode.InvalidParams, `There is no tool ${clip(params.name, 80)}. Use one of: ${names}.`);
     }
-    const progress = progressSender(params._meta?.progressToken, sendNotification);
+    const progress = createProgressSender(params._meta?.progressToken, sendNotification);
     const heartbeat = setInterval(progress, HEARTBEAT_MS, "still working");
     const result = tool.call(params.arguments ?? {}, { signal: AbortSignal.any([signal, closing.signal]), progress });
     pending.add(result);

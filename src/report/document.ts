@@ -3,9 +3,9 @@ import { clip, oneLine } from "../base/text.js";
 import type { Status } from "../runs/audit.js";
 
 /** A string is our own wording. A `text` span came from a user, a model or a record, and must stay text. */
-export type Span =
+export type InlineSpan =
   string | { type: "text" | "strong" | "command"; text: string } | { type: "seat"; text: string; id: string };
-export type Line = Span[];
+export type Line = InlineSpan[];
 
 export type Block =
   | { type: "heading"; level: number; line: Line; status?: Status }
@@ -14,18 +14,22 @@ export type Block =
   | { type: "list"; items: Line[][] }
   | { type: "quote"; text: string; limit?: number };
 
-type Value = Span | Line | number | false | undefined;
+type Value = InlineSpan | Line | number | false | undefined;
 
 /** A template tag. An inserted string becomes a `text` span, and an absent value is left out. */
 export function line(wording: TemplateStringsArray, ...values: Value[]): Line {
-  const convert = (value: Value): Span | Line =>
+  const convert = (value: Value): InlineSpan | Line =>
     typeof value === "object" ? value : value === 0 || value ? { type: "text", text: String(value) } : [];
   return wording.flatMap((words, index) => [words || [], convert(values[index])].flat());
 }
 
-export const strong = (text: string): Span => ({ type: "strong", text });
-export const command = (text: string): Span => ({ type: "command", text });
-export const mention = ({ id, label }: { id: string; label: string }): Span => ({ type: "seat", id, text: label });
+export const strong = (text: string): InlineSpan => ({ type: "strong", text });
+export const command = (text: string): InlineSpan => ({ type: "command", text });
+export const mention = ({ id, label }: { id: string; label: string }): InlineSpan => ({
+  type: "seat",
+  id,
+  text: label,
+});
 export const paragraph = (line: Line): Block => ({ type: "paragraph", line });
 
 export function list(lines: Line[]): Block[] {

@@ -1,6 +1,6 @@
 import { clip, printable, printableLine } from "../base/text.js";
 import type { Status } from "../runs/audit.js";
-import type { Block, Line, Span } from "./document.js";
+import type { Block, InlineSpan, Line } from "./document.js";
 
 /** What a terminal does differently from plain Markdown. */
 export interface Style {
@@ -13,7 +13,7 @@ export interface Style {
 /** Even inside a list's item, these would open a heading, a quotation or a code block. */
 const BLOCK_MARKER = /^ *(#{1,6} |>|```|~~~)/;
 
-export function renderSpan(span: Span, embolden = (text: string): string => `**${text}**`): string {
+export function renderSpan(span: InlineSpan, embolden = (text: string): string => `**${text}**`): string {
   if (typeof span === "string") return span;
   const text = printableLine(span.text);
   return span.type === "strong" || span.type === "seat" ? embolden(text) : text;

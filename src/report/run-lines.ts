@@ -36,10 +36,10 @@ export function describeAttendance({ run, attendance: { round, answered, seats }
   return line`${answered} of ${counted(seats, "seat")} answered${when}${reasons && line` (${reasons})`}`;
 }
 
-type Note = "demo" | "question" | "follows" | "running" | "stopped" | "resumed" | "verdict";
+type NoteName = "demo" | "question" | "follows" | "running" | "stopped" | "resumed" | "verdict";
 
 /** What a reader must know before the answers, in order. */
-export function describeNotes({ run, canResume }: Report): Record<Note, Line | undefined> {
+export function describeNotes({ run, canResume }: Report): Record<NoteName, Line | undefined> {
   const { id, status, stopped, verdict } = run;
   const kept = run.resumes?.at(-1)?.kept;
   const finish = canResume && status !== "complete" && line` Finish it with: ${command(`superbrain resume ${id}`)}`;

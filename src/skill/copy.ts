@@ -44,7 +44,7 @@ function skillFiles(): [name: string, text: string][] {
   ];
 }
 
-function writtenHashes(folder: string): Record<string, string> {
+function readWrittenHashes(folder: string): Record<string, string> {
   try {
     return receiptSchema.parse(JSON.parse(readFileSync(join(folder, RECEIPT), "utf8"))).files;
   } catch {
@@ -52,8 +52,8 @@ function writtenHashes(folder: string): Record<string, string> {
   }
 }
 
-function editedFiles(folder: string): string[] {
-  const written = writtenHashes(folder);
+function findEditedFiles(folder: string): string[] {
+  const written = readWrittenHashes(folder);
   return skillFiles().flatMap(([name, wanted]) => {
     const found = readText(join(folder, name));
     return found === undefined || found === wanted || sha256Of(found) === written[name] ? [] : [name];
@@ -65,16 +65,16 @@ function isLink(folder: string): boolean {
   return existsSync(dirname(folder)) && (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink() ?? false);
 }
 
-export function stateOf(folder: string): CopyState {
+export function readCopyState(folder: string): CopyState {
   const files = skillFiles().map(([name, wanted]) => ({ wanted, found: readText(join(folder, name)) }));
   if (files.every(({ wanted, found }) => found === wanted)) return "current";
   if (files.every(({ found }) => found === undefined)) return "missing";
-  return isLink(folder) || editedFiles(folder).length ? "edited" : "stale";
+  return isLink(folder) || findEditedFiles(folder).length ? "edited" : "stale";
 }
 
 /** Returns where the edits went. */
-function setEditsAside(folder: string): string[] {
-  return editedFiles(folder).map((name) => {
+function backUpEdits(folder: string): string[] {
+  return findEditedFiles(folder).map((name) => {
     let backup = join(folder, `${name}.bak`);
     for (let count = 2; existsSync(backup); count++) backup = join(folder, `${name}.bak${count}`);
     copyFileSync(join(folder, name), backup);
@@ -89,7 +89,7 @@ export function removeCopy(folder: string): string[] {
     return [];
   }
   if (!existsSync(folder)) return [];
-  const backups = setEditsAside(folder);
+  const backups = backUpEdits(folder);
   for (const name of [...skillFiles().map(([name]) => name), RECEIPT]) rmSync(join(folder, name), { force: true });
   for (const path of [join(folder, "agents"), folder]) {
     if (existsSync(path) && readdirSync(path).length === 0) rmdirSync(path);

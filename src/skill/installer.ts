@@ -1,7 +1,7 @@
 import { errnoOf, messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
-import { type CopyState, removeCopy, stateOf, writeCopy } from "./copy.js";
+import { type CopyState, readCopyState, removeCopy, writeCopy } from "./copy.js";
 import { HOST_NAMES, type HostAgent, hostAgents, isPresent, type SkillScope, skillFolder } from "./hosts.js";
 
 export interface SkillOptions {
@@ -29,7 +29,7 @@ export interface SkillChange extends SkillCopy {
 
 function readState(path: string): SkillCopy["state"] {
   try {
-    return stateOf(path);
+    return readCopyState(path);
   } catch (error) {
     if (errnoOf(error) === undefined) throw error;
     return "unreadable";
@@ -37,7 +37,7 @@ function readState(path: string): SkillCopy["state"] {
 }
 
 /** A copy lists the hosts that were asked for, and the others on this machine that read the same folder. */
-function copiesFor(agents: HostAgent[], named: string[], scope: SkillScope, host: Host): SkillCopy[] {
+function listCopies(agents: HostAgent[], named: string[], scope: SkillScope, host: Host): SkillCopy[] {
   const paths = new Set(agents.map((agent) => skillFolder(agent, scope, host)));
   return [...paths].map((path) => {
     const readers = hostAgents().filter((agent) => skillFolder(agent, scope, host) === path);
@@ -51,7 +51,7 @@ function copiesFor(agents: HostAgent[], named: string[], scope: SkillScope, host
 function change(copy: SkillCopy, action: SkillChange["action"], act: (folder: string) => string[]): SkillChange {
   try {
     const backups = act(copy.path);
-    return { ...copy, state: stateOf(copy.path), action, ...(backups.length ? { backups } : {}) };
+    return { ...copy, state: readCopyState(copy.path), action, ...(backups.length ? { backups } : {}) };
   } catch (error) {
     return { ...copy, action: "failed", error: messageOf(error) };
   }
@@ -66,7 +66,7 @@ export function installSkill({ hosts, project, force }: SkillOptions, host: Host
     const hint = `Name one with --host: ${listed(HOST_NAMES, "or")}.`;
     throw new UsageError("not_found", "No host agent was found on this machine.", hint);
   }
-  return copiesFor(agents, hosts, project ? "project" : "user", host).map((copy) => {
+  return listCopies(agents, hosts, project ? "project" : "user", host).map((copy) => {
     if (copy.state === "current") return { ...copy, action: "unchanged" };
     if (copy.state === "edited" && !force) return { ...copy, action: "kept" };
     return change(copy, copy.state === "missing" ? "installed" : "updated", writeCopy);
@@ -74,7 +74,7 @@ export function installSkill({ hosts, project, force }: SkillOptions, host: Host
 }
 
 export function uninstallSkill({ hosts, project, force }: SkillOptions, host: Host): SkillChange[] {
-  return copiesFor(hostAgents(hosts), hosts, project ? "project" : "user", host)
+  return listCopies(hostAgents(hosts), hosts, project ? "project" : "user", host)
     .filter(({ state }) => state !== "missing")
     .map((copy) =>
       copy.state === "edited" && !force ? { ...copy, action: "kept" } : change(copy, "removed", removeCopy),
@@ -86,7 +86,7 @@ export function skillStatus({ hosts, project }: SkillOptions, host: Host): Skill
   const agents = hostAgents(hosts);
   const expected = agents.filter((agent) => hosts.length > 0 || isPresent(agent, host));
   const scopes: SkillScope[] = project ? ["project"] : ["user", "project"];
-  const copies = scopes.flatMap((scope) => copiesFor(agents, hosts, scope, host));
+  const copies = scopes.flatMap((scope) => listCopies(agents, hosts, scope, host));
   const isExpected = ({ path }: SkillCopy): boolean =>
     expected.some((agent) => skillFolder(agent, project ? "project" : "user", host) === path);
   // In the home folder, the project's copies are the user's.

@@ -49,7 +49,7 @@ test("a run of another process appears, streams, survives a broken connection an
 
   link.down = true;
   link.cut();
-  await expectText(page.getByRole("main").getByRole("alert")).toContain("does not answer");
+  await expectText(page.getByRole("main").getByRole("alert")).toContain("is not responding");
   const seen = box.journal().length;
   box.write(gate, "");
   const { stdout: digest } = await consult;

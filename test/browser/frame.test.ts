@@ -35,7 +35,7 @@ test("the keyboard alone searches, opens a run and changes its view, and the add
   await runs.getByRole("combobox").selectOption("failed");
   await expectText(runs).toContain("No run matches.");
   server.kill();
-  await expectText(runs.getByRole("alert")).toContain("does not answer");
+  await expectText(runs.getByRole("alert")).toContain("is not responding");
 });
 
 test("on a phone the list and the run take turns, and nothing is wider than the screen", async () => {

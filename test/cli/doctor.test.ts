@@ -31,7 +31,7 @@ test("doctor says which login wins", async () => {
     env: { ANTHROPIC_API_KEY: "sk-ant-dummy" },
   });
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(/ANTHROPIC_API_KEY is set and wins.*billed.*Unset/s);
+  expect(stdout).toMatch(/ANTHROPIC_API_KEY is set and overrides.*billed.*Unset/s);
 });
 
 test("doctor names a missing interpreter, a program off PATH, and a Node that is too old", async () => {

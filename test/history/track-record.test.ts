@@ -4,8 +4,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { loadDriver } from "../../src/history/index/driver.js";
 import { indexPath } from "../../src/history/index/open.js";
 import { pruneRuns } from "../../src/history/prune.js";
-import { accuracyOf } from "../../src/history/score.js";
-import { seatStats } from "../../src/history/stats.js";
+import { measureAccuracy } from "../../src/history/score.js";
+import { loadStats } from "../../src/history/stats.js";
 import { sandbox } from "../support/sandbox.js";
 import { failure, storeRun } from "../support/stored-runs.js";
 
@@ -76,7 +76,7 @@ describe("stats", () => {
   test("counts no call for a seat that could not be asked, and prints no empty table", async () => {
     const box = sandbox();
     await box.run(["consult", "Anyone?", "--seat", "claude", "--seat", "anthropic:m"]);
-    expect((await seatStats({}, box.host)).seats).toMatchObject([
+    expect((await loadStats({}, box.host)).seats).toMatchObject([
       { seat: "anthropic-m", calls: 0, success_rate: null, failures: { not_logged_in: 1 } },
       { seat: "claude", calls: 0, success_rate: null, failures: { not_installed: 1 } },
     ]);
@@ -105,7 +105,7 @@ describe("stats", () => {
   test("keeps a seat's models apart", async () => {
     const box = sandbox();
     for (const model of ["old", "old", "new"]) storeRun(box.state, { seats: { ann: [{ model }] } });
-    expect((await seatStats({}, box.host)).seats).toMatchObject([
+    expect((await loadStats({}, box.host)).seats).toMatchObject([
       { model: "old", runs: 2 },
       { model: "new", runs: 1 },
     ]);
@@ -113,7 +113,7 @@ describe("stats", () => {
 
   test("outlives pruning and the index, and counts a run that comes back once", async () => {
     const box = sandbox();
-    const stats = (notes = {}) => seatStats({}, box.host, notes);
+    const stats = (notes = {}) => loadStats({}, box.host, notes);
     const kept = join(box.state, "track-record.jsonl");
     storeRecord(box);
     const before = await stats();
@@ -138,7 +138,7 @@ describe("stats", () => {
     [8, 10, [0.4902, 0.9433]],
     [10, 10, [0.7225, 1]],
   ])("gives the Wilson interval of %i in %i", (right, graded, interval) => {
-    expect(accuracyOf(Array.from({ length: graded }, (_, index) => index < right)).interval).toEqual(interval);
+    expect(measureAccuracy(Array.from({ length: graded }, (_, index) => index < right)).interval).toEqual(interval);
   });
 });
 

@@ -46,7 +46,7 @@ function list(json: boolean | undefined, host: Host): void {
   else print(printable(conversations.map(({ id, seat, title }) => `${id}  ${seat}  ${title}\n`).join("")));
 }
 
-async function taskOf(text: string | undefined, flags: AgentFlags, host: Host): Promise<Task> {
+async function readTask(text: string | undefined, flags: AgentFlags, host: Host): Promise<Task> {
   if (!text?.trim()) {
     throw new UsageError(
       "bad_usage",
@@ -66,7 +66,7 @@ async function taskOf(text: string | undefined, flags: AgentFlags, host: Host): 
   return { instruction: request.question, files: flags.file, skill: flags.skill, output_schema };
 }
 
-function agentFor(seat: string, flags: AgentFlags, host: Host): Agent {
+function createSeatAgent(seat: string, flags: AgentFlags, host: Host): Agent {
   const { config, workspace, policy, instructions, agentsMd, skills, timeout, maxTurns } = flags;
   const options: AgentOptions = {
     seat,
@@ -87,7 +87,7 @@ function agentFor(seat: string, flags: AgentFlags, host: Host): Agent {
   return buildAgent({ ...options, askUser: runsOnLoop(options, host) ? terminalQuestions() : undefined }, host);
 }
 
-function progressLine(event: AgentEvent): string | undefined {
+function describeProgress(event: AgentEvent): string | undefined {
   const brief = (text: string): string => clip(oneLine(text.slice(0, 10 * PROGRESS_CHARS)), PROGRESS_CHARS);
   switch (event.type) {
     case "tool_call":
@@ -106,12 +106,12 @@ function progressLine(event: AgentEvent): string | undefined {
 }
 
 async function runAgents(seats: string[], task: Task, flags: AgentFlags, host: Host): Promise<AgentResult[]> {
-  const agents = seats.map((seat) => agentFor(seat, flags, host));
+  const agents = seats.map((seat) => createSeatAgent(seat, flags, host));
   const interruption = stopOnSignals();
   const { signal } = interruption;
   const running = runTogether(agents, task, { signal, resume: flags.resume, fork: flags.fork });
   for await (const event of running) {
-    const line = progressLine(event);
+    const line = describeProgress(event);
     if (line !== undefined) tell(seats.length > 1 ? `${seats[event.agent]}: ${line}` : line);
   }
   const results = await running;
@@ -148,7 +148,7 @@ export async function agent(text: string | undefined, flags: AgentFlags): Promis
   if (flags.list && text !== undefined)
     throw new UsageError("bad_usage", "--list takes no task.", "Leave one of them out.");
   if (flags.list) return list(flags.json, host);
-  const task = await taskOf(text, flags, host);
+  const task = await readTask(text, flags, host);
   const results = await runAgents(flags.seat ?? [impliedSeat(flags.resume ?? flags.fork, host)], task, flags, host);
   // One seat or several, so that a script need not know which.
   if (flags.json) printJson({ ok: results.every(({ ok }) => ok), results });

@@ -14,7 +14,7 @@ import { createBatchProgress } from "../progress/batch.js";
 import { renderFigures, SCORE_KEY, scoreColumns } from "../score-columns.js";
 import { stopOnSignals } from "../signals.js";
 import type { ConsultFlags } from "./consult.js";
-import { tableOptionsOf } from "./flags.js";
+import { parseTableOptions } from "./flags.js";
 
 export interface BatchFlags extends Omit<ConsultFlags, "request" | "baseline" | "detach"> {
   concurrency: number;
@@ -36,7 +36,7 @@ function dryRun(planned: Batch, flags: BatchFlags, host: Host): void {
   );
 }
 
-function recordOf(result: LineResult): object {
+function toRecord(result: LineResult): object {
   if ("audit" in result) return result.audit;
   const { code, message, hint } = result.error;
   return { line: result.line, error: { code, message, hint } };
@@ -46,7 +46,7 @@ function recordOf(result: LineResult): object {
 function jsonPrinter(): { accept(result: LineResult, index: number): void; flush(): void } {
   const waiting = new Map<number, LineResult>();
   let next = 0;
-  const put = (result: LineResult): void => printJson(recordOf(result), { oneLine: true });
+  const put = (result: LineResult): void => printJson(toRecord(result), { oneLine: true });
   return {
     accept(result, index) {
       waiting.set(index, result);
@@ -86,7 +86,7 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
     language: flags.language,
   };
   const planned = await planBatch(
-    { ...tableOptionsOf(flags), diff: flags.diff, file, additions },
+    { ...parseTableOptions(flags), diff: flags.diff, file, additions },
     () => process.stdin,
     host,
   );

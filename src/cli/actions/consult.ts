@@ -6,8 +6,8 @@ import { describeMaterial } from "../../report/run-lines.js";
 import { refuseInsideSeat } from "../../table/seating.js";
 import { print, printJson, tell } from "../print.js";
 import type { LimitFlags, ResultFlags, TableFlags } from "./flags.js";
-import { tableOptionsOf } from "./flags.js";
-import { hold } from "./hold.js";
+import { parseTableOptions } from "./flags.js";
+import { runPlan } from "./run-plan.js";
 
 export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   request?: string;
@@ -38,7 +38,7 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
     host,
   );
   const baseline = flags.baseline === undefined ? undefined : { path: flags.baseline };
-  const options = { ...asked, ...tableOptionsOf(flags), diff: flags.diff, baseline };
+  const options = { ...asked, ...parseTableOptions(flags), diff: flags.diff, baseline };
   const plan =
     earlier === undefined
       ? await planConsultation(options, host)
@@ -50,5 +50,5 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
     return flags.json ? printJson(preview) : print(renderDryRun(preview));
   }
   for (const note of describeMaterial(plan.header)) tell(note);
-  await hold(plan, flags, host);
+  await runPlan(plan, flags, host);
 }

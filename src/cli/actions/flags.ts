@@ -37,7 +37,7 @@ export interface ShowFlags {
   json?: boolean;
 }
 
-export function overridesOf(flags: LimitFlags): Overrides {
+export function parseOverrides(flags: LimitFlags): Overrides {
   const {
     timeout: timeout_s,
     totalTimeout: total_timeout_s,
@@ -54,7 +54,7 @@ export function overridesOf(flags: LimitFlags): Overrides {
   };
 }
 
-export function tableOptionsOf(flags: TableFlags & LimitFlags): Omit<ConsultOptions, "request"> {
+export function parseTableOptions(flags: TableFlags & LimitFlags): Omit<ConsultOptions, "request"> {
   const { config, seat: seats, chair, rounds, blind, seed, workspace } = flags;
-  return { config, seats, chair, rounds, blind, seed, workspace, overrides: overridesOf(flags) };
+  return { config, seats, chair, rounds, blind, seed, workspace, overrides: parseOverrides(flags) };
 }

@@ -2,7 +2,7 @@ import { counted } from "../../base/text.js";
 import type { IndexNotes, RunProblem } from "../../history/list-runs.js";
 import { tell } from "../print.js";
 
-/** From here on, reading them takes long enough to wonder about. */
+/** Indexing this many runs takes long enough that the user should be told. */
 const NOTICEABLE_RUNS = 500;
 const PROBLEMS_SHOWN = 10;
 

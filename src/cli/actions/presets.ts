@@ -8,7 +8,7 @@ export interface InitFlags {
   json?: boolean;
 }
 
-function stateOf({ kind, installed, path, hint }: PresetStatus): string {
+function describePreset({ kind, installed, path, hint }: PresetStatus): string {
   if (installed === null) return "API        needs its server running";
   if (kind === "cli") return installed ? `installed  ${path}` : `missing    ${hint ?? ""}`;
   return `API        ${installed ? "its key is set" : hint}`;
@@ -16,7 +16,9 @@ function stateOf({ kind, installed, path, hint }: PresetStatus): string {
 
 export function seats({ json }: { json?: boolean }): void {
   const presets = listPresets(currentHost());
-  const rows = presets.map((preset) => `${preset.default ? "*" : " "} ${preset.id.padEnd(11)} ${stateOf(preset)}`);
+  const rows = presets.map(
+    (preset) => `${preset.default ? "*" : " "} ${preset.id.padEnd(11)} ${describePreset(preset)}`,
+  );
   if (json) printJson({ seats: presets });
   else print(printable(`${rows.join("\n")}\n\n* is in the built-in table. Choose others with --seat NAME[:MODEL].\n`));
 }

@@ -3,9 +3,9 @@ import { hasMissingCalls, planResume } from "../../consult/resume.js";
 import { findRun } from "../../runs/stored-run.js";
 import { tell } from "../print.js";
 import type { LimitFlags, ResultFlags } from "./flags.js";
-import { overridesOf } from "./flags.js";
-import { hold } from "./hold.js";
+import { parseOverrides } from "./flags.js";
 import { printResult } from "./result.js";
+import { runPlan } from "./run-plan.js";
 
 export interface ResumeFlags extends LimitFlags, ResultFlags {
   detach?: boolean;
@@ -14,7 +14,7 @@ export interface ResumeFlags extends LimitFlags, ResultFlags {
 export async function resume(id: string, flags: ResumeFlags): Promise<void> {
   const host = currentHost();
   const run = findRun(id, host);
-  if (hasMissingCalls(run.audit)) return hold(planResume(run, host, overridesOf(flags)), flags, host);
+  if (hasMissingCalls(run.audit)) return runPlan(planResume(run, host, parseOverrides(flags)), flags, host);
   tell(`Run ${run.audit.id} is complete, so no call was made.`);
   await printResult(run.audit, flags);
 }

@@ -4,7 +4,7 @@ import { messageOf, UsageError } from "../../base/errors.js";
 import { expandHome } from "../../base/home.js";
 import { currentHost } from "../../base/host.js";
 import { counted, printable } from "../../base/text.js";
-import { sharedPage } from "../../inspector/document.js";
+import { renderSharedPage } from "../../inspector/document.js";
 import { print, printJson, tell } from "../print.js";
 import type { ShowFlags } from "./flags.js";
 
@@ -19,7 +19,7 @@ function save(path: string, page: string): void {
 /** The page goes to stdout when that is a pipe or a file, and otherwise to a file whose path is printed. */
 export function showHtml(id: string, { output, json }: ShowFlags): void {
   const host = currentHost();
-  const { audit, page } = sharedPage(id, host);
+  const { audit, page } = renderSharedPage(id, host);
   if (output === undefined && !json && !process.stdout.isTTY) {
     print(page);
   } else {

@@ -20,7 +20,7 @@ export interface SkillFlags {
   json?: boolean;
 }
 
-function optionsOf({ host = [], project, force }: SkillFlags): SkillOptions {
+function parseOptions({ host = [], project, force }: SkillFlags): SkillOptions {
   return { hosts: host, project, force };
 }
 
@@ -28,42 +28,53 @@ function entry(word: string, { path }: SkillCopy, notes: string[]): string {
   return `${printable([`${word}: ${path}`, ...notes].join("\n  "))}\n`;
 }
 
-function readersOf({ hosts }: SkillCopy): string {
+function listHosts({ hosts }: SkillCopy): string {
   return `For ${listed(hosts.map(({ name }) => name))}`;
 }
 
-function notesOn(copy: SkillChange): string[] {
+function describeChange(copy: SkillChange): string[] {
   const { action, hosts, error = "", backups = [] } = copy;
-  if (action === "failed") return [readersOf(copy), error, "Check that you can write to that folder."];
+  if (action === "failed") return [listHosts(copy), error, "Check that you can write to that folder."];
   if (action === "kept")
-    return [readersOf(copy), "It was edited, or installed some other way.", "--force goes ahead, and keeps a backup."];
+    return [
+      listHosts(copy),
+      "It was edited, or installed some other way.",
+      "Use --force to continue; it keeps a backup.",
+    ];
   const uses =
-    action === "removed" ? [readersOf(copy)] : hosts.map(({ name, invocation }) => `In ${name}: ${invocation}`);
+    action === "removed" ? [listHosts(copy)] : hosts.map(({ name, invocation }) => `In ${name}: ${invocation}`);
   return [...uses, ...backups.map((backup) => `Your edits are in ${backup}`)];
 }
 
 function report(copies: SkillChange[], json: boolean | undefined): void {
   if (json) printJson({ copies });
-  else print(copies.map((copy) => entry(copy.action, copy, notesOn(copy))).join("") || "No copy is installed there.\n");
+  else
+    print(
+      copies.map((copy) => entry(copy.action, copy, describeChange(copy))).join("") || "No copy is installed there.\n",
+    );
   if (copies.some(({ action }) => action === "kept" || action === "failed")) process.exitCode = EXIT.failed;
 }
 
 export function install(flags: SkillFlags): void {
   const host = currentHost();
-  report(installSkill(optionsOf(flags), host), flags.json);
+  report(installSkill(parseOptions(flags), host), flags.json);
   if (!commandIsOnPath(host)) tell("warning: the skill runs `superbrain`, which is not on PATH. Install it globally.");
 }
 
 export function uninstall(flags: SkillFlags): void {
-  report(uninstallSkill(optionsOf(flags), currentHost()), flags.json);
+  report(uninstallSkill(parseOptions(flags), currentHost()), flags.json);
 }
 
 export function status(flags: SkillFlags): void {
-  const copies = skillStatus(optionsOf(flags), currentHost());
+  const copies = skillStatus(parseOptions(flags), currentHost());
   const notes = (copy: SkillCopy): string[] =>
     copy.state === "stale" || copy.state === "missing"
-      ? [readersOf(copy), `Run: ${installCommand(copy)}`]
-      : [readersOf(copy)];
+      ? [listHosts(copy), `Run: ${installCommand(copy)}`]
+      : [listHosts(copy)];
   if (flags.json) printJson({ copies });
-  else print(copies.map((copy) => entry(copy.state, copy, notes(copy))).join("") || "No host and no copy was found.\n");
+  else
+    print(
+      copies.map((copy) => entry(copy.state, copy, notes(copy))).join("") ||
+        "No host agent or installed copy was found.\n",
+    );
 }

@@ -1,7 +1,7 @@
 import { currentHost } from "../../base/host.js";
 import { counted, duration, grouped } from "../../base/text.js";
 import type { Score } from "../../history/score.js";
-import { type SeatStats, type Stats, seatStats } from "../../history/stats.js";
+import { loadStats, type SeatStats, type Stats } from "../../history/stats.js";
 import type { Column } from "../columns.js";
 import { print, printJson } from "../print.js";
 import { percent, renderFigures, SCORE_KEY, scoreColumns, UNKNOWN } from "../score-columns.js";
@@ -13,10 +13,10 @@ export interface StatsFlags {
   json?: boolean;
 }
 
-type Named = Pick<SeatStats, "seat" | "model">;
+type SeatName = Pick<SeatStats, "seat" | "model">;
 
-const SEAT: Column<Named> = { heading: "Seat", cell: ({ seat }) => seat };
-const MODEL: Column<Named> = { heading: "Model", cell: ({ model }) => model ?? UNKNOWN };
+const SEAT: Column<SeatName> = { heading: "Seat", cell: ({ seat }) => seat };
+const MODEL: Column<SeatName> = { heading: "Model", cell: ({ model }) => model ?? UNKNOWN };
 
 function figure(heading: string, cell: (seat: SeatStats) => string | null | undefined): Column<SeatStats> {
   return { heading, align: "right", cell: (seat) => cell(seat) ?? UNKNOWN };
@@ -49,11 +49,11 @@ const STANDING = [
   figure("Sided with", ({ sided_with }) => share(sided_with.times, sided_with.of)),
 ];
 
-function accuracySection(seats: SeatStats[], table: Score, names: Column<Named>[]): string {
+function renderAccuracy(seats: SeatStats[], table: Score, names: Column<SeatName>[]): string {
   if (table.accuracy.graded === 0)
     return 'No accuracy yet. It comes from "expected" in a batch, and from:\n  superbrain verdict ID --answer TEXT\n';
-  const rows: (Named & Score)[] = [...seats, { seat: "The table", model: "", ...table }];
-  return renderFigures<Named & Score>(rows, names, scoreColumns(table)) + SCORE_KEY;
+  const rows: (SeatName & Score)[] = [...seats, { seat: "The table", model: "", ...table }];
+  return renderFigures<SeatName & Score>(rows, names, scoreColumns(table)) + SCORE_KEY;
 }
 
 function renderStats({ runs, seats, table }: Stats): string {
@@ -70,13 +70,13 @@ function renderStats({ runs, seats, table }: Stats): string {
       [{ ...SEAT, heading: "Never asked" }],
       [[{ heading: "Why", cell: failuresCell }]],
     ),
-    asked.length > 0 ? accuracySection(asked, table, names) : "To see what each seat needs: superbrain doctor\n",
+    asked.length > 0 ? renderAccuracy(asked, table, names) : "To see what each seat needs: superbrain doctor\n",
   ];
   return sections.filter(Boolean).join("\n");
 }
 
 export async function stats(flags: StatsFlags): Promise<void> {
-  const record = await seatStats(flags, currentHost(), indexNotes);
+  const record = await loadStats(flags, currentHost(), indexNotes);
   tellProblems(record.problems);
   if (flags.json) return printJson(record);
   if (record.seats.length > 0) print(renderStats(record));

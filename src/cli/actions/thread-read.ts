@@ -61,9 +61,9 @@ export function status(name: string | undefined, flags: OutputFlags): void {
   }
   const owner = threadOwner(host) ?? null;
   const threads = listThreads({ active: true }, host).map((thread) => shown(thread, flags, TEXT_CHARS.listed));
-  const holder = owner ? `Process ${owner.pid} holds the threads` : "No process holds the threads";
+  const ownerState = owner ? `The thread owner is process ${owner.pid}` : "The thread owner is not running";
   report(flags, { owner, threads }, [
-    `${holder}; ${counted(threads.length, "thread")} with work to do.`,
+    `${ownerState}; ${counted(threads.length, "thread")} with work to do.`,
     ...(threads.length > 0 ? listLines(threads) : []),
     ...threads.flatMap(({ name, requests }) =>
       requests.flatMap((request) => ["", `${name}:`, ...requestLines(request)]),

@@ -40,7 +40,7 @@ export interface StartFlags extends TurnFlags {
   tag?: string[];
 }
 
-function settingsOf({
+function parseSettings({
   model,
   effort,
   instructions,
@@ -52,11 +52,11 @@ function settingsOf({
   return { model, effort, instructions, sandbox, approvals, plan, request_timeout_s: requestTimeout };
 }
 
-async function textOf(prompt: string): Promise<string> {
+async function readPrompt(prompt: string): Promise<string> {
   return prompt === "-" ? textFromStdin(process.stdin) : prompt;
 }
 
-function exitCodeOf({ status, queue }: ThreadView): number {
+function chooseExitCode({ status, queue }: ThreadView): number {
   if (isActive(status)) return EXIT.stillRunning;
   return (status === "completed" || status === "idle") && queue.length === 0 ? EXIT.ok : EXIT.failed;
 }
@@ -71,7 +71,7 @@ export async function wait(name: string, flags: ThreadWaitFlags): Promise<void> 
   if (status !== "completed") tell(`${thread.name}: ${status}`);
   const notes = turn ? [...errorLines(turn), ...truncationLines(thread, turn)] : [];
   for (const line of [...notes, ...pendingLines(thread)]) tell(line);
-  process.exitCode = interruption.exitCode() ?? exitCodeOf(thread);
+  process.exitCode = interruption.exitCode() ?? chooseExitCode(thread);
 }
 
 /** With --wait the answer is the result, and the receipt only progress. */
@@ -90,8 +90,8 @@ async function acknowledge(
 
 export async function start(name: string, given: string | undefined, flags: StartFlags): Promise<void> {
   const { backend, cwd, endpoint, config, tag: tags } = flags;
-  const prompt = given === undefined ? undefined : await textOf(given);
-  const options = { name, prompt, backend, cwd, endpoint, config, tags, settings: settingsOf(flags) };
+  const prompt = given === undefined ? undefined : await readPrompt(given);
+  const options = { name, prompt, backend, cwd, endpoint, config, tags, settings: parseSettings(flags) };
   const { thread, ...receipt } = await startThread(options, currentHost());
   const handle = handleOf(thread, currentHost());
   const next = prompt === undefined ? `send ${handle} "prompt"` : `wait ${handle}`;
@@ -106,7 +106,7 @@ export async function send(
   flags: TurnFlags,
 ): Promise<void> {
   const host = currentHost();
-  const receipt = await sendToThread(name, await textOf(prompt), { ifBusy, settings: settingsOf(flags) }, host);
+  const receipt = await sendToThread(name, await readPrompt(prompt), { ifBusy, settings: parseSettings(flags) }, host);
   const thread = threadStatus(receipt.thread_id, host);
   const said = {
     started: `Started turn ${receipt.turn_id} of ${thread.name}${ifBusy === "refuse" ? "" : ", which had none running"}.`,
@@ -147,5 +147,5 @@ export async function rename(name: string, newName: string, flags: OutputFlags):
 export async function shutdown(flags: OutputFlags): Promise<void> {
   const outcome = await shutDownThreads(currentHost());
   const said = `Shut down, cancelling ${counted(outcome.cancelled, "turn")}. Threads and their queues are kept.`;
-  report(flags, outcome, [outcome.stopped ? said : "No process holds the threads."]);
+  report(flags, outcome, [outcome.stopped ? said : "The thread owner is not running."]);
 }

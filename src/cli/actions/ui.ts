@@ -16,7 +16,7 @@ export async function ui(flags: UiFlags): Promise<void> {
   const host = currentHost();
   const interruption = stopOnSignals();
   const interrupted = once(interruption.signal, "abort");
-  const demo = flags.demo ? await (await import("../../inspector/data/demo.js")).stageDemo(host) : undefined;
+  const demo = flags.demo ? await (await import("../../inspector/data/demo.js")).prepareDemo(host) : undefined;
   try {
     const { url, oneTimeUrl, port, close } = await startInspector(demo ?? { host }, flags.port);
     if (flags.json) printJson({ url, port }, { oneLine: true });

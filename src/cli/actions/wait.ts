@@ -27,7 +27,7 @@ export async function cancel(reference: string, { json }: ResultFlags): Promise<
   if (json) printJson(audit);
   if (status === "running") {
     tell(
-      `Run ${id} was asked to stop and has not yet. Its process may be suspended; check again with: superbrain wait ${id}`,
+      `Run ${id} was asked to stop but is still running. Its process may be suspended; check again with: superbrain wait ${id}`,
     );
     process.exitCode = EXIT.stillRunning;
   } else if (!json) {

@@ -7,7 +7,7 @@ import { counted } from "../../base/text.js";
 import { type Config, loadConfig } from "../../config/config.js";
 import type { Request } from "../../config/request-schema.js";
 import { decodeText, readBytes } from "../../config/text-file.js";
-import { checkedAnswer } from "../../history/verdict.js";
+import { checkAnswer } from "../../history/verdict.js";
 import { maskerFor, seatHash } from "../../table/seating.js";
 import { type ConsultOptions, type Plan, planWithConfig } from "../plan.js";
 import { readAll } from "../request.js";
@@ -61,7 +61,7 @@ async function planLine(
     const plan = await planWithConfig({ ...options, request, metadata }, config, host);
     if (expected !== undefined) {
       const { text: masked } = maskerFor(plan.seats, host)(expected);
-      plan.header.expected = checkedAnswer(masked, plan.header.request?.choices);
+      plan.header.expected = checkAnswer(masked, plan.header.request?.choices);
     }
     return plan;
   } catch (error) {

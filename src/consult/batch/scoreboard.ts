@@ -1,5 +1,5 @@
-import { type Scorecard, scorecardOf } from "../../history/index/scorecard.js";
-import { type Score, scoreOf } from "../../history/score.js";
+import { buildScorecard, type Scorecard } from "../../history/index/scorecard.js";
+import { type Score, scoreRuns } from "../../history/score.js";
 import type { Audit, Status } from "../../runs/audit.js";
 import { type LineResult, wasInterrupted } from "./run.js";
 
@@ -41,13 +41,13 @@ export class Scoreboard {
     const gradesOf = (id: string): Scorecard["grades"][] =>
       this.cards.map((card) => card.seats.find((seat) => seat.id === id)?.grades);
     return {
-      seats: [...this.labels].map(([id, label]) => ({ label, ...scoreOf(gradesOf(id)) })),
-      table: scoreOf(this.cards.map((card) => card.grades)),
+      seats: [...this.labels].map(([id, label]) => ({ label, ...scoreRuns(gradesOf(id)) })),
+      table: scoreRuns(this.cards.map((card) => card.grades)),
     };
   }
 
   private score(audit: Audit): void {
-    const card = scorecardOf(audit);
+    const card = buildScorecard(audit);
     if (card?.grades) this.cards.push(card);
     for (const { id, label } of audit.seats) this.labels.set(id, label);
   }

@@ -8,7 +8,7 @@ import { isLocked } from "../../runs/lock.js";
 import { journalPath, runsFolder } from "../../runs/paths.js";
 import { listRunIds } from "../../runs/run-id.js";
 import type { Database } from "./database.js";
-import { type Reading, readForIndex, storeReading } from "./run-row.js";
+import { type RunSnapshot, readForIndex, storeSnapshot } from "./run-row.js";
 import { fileStamp, folderStamp } from "./stamp.js";
 
 export interface CatchUpOptions {
@@ -16,11 +16,11 @@ export interface CatchUpOptions {
   thorough?: boolean | undefined;
   /** Stop after about this long. The newest runs come first, and the next call goes on from there. */
   budgetMs?: number | undefined;
-  /** Hears, before the work starts, how many runs have to be read. */
+  /** Called before the work starts, with the number of runs to read. */
   onBacklog?: ((runs: number) => void) | undefined;
 }
 
-/** The latest runs are always looked at, so that a change made behind our back shows where people look. */
+/** The latest runs are always checked, because an outside edit is most likely to be noticed there. */
 const ALWAYS_CHECKED = 100;
 /** How long to read before storing, and before letting other work and other processes have a turn. */
 const SLICE_MS = 250;
@@ -39,7 +39,7 @@ function isStale(runs: string, { id, stamp, held }: z.infer<typeof knownSchema>)
   }
 }
 
-function changedRuns(db: Database, runs: string, thorough: boolean): string[] {
+function findChangedRuns(db: Database, runs: string, thorough: boolean): string[] {
   const sql = thorough
     ? KNOWN
     : `${KNOWN} WHERE unsettled UNION ALL SELECT * FROM (${KNOWN} ORDER BY id DESC LIMIT ${ALWAYS_CHECKED})`;
@@ -50,25 +50,25 @@ function changedRuns(db: Database, runs: string, thorough: boolean): string[] {
 }
 
 /** Compares names only, and opens no run. */
-function addedOrRemovedRuns(db: Database, host: Host): string[] {
+function findAddedOrRemovedRuns(db: Database, host: Host): string[] {
   const [known] = db.rows(z.object({ ids: z.string().nullable() }), "SELECT group_concat(id) AS ids FROM runs");
   const removed = new Set(known?.ids?.split(","));
   const added = listRunIds(host).filter((id) => !removed.delete(id));
   return [...added, ...removed];
 }
 
-/** Returns whether it got through them all in time. */
-async function takeIn(db: Database, oldestFirst: string[], deadline: number): Promise<boolean> {
+/** Returns whether all of them were indexed before the deadline. */
+async function indexRuns(db: Database, oldestFirst: string[], deadline: number): Promise<boolean> {
   const waiting = [...oldestFirst];
   while (waiting.length > 0) {
     if (performance.now() > deadline) return false;
-    const readings: Reading[] = [];
+    const readings: RunSnapshot[] = [];
     const sliceEnd = performance.now() + SLICE_MS;
     for (let folder = waiting.pop(); folder; folder = performance.now() < sliceEnd ? waiting.pop() : undefined) {
       readings.push(readForIndex(folder));
     }
     db.transaction(() => {
-      for (const reading of readings) storeReading(db, reading);
+      for (const reading of readings) storeSnapshot(db, reading);
     });
     await breathe();
   }
@@ -84,12 +84,12 @@ export async function catchUp(db: Database, host: Host, options: CatchUpOptions)
   const mustList = thorough || stamp === undefined || stamp !== db.stampOf("runs");
   const ids = new Set([
     ...hints.map(({ id }) => id).filter((id) => id !== "" && existsSync(join(runs, id))),
-    ...changedRuns(db, runs, thorough),
-    ...(mustList ? addedOrRemovedRuns(db, host) : []),
+    ...findChangedRuns(db, runs, thorough),
+    ...(mustList ? findAddedOrRemovedRuns(db, host) : []),
   ]);
   options.onBacklog?.(ids.size);
   const folders = [...ids].sort().map((id) => join(runs, id));
-  if (!(await takeIn(db, folders, performance.now() + budgetMs)) || !db.stored) return;
+  if (!(await indexRuns(db, folders, performance.now() + budgetMs)) || !db.stored) return;
   if (stamp !== undefined && stamp !== db.stampOf("runs")) db.setStamp("runs", stamp);
   for (const hint of hints) hint.clear();
 }

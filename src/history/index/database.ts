@@ -9,7 +9,7 @@ export class Database {
 
   constructor(
     private readonly connection: Connection,
-    /** False for a stand-in that lives in memory and ends with this process. */
+    /** False for the in-memory fallback, which ends with this process. */
     readonly stored: boolean,
   ) {}
 
@@ -40,7 +40,7 @@ export class Database {
     this.exec("COMMIT");
   }
 
-  /** How a file or folder looked when the index last took it in. */
+  /** The stamp that a file or folder had when it was last indexed. */
   stampOf(name: string): string | undefined {
     return this.rows(z.object({ stamp: z.string() }), "SELECT stamp FROM stamps WHERE name = ?", name)[0]?.stamp;
   }

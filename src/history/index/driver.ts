@@ -10,13 +10,13 @@ export interface Connection {
   close(): void;
 }
 
-export interface Driver {
+export interface SqliteDriver {
   name: "node:sqlite" | "@photostructure/sqlite";
   DatabaseSync: new (path: string) => Connection;
 }
 
 const moduleSchema = z.object({
-  DatabaseSync: z.custom<Driver["DatabaseSync"]>((value) => typeof value === "function"),
+  DatabaseSync: z.custom<SqliteDriver["DatabaseSync"]>((value) => typeof value === "function"),
 });
 
 /** Loading it warns on stderr wherever Node still calls it experimental, which is nothing a user can act on. */
@@ -31,7 +31,7 @@ function quietlyLoadBuiltIn(): unknown {
 }
 
 /** Node 20 has no SQLite, and early releases of 22 have one without full-text search. */
-function builtIn(): Driver | undefined {
+function loadBuiltIn(): SqliteDriver | undefined {
   const loaded = moduleSchema.safeParse(quietlyLoadBuiltIn()).data;
   if (!loaded) return undefined;
   const probe = new loaded.DatabaseSync(":memory:");
@@ -40,7 +40,7 @@ function builtIn(): Driver | undefined {
   return canSearch ? { name: "node:sqlite", ...loaded } : undefined;
 }
 
-async function fallback(): Promise<Driver> {
+async function fallback(): Promise<SqliteDriver> {
   const name = "@photostructure/sqlite";
   try {
     return { name, ...moduleSchema.parse(await import(name)) };
@@ -53,6 +53,6 @@ async function fallback(): Promise<Driver> {
   }
 }
 
-export async function loadDriver(): Promise<Driver> {
-  return builtIn() ?? fallback();
+export async function loadDriver(): Promise<SqliteDriver> {
+  return loadBuiltIn() ?? fallback();
 }

@@ -32,15 +32,15 @@ export const MIGRATIONS: readonly string[] = [
    CREATE TABLE stamps (name TEXT PRIMARY KEY, stamp TEXT NOT NULL);`,
 ];
 
-function versionOf(db: Database): number {
+function readVersion(db: Database): number {
   return db.rows(z.object({ user_version: z.number() }), "PRAGMA user_version")[0]?.user_version ?? 0;
 }
 
 export function migrate(db: Database, steps: readonly string[] = MIGRATIONS): void {
-  if (versionOf(db) === steps.length) return;
+  if (readVersion(db) === steps.length) return;
   db.transaction(() => {
     // Asked again under the lock, since another process may have got there first.
-    const version = versionOf(db);
+    const version = readVersion(db);
     if (version > steps.length)
       throw new Error(`it has format ${version}, and this SuperBrain reads up to ${steps.length}`);
     for (const step of steps.slice(version)) db.exec(step);

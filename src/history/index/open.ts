@@ -10,7 +10,7 @@ import { loadDriver } from "./driver.js";
 import { migrate } from "./migrations.js";
 
 export interface IndexOptions extends CatchUpOptions {
-  /** Hears why the index file cannot be used, when the runs are read into memory in its place. */
+  /** Called with the reason when the index file cannot be used and the runs are read into memory instead. */
   onWarning?: ((message: string) => void) | undefined;
 }
 
@@ -47,7 +47,7 @@ async function open(path: string, { budgetMs }: IndexOptions): Promise<Database>
 
 /**
  * Hands `use` an index that has caught up with the run folders. A damaged index is built again; one that cannot be
- * used (read-only, full, locked or newer) is stood in for by one in memory. So `use` may be called again.
+ * used (read-only, full, locked or newer) is replaced by one in memory. So `use` may be called again.
  */
 export async function withIndex<Result>(
   host: Host,

@@ -2,7 +2,7 @@ import type { Audit, Status } from "../../runs/audit.js";
 import type { Database } from "./database.js";
 import type { SqlValue } from "./driver.js";
 import { type RunProblem, type RunSummary, runProblemSchema, runSummarySchema } from "./summary.js";
-import { searchExpression } from "./terms.js";
+import { buildSearchExpression } from "./terms.js";
 
 export interface RunFilter {
   words?: string | undefined;
@@ -20,7 +20,7 @@ type Condition = [sql: string, value: SqlValue | undefined];
 
 /** A search for signs alone, such as "=>", has no terms; it looks in the questions. */
 function wordsCondition(words = ""): Condition {
-  const expression = searchExpression(words);
+  const expression = buildSearchExpression(words);
   return expression
     ? ["+key IN (SELECT rowid FROM words WHERE words MATCH ?)", expression]
     : ["instr(summary ->> 'question', ?)", words.trim() || undefined];

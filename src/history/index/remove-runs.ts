@@ -5,8 +5,8 @@ import { readJournal } from "../../runs/journal-reader.js";
 import { acquireLock, type Lock } from "../../runs/lock.js";
 import { journalPath, runFolder } from "../../runs/paths.js";
 import { foldRun } from "../../runs/run-reader.js";
-import { problemOf } from "./run-row.js";
-import { type Scorecard, scorecardOf } from "./scorecard.js";
+import { describeProblem } from "./run-row.js";
+import { buildScorecard, type Scorecard } from "./scorecard.js";
 import type { RunProblem } from "./summary.js";
 import { keepScorecards } from "./track-record.js";
 
@@ -38,10 +38,10 @@ function removeGroup(host: Host, ids: readonly string[], removal: Removal): void
         const lock = acquireLock(folder);
         if (lock) {
           locks.push(lock);
-          doomed.push({ id, card: scorecardOf({ ...foldRun(folder, readJournal(folder), false).audit, id }) });
+          doomed.push({ id, card: buildScorecard({ ...foldRun(folder, readJournal(folder), false).audit, id }) });
         } else removal.live.push(id);
       } catch (error) {
-        removal.problems.push(problemOf(folder, error, "removed"));
+        removal.problems.push(describeProblem(folder, error, "removed"));
       }
     }
     keepScorecards(
@@ -53,7 +53,7 @@ function removeGroup(host: Host, ids: readonly string[], removal: Removal): void
         removeFolder(runFolder(host, id));
         removal.removed.push(id);
       } catch (error) {
-        removal.problems.push(problemOf(runFolder(host, id), error, "removed"));
+        removal.problems.push(describeProblem(runFolder(host, id), error, "removed"));
       }
     }
   } finally {
@@ -61,7 +61,7 @@ function removeGroup(host: Host, ids: readonly string[], removal: Removal): void
   }
 }
 
-/** Each run is locked, so that it cannot come to life, and its scorecard is on the disk before the run goes. */
+/** Each run is locked, so that it cannot be resumed meanwhile, and its scorecard is saved before it is removed. */
 export function removeRuns(host: Host, ids: readonly string[]): Removal {
   const removal: Removal = { removed: [], live: [], problems: [] };
   for (let start = 0; start < ids.length; start += GROUP_SIZE) {

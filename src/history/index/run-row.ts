@@ -8,14 +8,14 @@ import { isLocked } from "../../runs/lock.js";
 import { journalPath } from "../../runs/paths.js";
 import { foldRun } from "../../runs/run-reader.js";
 import type { Database } from "./database.js";
-import { scorecardOf } from "./scorecard.js";
+import { buildScorecard } from "./scorecard.js";
 import { fileStamp } from "./stamp.js";
-import { type RunProblem, searchableText, summaryOf } from "./summary.js";
-import { termsOf } from "./terms.js";
+import { type RunProblem, searchableText, summarizeRun } from "./summary.js";
+import { extractTerms } from "./terms.js";
 import { putScorecard } from "./track-record.js";
 
 /** A run folder as it was found at one moment. */
-export interface Reading {
+export interface RunSnapshot {
   folder: string;
   stamp: string;
   held: boolean;
@@ -24,7 +24,7 @@ export interface Reading {
   problem?: RunProblem | undefined;
 }
 
-export function problemOf(folder: string, error: unknown, action: "read" | "removed"): RunProblem {
+export function describeProblem(folder: string, error: unknown, action: "read" | "removed"): RunProblem {
   const id = basename(folder);
   if (error instanceof UsageError) return { id, code: error.code, message: error.message, hint: error.hint };
   return {
@@ -35,13 +35,13 @@ export function problemOf(folder: string, error: unknown, action: "read" | "remo
   };
 }
 
-function partlyDamaged(id: string, lines: number): RunProblem {
+function describeDamage(id: string, lines: number): RunProblem {
   const message = `Run ${id} is damaged: ${counted(lines, "line")} of its journal could not be read.`;
   return { id, code: "storage", message, hint: `The rest is listed; see it with: superbrain show ${id}` };
 }
 
-/** Never throws: what is wrong with a run is part of its reading. */
-export function readForIndex(folder: string): Reading {
+/** Never throws: a run's problem is part of its snapshot. */
+export function readForIndex(folder: string): RunSnapshot {
   const id = basename(folder);
   const stamp = fileStamp(journalPath(folder));
   let held = false;
@@ -53,10 +53,10 @@ export function readForIndex(folder: string): Reading {
     if (held && slice.entries.length === 0) return { folder, stamp, held };
     // Every command finds a run by its folder's name, even if that is a renamed copy.
     const audit = { ...foldRun(folder, slice, held).audit, id };
-    const problem = slice.damagedLines > 0 ? partlyDamaged(id, slice.damagedLines) : undefined;
-    return { folder, stamp, held, audit, terms: termsOf(searchableText(audit)), problem };
+    const problem = slice.damagedLines > 0 ? describeDamage(id, slice.damagedLines) : undefined;
+    return { folder, stamp, held, audit, terms: extractTerms(searchableText(audit)), problem };
   } catch (error) {
-    return { folder, stamp, held, problem: problemOf(folder, error, "read") };
+    return { folder, stamp, held, problem: describeProblem(folder, error, "read") };
   }
 }
 
@@ -67,19 +67,19 @@ function forgetRun(db: Database, id: string): void {
 }
 
 /** Whether the journal may yet change with no hint: it is being written, copied in or repaired. */
-function isUnsettled({ folder, stamp, held, audit, problem }: Reading): boolean {
+function isUnsettled({ folder, stamp, held, audit, problem }: RunSnapshot): boolean {
   if (held || problem || audit?.stopped?.reason === "owner_died") return true;
   // Another process may have indexed a later state, and cleared its hint, since we read this one.
   return stamp !== fileStamp(journalPath(folder));
 }
 
-function seatNamesOf({ seats }: Audit): string {
+function joinSeatNames({ seats }: Audit): string {
   const names = seats.flatMap(({ id, label, model, rounds }) => [id, label, model, ...rounds.map((r) => r.model)]);
   return JSON.stringify([...new Set(names.flatMap((name) => name?.toLowerCase() ?? []))]);
 }
 
 /** Call it in a transaction. */
-export function storeReading(db: Database, reading: Reading): void {
+export function storeSnapshot(db: Database, reading: RunSnapshot): void {
   const { folder, audit, terms, problem } = reading;
   const id = basename(folder);
   forgetRun(db, id);
@@ -93,10 +93,10 @@ export function storeReading(db: Database, reading: Reading): void {
     Number(isUnsettled(reading)),
     problem ? JSON.stringify(problem) : null,
     ...(audit
-      ? [audit.kind, audit.status, audit.started_at, seatNamesOf(audit), JSON.stringify(summaryOf(audit))]
+      ? [audit.kind, audit.status, audit.started_at, joinSeatNames(audit), JSON.stringify(summarizeRun(audit))]
       : [null, null, null, null, null]),
   );
   if (terms) db.run("INSERT INTO words (rowid, terms) VALUES (last_insert_rowid(), ?)", terms);
-  const card = audit && scorecardOf(audit);
+  const card = audit && buildScorecard(audit);
   if (card) putScorecard(db, card, { pruned: false });
 }

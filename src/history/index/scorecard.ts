@@ -40,16 +40,19 @@ export const scorecardSchema = z.object({
 export type Scorecard = z.infer<typeof scorecardSchema>;
 
 /** An abstention and a tie are wrong answers. A failed call is no answer. */
-function gradesOf(audit: Audit, pickIn: (round: number) => { answer?: string | null } | undefined): Grades | undefined {
+function gradeRounds(
+  audit: Audit,
+  findAnswer: (round: number) => { answer?: string | null } | undefined,
+): Grades | undefined {
   const right = audit.verdict?.answer;
   if (right === undefined || audit.tally.length === 0) return undefined;
   return Array.from({ length: audit.planned_rounds }, (_, index) => {
-    const pick = pickIn(index + 1);
+    const pick = findAnswer(index + 1);
     return pick ? typeof pick.answer === "string" && answerKey(pick.answer) === answerKey(right) : null;
   });
 }
 
-/** What a seat picked tells more than what it says of itself, so its own word counts only where it picked nothing. */
+/** Compares the seat's votes. Its own CHANGED line counts only when it did not vote. */
 function changedItsMind(seat: AuditSeat): boolean | undefined {
   const [first, second] = [roundOf(seat, 1), roundOf(seat, 2)];
   if (!first?.ok || !second?.ok) return undefined;
@@ -57,7 +60,7 @@ function changedItsMind(seat: AuditSeat): boolean | undefined {
   return answerKey(first.answer) !== answerKey(second.answer);
 }
 
-function callOf({ ok, error, duration_ms, usage, cost_usd }: Attempt): SeatCard["calls"][number] {
+function summarizeCall({ ok, error, duration_ms, usage, cost_usd }: Attempt): SeatCard["calls"][number] {
   return {
     error: ok ? undefined : (error?.code ?? "cancelled"),
     duration_ms,
@@ -67,30 +70,30 @@ function callOf({ ok, error, duration_ms, usage, cost_usd }: Attempt): SeatCard[
   };
 }
 
-export function seatCardOf(seat: AuditSeat, audit: Audit): SeatCard {
+export function buildSeatCard(seat: AuditSeat, audit: Audit): SeatCard {
   const rankings = audit.seats.filter((peer) => peer !== seat).map((peer) => finalAnswerOf(peer)?.ranking ?? []);
   return {
     id: seat.id,
     asked_model: seat.model,
     reported_model: seat.rounds.findLast((round) => round.ok && round.model)?.model,
-    calls: seat.rounds.flatMap((round) => [...(round.attempts ?? []), round]).map(callOf),
+    calls: seat.rounds.flatMap((round) => [...(round.attempts ?? []), round]).map(summarizeCall),
     changed: changedItsMind(seat),
-    // To come first in a list of one says nothing.
+    // A ranking of one peer says nothing.
     ranks: rankings.flatMap((ranking) => (ranking.length > 1 && ranking.indexOf(seat.id) + 1) || []),
-    grades: gradesOf(audit, (round) => seat.rounds.find((entry) => entry.round === round && entry.ok)),
+    grades: gradeRounds(audit, (round) => seat.rounds.find((entry) => entry.round === round && entry.ok)),
     sided_with: audit.verdict?.sided_with?.includes(seat.id),
   };
 }
 
 /** Undefined for what never counts: the demo, agent and thread runs, and a run that is still going. */
-export function scorecardOf(audit: Audit): Scorecard | undefined {
+export function buildScorecard(audit: Audit): Scorecard | undefined {
   if (audit.kind !== "consultation" || audit.scripted || audit.status === "running") return undefined;
   return {
     version: SCORECARD_VERSION,
     id: audit.id,
     started_at: audit.started_at,
-    seats: audit.seats.map((seat) => seatCardOf(seat, audit)),
-    grades: gradesOf(audit, (round) => {
+    seats: audit.seats.map((seat) => buildSeatCard(seat, audit)),
+    grades: gradeRounds(audit, (round) => {
       const tally = audit.tally.find((entry) => entry.round === round);
       return tally && { answer: tally.leader };
     }),

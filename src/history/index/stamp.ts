@@ -5,7 +5,7 @@ import { JOURNAL_VERSION } from "../../base/version.js";
 /** The coarsest clock among common file systems. */
 const CLOCK_TICK_MS = 2000;
 
-/** Differs once a file has changed, or once we can read a newer format. Unlike mtime, no copy preserves ctime. */
+/** Changes when a file changes, or when we can read a newer format. Unlike mtime, no copy preserves ctime. */
 export function fileStamp(path: string): string {
   try {
     const { size, ctimeMs } = statSync(path);
@@ -15,7 +15,7 @@ export function fileStamp(path: string): string {
   }
 }
 
-/** Differs once an entry has come or gone. Undefined while a second change could still fall in the same clock tick. */
+/** Changes when an entry is added or removed. Undefined while a second change could still fall in the same clock tick. */
 export function folderStamp(path: string): string | undefined {
   try {
     const { ino, ctimeMs } = statSync(path);

@@ -35,7 +35,7 @@ export const runProblemSchema = z.object({
 });
 export type RunProblem = z.infer<typeof runProblemSchema>;
 
-export function summaryOf(audit: Audit): RunSummary {
+export function summarizeRun(audit: Audit): RunSummary {
   const { id, kind, status, started_at, finished_at, duration_ms, scripted, follows } = audit;
   return {
     id,

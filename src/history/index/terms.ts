@@ -8,16 +8,16 @@ const PLAIN_WORD = /^[a-z\d]{1,64}$/;
 const CAMEL_HUMP = /(?<=[a-z\d])(?=[A-Z])/;
 const ACCENTS = /[\u0300-\u036f\ufe0f]/g;
 
-function piecesOf(text: string): IterableIterator<RegExpExecArray> {
+function splitPieces(text: string): IterableIterator<RegExpExecArray> {
   return text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").matchAll(PIECE);
 }
 
-function pairsOf(characters: string[]): string[] {
+function pairCharacters(characters: string[]): string[] {
   return characters.slice(1).map((character, index) => characters[index] + character);
 }
 
 /** The distinct terms of a text, with the parts of camelCase names. */
-export function termsOf(text: string): string {
+export function extractTerms(text: string): string {
   const terms = new Set<string>();
   const uncut: string[] = [];
   // Most of a text is plain words, many times over, and these need none of the slow Unicode matching.
@@ -25,19 +25,19 @@ export function termsOf(text: string): string {
     if (PLAIN_WORD.test(chunk)) terms.add(chunk);
     else uncut.push(chunk);
   }
-  for (const [piece, unspaced] of piecesOf(uncut.join(" "))) {
-    const parts = unspaced ? [...unspaced, ...pairsOf([...unspaced])] : [piece, ...piece.split(CAMEL_HUMP)];
+  for (const [piece, unspaced] of splitPieces(uncut.join(" "))) {
+    const parts = unspaced ? [...unspaced, ...pairCharacters([...unspaced])] : [piece, ...piece.split(CAMEL_HUMP)];
     for (const part of parts) terms.add(part.toLowerCase());
   }
   return [...terms].join(" ");
 }
 
 /** An FTS5 query for texts that have all of these words, or "" if there is none. No operator can get through. */
-export function searchExpression(words: string): string {
-  return [...piecesOf(words)]
+export function buildSearchExpression(words: string): string {
+  return [...splitPieces(words)]
     .flatMap(([piece, unspaced]) => {
       if (!unspaced) return `"${piece.toLowerCase()}"*`;
-      const pairs = pairsOf([...unspaced]);
+      const pairs = pairCharacters([...unspaced]);
       return (pairs.length > 0 ? pairs : [unspaced]).map((term) => `"${term}"`);
     })
     .join(" ");

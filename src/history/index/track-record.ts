@@ -48,13 +48,13 @@ function catchUpWithPruned(db: Database, host: Host, warn?: (message: string) =>
 }
 
 /** Oldest first. */
-export function allScorecards(db: Database, host: Host, warn?: (message: string) => void): Scorecard[] {
+export function selectScorecards(db: Database, host: Host, warn?: (message: string) => void): Scorecard[] {
   catchUpWithPruned(db, host, warn);
   return db.documents(scorecardSchema, `SELECT card AS json FROM scorecards WHERE ${CURRENT} ORDER BY id`);
 }
 
-/** The latest `limit` runs with a known right answer in which any of these seats sat, oldest first. */
-export function gradedScorecards(db: Database, host: Host, seats: readonly string[], limit: number): Scorecard[] {
+/** The latest `limit` runs with a known right answer in which any of these seats took part, oldest first. */
+export function selectGradedScorecards(db: Database, host: Host, seats: readonly string[], limit: number): Scorecard[] {
   catchUpWithPruned(db, host);
   const sql = `SELECT card AS json FROM scorecards
     WHERE graded_seats IS NOT NULL AND ${CURRENT}

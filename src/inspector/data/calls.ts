@@ -4,7 +4,7 @@ import type { JournalEntry } from "../../runs/journal.js";
 import type { ProgressEvent } from "../../seats/events.js";
 
 /** One attempt of the audit record, with what only the journal knows of it. */
-export interface Call {
+export interface JournalCall {
   /** The sequence number of its first entry. */
   seq: number;
   seat: AuditSeat;
@@ -20,8 +20,8 @@ export interface Call {
 }
 
 /** Every call of a run, in the order in which they began. */
-export function callsOf(entries: readonly JournalEntry[], audit: Audit): Call[] {
-  const calls: Call[] = [];
+export function listJournalCalls(entries: readonly JournalEntry[], audit: Audit): JournalCall[] {
+  const calls: JournalCall[] = [];
   let origin = Date.parse(audit.started_at);
   let lastActive = origin;
   for (const entry of entries) {
@@ -52,6 +52,10 @@ export function callsOf(entries: readonly JournalEntry[], audit: Audit): Call[] 
   return calls;
 }
 
-export function latestCall(calls: readonly Call[], seat: AuditSeat, round?: number): Call | undefined {
+export function findLatestCall(
+  calls: readonly JournalCall[],
+  seat: AuditSeat,
+  round?: number,
+): JournalCall | undefined {
   return calls.findLast((call) => call.seat === seat && call.attempt.round === (round ?? call.attempt.round));
 }

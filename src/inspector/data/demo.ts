@@ -5,7 +5,7 @@ import { runConsultation } from "../../consult/run.js";
 import { recordVerdict } from "../../history/verdict.js";
 import { createTempFolder } from "../../process/temp-folder.js";
 
-export interface DemoStage {
+export interface Demo {
   /** Its state folder is temporary, so the user's own history is neither shown nor changed. */
   host: Host;
   /** Begins the consultation, once. Resolves when it is on record. */
@@ -18,8 +18,8 @@ const VERDICT = {
   sided_with: ["alder", "dogwood"],
 };
 
-/** The demo's consultation, held by seats that write slowly enough to watch. */
-export async function stageDemo(caller: Host): Promise<DemoStage> {
+/** The demo's consultation, with seats that write slowly enough to watch. */
+export async function prepareDemo(caller: Host): Promise<Demo> {
   const plan = await planDemo(caller);
   const seats = plan.seats.map((seat) => ({
     ...seat,

@@ -8,8 +8,8 @@ export interface Piece {
 
 const SECRET_MASK = /(\[masked:[a-z-]+\])/;
 
-/** Cuts a text at the places where the seats were shown a stand-in. */
-export function markedPieces(text: string): Piece[] {
+/** Cuts a text at each peer label and masked secret. */
+export function splitAtMarks(text: string): Piece[] {
   const split = (whole: string, pattern: RegExp, mark: Piece["mark"]): Piece[] =>
     whole.split(pattern).map((part, index) => (index % 2 === 1 ? { text: part, mark } : { text: part }));
   return split(text, SECRET_MASK, "secret").flatMap((piece) =>

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import type { Host } from "../../base/host.js";
 import { findProgram } from "../../process/executable.js";
 
-function openersFor({ env, platform }: Host): string[][] {
+function listOpeners({ env, platform }: Host): string[][] {
   const chosen = env.BROWSER ? [[env.BROWSER]] : [];
   if (platform === "win32") return [...chosen, ["rundll32", "url.dll,FileProtocolHandler"]];
   return [...chosen, ...(platform === "darwin" ? [["open"]] : [["wslview"], ["xdg-open"]])];
@@ -10,7 +10,7 @@ function openersFor({ env, platform }: Host): string[][] {
 
 /** Hands the address to the user's browser, which outlives us. Resolves with false if that is seen to fail. */
 export function openInBrowser(url: string, host: Host): Promise<boolean> {
-  for (const [name = "", ...args] of openersFor(host)) {
+  for (const [name = "", ...args] of listOpeners(host)) {
     const program = findProgram(name, host);
     if (!program) continue;
     const options = { env: host.env, stdio: "ignore", detached: true } as const;

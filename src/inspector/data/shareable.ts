@@ -42,8 +42,8 @@ function publicPart(entry: JournalEntry, run: StoredRun): JournalEntry[] {
   }
 }
 
-/** Replaces the folders that tell of this machine and its user, wherever a text names them. */
-function folderHider(workspace: string | undefined, host: Host): (text: string) => string {
+/** Replaces the folders that identify this machine and its user, wherever a text names them. */
+function createFolderHider(workspace: string | undefined, host: Host): (text: string) => string {
   const folders: [string | undefined, string][] = [
     [workspace, "."],
     [stateFolder(host), "$SUPERBRAIN_HOME"],
@@ -51,22 +51,22 @@ function folderHider(workspace: string | undefined, host: Host): (text: string) 
     [host.env.TMPDIR || tmpdir(), "$TMPDIR"],
     [host.cwd, "."],
   ];
-  const standIns = new Map(
-    folders.toReversed().flatMap(([folder = "", standIn]): [string, string][] => {
+  const placeholders = new Map(
+    folders.toReversed().flatMap(([folder = "", placeholder]): [string, string][] => {
       const path = folder.replace(/[\\/]+$/, "");
-      // "/tmp" and "C:" tell of nobody, and an answer may well discuss them.
-      return /^(?:\/tmp|[a-z]:|)$/i.test(path) ? [] : [[path, standIn]];
+      // "/tmp" and "C:" identify nobody, and an answer may well discuss them.
+      return /^(?:\/tmp|[a-z]:|)$/i.test(path) ? [] : [[path, placeholder]];
     }),
   );
-  const longestFirst = [...standIns.keys()].sort((a, b) => b.length - a.length);
+  const longestFirst = [...placeholders.keys()].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(`(?<![\\w.-])(?:${longestFirst.map(escapeRegExp).join("|")})(?![\\w-])`, "g");
-  return (text) => text.replace(pattern, (path) => standIns.get(path) ?? path);
+  return (text) => text.replace(pattern, (path) => placeholders.get(path) ?? path);
 }
 
 /** A run as it may leave this machine. Secrets are masked again, since the environment may know more of them by now. */
-export function shareableRun(run: StoredRun, host: Host): RunUpdate {
+export function prepareForSharing(run: StoredRun, host: Host): RunUpdate {
   const mask = createMasker(host.env);
-  const hideFolders = folderHider(run.header.workspace, host);
+  const hideFolders = createFolderHider(run.header.workspace, host);
   const entries = run.entries.flatMap((entry) => publicPart(entry, run));
   return {
     entries: maskedCopy(entries, (text) => mask(hideFolders(text))),

@@ -12,20 +12,20 @@ export interface ToolStep {
 
 export type RequestStep = EventOf<"request"> & { outcome?: string };
 
-export type Step = ToolStep | RequestStep | EventOf<"text" | "reasoning" | "file_change" | "steered" | "notice">;
+export type CallStep = ToolStep | RequestStep | EventOf<"text" | "reasoning" | "file_change" | "steered" | "notice">;
 
 /** What a seat did, in order: pieces of text are joined, and each tool call and request has its outcome. */
-export function stepsOf(events: readonly ProgressEvent[]): Step[] {
-  const steps: Step[] = [];
+export function listSteps(events: readonly ProgressEvent[]): CallStep[] {
+  const steps: CallStep[] = [];
   const tools = new Map<string, ToolStep>();
   const requests = new Map<string, RequestStep>();
-  const begin = <Begun extends Step>(open: Map<string, Begun>, id: string, step: Begun): Begun => {
+  const begin = <Begun extends CallStep>(open: Map<string, Begun>, id: string, step: Begun): Begun => {
     steps.push(step);
     open.set(id, step);
     return step;
   };
   // Some backends report a command only once it has run.
-  const toolOf = (id: string, name: string): ToolStep => tools.get(id) ?? begin(tools, id, { type: "tool", name });
+  const findTool = (id: string, name: string): ToolStep => tools.get(id) ?? begin(tools, id, { type: "tool", name });
 
   for (const event of events) {
     const last = steps.at(-1);
@@ -41,10 +41,10 @@ export function stepsOf(events: readonly ProgressEvent[]): Step[] {
         begin(tools, event.call_id, { type: "tool", name: event.name, input: event.input });
         break;
       case "command":
-        toolOf(event.call_id, "command").command = event;
+        findTool(event.call_id, "command").command = event;
         break;
       case "tool_result":
-        toolOf(event.call_id, "tool").result = event;
+        findTool(event.call_id, "tool").result = event;
         break;
       case "request":
         begin(requests, event.request_id, { ...event });

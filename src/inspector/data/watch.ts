@@ -13,7 +13,7 @@ const LIVE_POLL_MS = 100;
 const IDLE_POLL_MS = 500;
 
 /** A whole id is found without listing every run. */
-function folderOf(reference: string, host: Host): string {
+function findRunFolder(reference: string, host: Host): string {
   const isWholeId = /^[\w-]+$/.test(reference) && existsSync(runFolder(host, reference));
   return runFolder(host, isWholeId ? reference : resolveRunId(host, reference));
 }
@@ -28,7 +28,7 @@ export async function* watchRun(
   host: Host,
   signal: AbortSignal,
 ): AsyncGenerator<RunUpdate> {
-  const folder = folderOf(reference, host);
+  const folder = findRunFolder(reference, host);
   let offset = 0;
   let damaged = 0;
   let wasAlive: boolean | undefined;

@@ -8,7 +8,7 @@ const MIN_KEPT = 0.5;
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
 /** Each with the spaces after it, so that spaces alone never count as kept. */
-function wordsOf(text: string): string[] {
+function splitWords(text: string): string[] {
   const words: string[] = [];
   for (const { segment } of segmenter.segment(text))
     words.push(/^ +$/.test(segment) ? (words.pop() ?? "") + segment : segment);
@@ -16,8 +16,8 @@ function wordsOf(text: string): string[] {
 }
 
 /** The edits that turn one answer into the other, or undefined when it was rewritten rather than edited. */
-export function wordChanges(before: string, after: string): Change[] | undefined {
-  const changes = diffArrays(wordsOf(before), wordsOf(after), { timeout: TIME_LIMIT_MS })?.map((change) => ({
+export function diffAnswers(before: string, after: string): Change[] | undefined {
+  const changes = diffArrays(splitWords(before), splitWords(after), { timeout: TIME_LIMIT_MS })?.map((change) => ({
     ...change,
     value: change.value.join(""),
   }));

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import {
   type Problem,
   problemSchema,
-  type RunList,
+  type RunListUpdate,
   type RunUpdate,
   runListSchema,
   runUpdateSchema,
@@ -12,11 +12,11 @@ const LIST_POLL_MS = 1500;
 const TYPING_MS = 120;
 
 const UNREACHABLE: Problem = {
-  message: "The inspector does not answer.",
+  message: "The inspector is not responding.",
   hint: "If it was stopped, run superbrain ui and open the new address.",
 };
 
-/** A hidden tab lets go of the server, since a browser allows only six connections to it. */
+/** A hidden tab closes its connection, since a browser allows only six connections to it. */
 function useVisible(): boolean {
   const [visible, setVisible] = useState(!document.hidden);
   useEffect(() => {
@@ -53,8 +53,8 @@ export function useJournal(id: string): { journal?: RunUpdate; problem?: Problem
   return { journal, problem };
 }
 
-export function useRunList(query: string): { list?: RunList; problem?: Problem } {
-  const [state, setState] = useState<{ list?: RunList; problem?: Problem }>({});
+export function useRunList(query: string): { list?: RunListUpdate; problem?: Problem } {
+  const [state, setState] = useState<{ list?: RunListUpdate; problem?: Problem }>({});
   const visible = useVisible();
   useEffect(() => {
     if (!visible) return;

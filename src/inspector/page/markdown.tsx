@@ -1,7 +1,7 @@
 import markdownIt, { type Token } from "markdown-it";
 import { type ComponentChild, h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Cast, MarkedText } from "./marked-text.js";
+import { MarkedText, type PeerNames } from "./marked-text.js";
 
 // Tokens become elements directly, so no text from a model is ever read as HTML.
 const parser = markdownIt({ html: false, linkify: true });
@@ -38,10 +38,10 @@ function container(token: Token, children: ComponentChild[]): ComponentChild {
   }
 }
 
-function leaf(token: Token, cast: Cast | undefined): ComponentChild {
+function leaf(token: Token, peers: PeerNames | undefined): ComponentChild {
   switch (token.type) {
     case "inline":
-      return elementsOf(token.children ?? [], cast);
+      return renderTokens(token.children ?? [], peers);
     case "softbreak":
     case "hardbreak":
       return <br />;
@@ -63,11 +63,11 @@ function leaf(token: Token, cast: Cast | undefined): ComponentChild {
         </pre>
       );
     default:
-      return <MarkedText text={token.content} cast={cast} />;
+      return <MarkedText text={token.content} peers={peers} />;
   }
 }
 
-function elementsOf(tokens: Token[], cast: Cast | undefined): ComponentChild[] {
+function renderTokens(tokens: Token[], peers: PeerNames | undefined): ComponentChild[] {
   const root: ComponentChild[] = [];
   const open: { token: Token; children: ComponentChild[] }[] = [];
   let depth = 0;
@@ -79,12 +79,12 @@ function elementsOf(tokens: Token[], cast: Cast | undefined): ComponentChild[] {
       continue;
     }
     const closed = token.nesting === -1 ? open.pop() : undefined;
-    (open.at(-1)?.children ?? root).push(closed ? container(closed.token, closed.children) : leaf(token, cast));
+    (open.at(-1)?.children ?? root).push(closed ? container(closed.token, closed.children) : leaf(token, peers));
   }
   return root;
 }
 
-export function Markdown({ text, cast }: { text: string; cast?: Cast | undefined }): VNode {
-  // A call's cast never changes, though each update of the run builds it anew.
-  return useMemo(() => <div class="prose">{elementsOf(parser.parse(text, {}), cast)}</div>, [text]);
+export function Markdown({ text, peers }: { text: string; peers?: PeerNames | undefined }): VNode {
+  // A call's peers never change, although each update of the run builds the map again.
+  return useMemo(() => <div class="prose">{renderTokens(parser.parse(text, {}), peers)}</div>, [text]);
 }

@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import { printable } from "../../base/text.js";
-import { markedPieces } from "../data/marks.js";
+import { splitAtMarks } from "../data/marks.js";
 
 /** Who stood behind each label, for the seat that read or wrote a text. */
-export type Cast = ReadonlyMap<string, { name: string; colour: string }>;
+export type PeerNames = ReadonlyMap<string, { name: string; colour: string }>;
 
-/** Plain text with its stand-ins marked. A seat's name is added by the style sheet, so that copying leaves it out. */
-export function MarkedText({ text, cast }: { text: string; cast?: Cast | undefined }): VNode {
+/** Plain text with its peer labels and masked secrets marked. A seat's name is added by the style sheet, so that copying leaves it out. */
+export function MarkedText({ text, peers }: { text: string; peers?: PeerNames | undefined }): VNode {
   return (
     <>
-      {markedPieces(printable(text)).map((piece) => {
+      {splitAtMarks(printable(text)).map((piece) => {
         if (piece.mark === "secret") return <mark class="secret">{piece.text}</mark>;
-        if (!piece.mark || !cast) return piece.text;
-        const seat = cast.get(piece.text);
+        if (!piece.mark || !peers) return piece.text;
+        const seat = peers.get(piece.text);
         return (
           <mark class={`stand-in ${seat?.colour ?? ""}`} data-name={seat?.name}>
             {piece.text}

@@ -23,7 +23,7 @@ function RunLink({ run, isCurrent }: { run: ListedRun; isCurrent: boolean }): VN
 }
 
 /** "/" goes to the search, and the arrow keys move between it and the runs. */
-function steer(event: KeyboardEvent, pane: HTMLElement): void {
+function handleListKey(event: KeyboardEvent, pane: HTMLElement): void {
   const stops = [...pane.querySelectorAll<HTMLElement>("input, a")];
   const at = stops.findIndex((stop) => stop.matches(":focus"));
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -43,7 +43,7 @@ export function RunListPane(props: { current: string | undefined; onNewest(id: s
 
   useEffect(() => list && props.onNewest(list.runs[0]?.id), [list]);
   useEffect(() => {
-    const onKey = (event: KeyboardEvent): void => void (pane.current && steer(event, pane.current));
+    const onKey = (event: KeyboardEvent): void => void (pane.current && handleListKey(event, pane.current));
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);

@@ -8,7 +8,7 @@ import { hasMissingCalls } from "../../consult/resume.js";
 import { findRun } from "../../runs/stored-run.js";
 import { secondsSchema } from "../../seats/schemas/common.js";
 import { planConfined, planConfinedResume } from "../confinement.js";
-import { type Call, defineTool, type Tool } from "../tool.js";
+import { defineTool, type McpCall, type McpTool } from "../tool.js";
 import { awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
 
 const SPENDS_QUOTA = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true };
@@ -34,14 +34,14 @@ const askSchema = requestSchema.omit({ schema_version: true }).extend({
   wait_s: waitSchema,
 });
 
-function ask(input: z.output<typeof askSchema>, call: Call, host: Host, earlier?: string): Promise<RunResult> {
+function ask(input: z.output<typeof askSchema>, call: McpCall, host: Host, earlier?: string): Promise<RunResult> {
   const { diff, baseline, seats, rounds, wait_s, ...request } = input;
   const options = { request, diff: diff || undefined, baseline, seats, rounds: rounds === 1 ? 1 : 2 } as const;
   const start = async (): Promise<string> => detachConsultation(await planConfined(options, host, earlier), host);
   return awaitRun(start, wait_s, call, host);
 }
 
-export function askingTools(host: Host): Tool[] {
+export function askingTools(host: Host): McpTool[] {
   return [
     defineTool({
       name: "superbrain_consult",

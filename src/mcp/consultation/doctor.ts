@@ -4,7 +4,7 @@ import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { examine } from "../../doctor/doctor.js";
 import { renderDoctorReport } from "../../doctor/render.js";
-import { defineTool, LOCAL_READ, type Tool } from "../tool.js";
+import { defineTool, LOCAL_READ, type McpTool } from "../tool.js";
 import { DEFAULT_WAIT_S } from "./run-result.js";
 
 const checksSchema = z.array(
@@ -16,7 +16,7 @@ const checksSchema = z.array(
   }),
 );
 
-export function doctorTool(host: Host): Tool {
+export function doctorTool(host: Host): McpTool {
   return defineTool({
     name: "superbrain_doctor",
     title: "Check the seats",

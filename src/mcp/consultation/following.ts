@@ -7,19 +7,19 @@ import { buildReport } from "../../report/report.js";
 import { composeTranscript } from "../../report/transcript.js";
 import { verdictSchema } from "../../runs/header.js";
 import { cancelRun, findRun } from "../../runs/stored-run.js";
-import { defineTool, LOCAL_READ, LOCAL_WRITE, type Tool } from "../tool.js";
-import { awaitRun, idSchema, resultText, runResult, runResultSchema, waitSchema } from "./run-result.js";
+import { defineTool, LOCAL_READ, LOCAL_WRITE, type McpTool } from "../tool.js";
+import { awaitRun, buildRunResult, idSchema, renderResult, runResultSchema, waitSchema } from "./run-result.js";
 
 /** As much as a digest, which is sized for hosts that take 25,000 tokens. */
 const PAGE_CHARS = 24_000;
 
-function pageOf(text: string, offset: number): { answers: string; next_offset?: number } {
+function cutPage(text: string, offset: number): { answers: string; next_offset?: number } {
   const answers = text.slice(offset, offset + PAGE_CHARS).replace(/[\ud800-\udbff]$/, "");
   const end = offset + answers.length;
   return end < text.length ? { answers, next_offset: end } : { answers };
 }
 
-function showTool(host: Host): Tool {
+function showTool(host: Host): McpTool {
   return defineTool({
     name: "superbrain_show",
     title: "Show a consultation",
@@ -39,18 +39,18 @@ whole answers instead, a page at a time: use that when the digest has cut an ans
     annotations: LOCAL_READ,
     async run({ id, seat: name, round, full, offset }) {
       const { audit } = findRun(id, host);
-      const result = runResult(audit);
+      const result = buildRunResult(audit);
       if (name === undefined && round === undefined && !full) return result;
       const transcript = composeTranscript(buildReport(audit), { seat: resolveSeatOrChair(audit, name), round });
-      const page = pageOf(renderMarkdown(transcript), offset);
+      const page = cutPage(renderMarkdown(transcript), offset);
       const next = page.next_offset ? `For the rest, call again with offset ${page.next_offset}.` : result.data.next;
       const data = { id: audit.id, status: audit.status, next, ...page };
-      return { data, text: resultText(data, page.answers) };
+      return { data, text: renderResult(data, page.answers) };
     },
   });
 }
 
-export function followingTools(host: Host): Tool[] {
+export function followingTools(host: Host): McpTool[] {
   return [
     defineTool({
       name: "superbrain_wait",
@@ -71,7 +71,7 @@ finish it later. A run that has ended is left as it is.`,
       input: z.strictObject({ id: idSchema }),
       output: runResultSchema,
       annotations: { ...LOCAL_WRITE, destructiveHint: true },
-      run: async ({ id }) => runResult((await cancelRun(id, host)).audit),
+      run: async ({ id }) => buildRunResult((await cancelRun(id, host)).audit),
     }),
     defineTool({
       name: "superbrain_verdict",
@@ -81,7 +81,7 @@ weighed the digest. Give answer only when the right answer is known for certain,
       input: z.strictObject({ id: idSchema, ...verdictSchema.shape }),
       output: runResultSchema,
       annotations: LOCAL_WRITE,
-      run: async ({ id, ...verdict }) => runResult(await recordVerdict(id, verdict, host)),
+      run: async ({ id, ...verdict }) => buildRunResult(await recordVerdict(id, verdict, host)),
     }),
   ];
 }

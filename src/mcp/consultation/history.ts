@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import { listRuns, runQuerySchema } from "../../history/list-runs.js";
 import { statusSchema } from "../../runs/audit.js";
-import { defineTool, LOCAL_READ, type Tool } from "../tool.js";
+import { defineTool, LOCAL_READ, type McpTool } from "../tool.js";
 
 /** Keeps a page within what a host accepts. */
 const MAX_RUNS = 50;
@@ -23,7 +23,7 @@ const historySchema = z.object({
   unreadable: z.number().describe("Runs that are damaged or from a newer version; superbrain history names them."),
 });
 
-function historyText({ runs, next, unreadable }: z.output<typeof historySchema>): string {
+function renderHistory({ runs, next, unreadable }: z.output<typeof historySchema>): string {
   return [
     ...runs.map(({ id, status, question }) => `${id} ${status}: ${question}`),
     ...(runs.length === 0 ? ["No run matches."] : []),
@@ -32,7 +32,7 @@ function historyText({ runs, next, unreadable }: z.output<typeof historySchema>)
   ].join("\n");
 }
 
-export function historyTool(host: Host): Tool {
+export function historyTool(host: Host): McpTool {
   return defineTool({
     name: "superbrain_history",
     title: "Search past consultations",
@@ -46,7 +46,7 @@ consultation, or to find an id that you have lost; then read the run with superb
     async run(query) {
       const { runs, next, problems } = await listRuns(query, host);
       const data = { runs, next: next ?? undefined, unreadable: problems.length };
-      return { data, text: historyText(data) };
+      return { data, text: renderHistory(data) };
     },
   });
 }

@@ -56,9 +56,9 @@ export const policy = {
   sandbox: z.enum(SANDBOXES).optional().describe("Another name for sandboxPolicy."),
   sandboxType: z.enum(["readOnly", "workspaceWrite", "dangerFullAccess"]).optional(),
 };
-type Policy = z.output<z.ZodObject<typeof policy>>;
+type PolicyArguments = z.output<z.ZodObject<typeof policy>>;
 
-export function settingsOf(given: Policy, current: ThreadSettings = {}): ThreadSettings {
+export function parseSettings(given: PolicyArguments, current: ThreadSettings = {}): ThreadSettings {
   return {
     model: given.model,
     effort: given.reasoningEffort,
@@ -72,7 +72,7 @@ export function settingsOf(given: Policy, current: ThreadSettings = {}): ThreadS
 }
 
 /** The preset that a backend's name stands for. */
-export function presetOf(name: Query["backend"]): string | undefined {
+export function findPreset(name: Query["backend"]): string | undefined {
   if (name === undefined || name === "codex") return name;
   if (name === "claude_code") return "claude";
   throw new UsageError(

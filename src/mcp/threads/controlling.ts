@@ -5,11 +5,11 @@ import type { Reply } from "../../seats/backend.js";
 import type { ThreadView } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
 import { cancelTurn, unqueueTurn } from "../../threads/client/control.js";
-import { LOCAL_WRITE, type Tool } from "../tool.js";
-import { backend, detail, namedQuery, presetOf, type Query, text } from "./arguments.js";
+import { LOCAL_WRITE, type McpTool } from "../tool.js";
+import { backend, detail, findPreset, namedQuery, type Query, text } from "./arguments.js";
 import { jsonTool } from "./json-tool.js";
-import { threadOf, threadsMatching } from "./lookup.js";
-import { addressOf, queuedView, requestView, withFields } from "./views.js";
+import { findThread, findThreads } from "./lookup.js";
+import { identifyThread, queuedView, requestView, withFields } from "./views.js";
 
 const decision = z.enum(["accept", "decline", "cancel"]).optional();
 const fieldSchema = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]);
@@ -24,7 +24,7 @@ const resultSchema = z.object({
   content: z.record(z.string(), fieldSchema).nullish(),
 });
 
-function replyOf({ decision, answers, action, content }: z.output<typeof resultSchema>): Reply {
+function parseReply({ decision, answers, action, content }: z.output<typeof resultSchema>): Reply {
   const decided = decision ?? action;
   const given = [
     ...Object.entries(answers ?? {}).map(([id, one]) => [id, one.answers] as const),
@@ -39,15 +39,15 @@ function replyOf({ decision, answers, action, content }: z.output<typeof resultS
   );
 }
 
-function threadQueuing(access: ThreadAccess, scope: Query, item: string | number): ThreadView {
+function findThreadWithQueuedTurn(access: ThreadAccess, scope: Query, item: string | number): ThreadView {
   if (scope.name !== undefined || scope.threadId !== undefined || typeof item === "number")
-    return threadOf(access, scope);
-  const thread = threadsMatching(access, scope, true).find(({ queue }) => queue.some(({ id }) => id === item));
+    return findThread(access, scope);
+  const thread = findThreads(access, scope, true).find(({ queue }) => queue.some(({ id }) => id === item));
   if (thread) return thread;
   throw new UsageError("not_found", `No turn ${item} is queued.`, "If it has begun, use super_agents_cancel.");
 }
 
-export function controllingTools(access: ThreadAccess): Tool[] {
+export function controllingTools(access: ThreadAccess): McpTool[] {
   const annotations = { ...LOCAL_WRITE, destructiveHint: true, idempotentHint: false };
   return [
     jsonTool({
@@ -58,8 +58,8 @@ has agreed to. A request that nobody answers is declined at its expiresAt.`,
       input: { requestId: z.union([z.string(), z.number()]), result: resultSchema, backend },
       annotations: { ...annotations, destructiveHint: access.allowWrite },
       async run(given) {
-        presetOf(given.backend);
-        const request = await access.answer(String(given.requestId), replyOf(given.result));
+        findPreset(given.backend);
+        const request = await access.answer(String(given.requestId), parseReply(given.result));
         return { answered: true, request: requestView(request) };
       },
     }),
@@ -70,9 +70,9 @@ has agreed to. A request that nobody answers is declined at its expiresAt.`,
       input: { ...namedQuery, ...detail },
       annotations,
       async run(given) {
-        const thread = threadOf(access, given);
+        const thread = findThread(access, given);
         const { turn_id } = await cancelTurn(thread.id, { turnId: given.turnId }, access.host);
-        return withFields({ cancelled: true, ...addressOf(thread), turnId: turn_id }, given);
+        return withFields({ cancelled: true, ...identifyThread(thread), turnId: turn_id }, given);
       },
     }),
     jsonTool({
@@ -94,12 +94,12 @@ has agreed to. A request that nobody answers is declined at its expiresAt.`,
         const wanted = queueItemId ?? turnId ?? place;
         if (wanted === undefined)
           throw new UsageError("bad_usage", "No turn was named.", "Give queueItemId or position.");
-        const thread = threadQueuing(access, scope, wanted);
+        const thread = findThreadWithQueuedTurn(access, scope, wanted);
         const { item, position } = await unqueueTurn(thread.id, wanted, access.host);
         return {
           cancelled: true,
           removed: true,
-          ...addressOf(thread),
+          ...identifyThread(thread),
           queueItemId: item.id,
           position,
           queueDepth: access.byId(thread.id).queue.length,

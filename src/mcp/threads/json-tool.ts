@@ -1,10 +1,10 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { defineTool, type Tool } from "../tool.js";
+import { defineTool, type McpTool } from "../tool.js";
 
 export type Json = Record<string, unknown>;
 
-interface Definition<Shape extends z.ZodRawShape> {
+interface JsonToolDefinition<Shape extends z.ZodRawShape> {
   name: string;
   title: string;
   description: string;
@@ -17,7 +17,7 @@ interface Definition<Shape extends z.ZodRawShape> {
  * A tool in Super Agents' envelope: the text is JSON, and that of an error is `{ "error": ... }`.
  * As there, unknown arguments are ignored, and an empty string is an argument left out.
  */
-export function jsonTool<Shape extends z.ZodRawShape>({ input, run, ...listing }: Definition<Shape>): Tool {
+export function jsonTool<Shape extends z.ZodRawShape>({ input, run, ...listing }: JsonToolDefinition<Shape>): McpTool {
   const tool = defineTool({
     ...listing,
     input: z.object(input),

@@ -3,11 +3,11 @@ import * as z from "zod";
 import type { ThreadView } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
 import { type Labels, labelThread, reportTags } from "../../threads/client/labels.js";
-import { LOCAL_READ, LOCAL_WRITE, type Tool } from "../tool.js";
+import { LOCAL_READ, LOCAL_WRITE, type McpTool } from "../tool.js";
 import { flag, namedQuery } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";
-import { threadOf } from "./lookup.js";
-import { addressOf } from "./views.js";
+import { findThread } from "./lookup.js";
+import { identifyThread } from "./views.js";
 
 const tags = z.array(z.string()).optional().describe("Replaces all its tags. Leave it out to read them.");
 
@@ -25,7 +25,7 @@ async function withLabels(access: ThreadAccess, threadId: string, labels: Labels
   return (await labelThread(thread.id, labels, access.host)).thread;
 }
 
-export function labellingTools(access: ThreadAccess): Tool[] {
+export function labellingTools(access: ThreadAccess): McpTool[] {
   return [
     jsonTool({
       name: "super_agents_rename",
@@ -34,8 +34,12 @@ export function labellingTools(access: ThreadAccess): Tool[] {
       input: { ...namedQuery, newName: z.string() },
       annotations: LOCAL_WRITE,
       async run(given) {
-        const { id, name: previousName } = threadOf(access, { prefer: "latest_any", ...given });
-        return { renamed: true, ...addressOf(await withLabels(access, id, { name: given.newName })), previousName };
+        const { id, name: previousName } = findThread(access, { prefer: "latest_any", ...given });
+        return {
+          renamed: true,
+          ...identifyThread(await withLabels(access, id, { name: given.newName })),
+          previousName,
+        };
       },
     }),
     jsonTool({

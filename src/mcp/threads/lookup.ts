@@ -2,26 +2,26 @@ import { UsageError } from "../../base/errors.js";
 import { clip, listed } from "../../base/text.js";
 import { isActive, type ThreadView } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
-import { presetOf, type Query } from "./arguments.js";
-import { statusOf } from "./views.js";
+import { findPreset, type Query } from "./arguments.js";
+import { translateStatus } from "./views.js";
 
 /** The most recently used first. */
-export function threadsMatching(access: ThreadAccess, query: Query, active?: boolean): ThreadView[] {
+export function findThreads(access: ThreadAccess, query: Query, active?: boolean): ThreadView[] {
   const { name, cwd, favorite, threadId, status, limit } = query;
-  const backend = presetOf(query.backend);
+  const backend = findPreset(query.backend);
   if (threadId !== undefined) return [access.byId(threadId)].filter((thread) => !active || isActive(thread.status));
   if (status === undefined) return access.list({ name, cwd, backend, favorite, active, limit });
   const threads = access.list({ name, cwd, backend, favorite, active });
-  return threads.filter((thread) => statusOf(thread) === status).slice(0, limit);
+  return threads.filter((thread) => translateStatus(thread) === status).slice(0, limit);
 }
 
 /** A name used again in one folder and on one backend means its latest thread. Used in several, it is ambiguous. */
-export function threadOf(access: ThreadAccess, query: Query): ThreadView {
+export function findThread(access: ThreadAccess, query: Query): ThreadView {
   const { name, threadId, prefer } = query;
   if (name === undefined && threadId === undefined) {
     throw new UsageError("bad_usage", "No thread was named.", "Give name or threadId.");
   }
-  const named = threadsMatching(access, { ...query, limit: undefined });
+  const named = findThreads(access, { ...query, limit: undefined });
   const working = prefer === "latest_any" ? [] : named.filter(({ status }) => isActive(status));
   const [latest, ...others] = working.length > 0 ? working : named;
   if (!latest) {

@@ -1,20 +1,20 @@
-// The tools that set a model to work.
+// The tools that start a thread or a turn.
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { ThreadView } from "../../seats/session/thread.js";
 import type { Message, ThreadAccess } from "../../threads/client/access.js";
-import type { Tool } from "../tool.js";
-import { backend, detail, flag, namedQuery, policy, presetOf, query, settingsOf, text } from "./arguments.js";
+import type { McpTool } from "../tool.js";
+import { backend, detail, findPreset, flag, namedQuery, parseSettings, policy, query, text } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";
-import { threadOf } from "./lookup.js";
-import { addressOf, queuedView, threadViews, withFields } from "./views.js";
+import { findThread } from "./lookup.js";
+import { identifyThread, queuedView, threadViews, withFields } from "./views.js";
 
 const DRAINS = { started: "started_immediately", steered: "steered_active_turn", queued: "waiting_for_active_turn" };
 const prompt = z.string();
 
 function deliveryView(thread: ThreadView, delivery: keyof typeof DRAINS, turnId: string | undefined): Json {
   return {
-    ...addressOf(thread),
+    ...identifyThread(thread),
     turnId,
     startedImmediately: delivery === "started",
     steered: delivery === "steered" || undefined,
@@ -29,7 +29,7 @@ async function deliver(access: ThreadAccess, thread: ThreadView, message: Messag
   return { ...deliveryView(thread, delivery, turn_id), ...queued, warnings };
 }
 
-function startTool(access: ThreadAccess, annotations: ToolAnnotations): Tool {
+function startTool(access: ThreadAccess, annotations: ToolAnnotations): McpTool {
   return jsonTool({
     name: "super_agents_start",
     title: "Start a thread",
@@ -46,7 +46,14 @@ once: follow the turn with super_agents_progress. The model, if given, picks the
     annotations,
     async run(given) {
       const { name, prompt, cwd, agentName } = given;
-      const options = { name, prompt, cwd, agentName, backend: presetOf(given.backend), settings: settingsOf(given) };
+      const options = {
+        name,
+        prompt,
+        cwd,
+        agentName,
+        backend: findPreset(given.backend),
+        settings: parseSettings(given),
+      };
       const { thread, turn_id, warnings } = await access.start(options);
       const { model, sandbox, approvals: approvalPolicy } = thread.settings;
       const type = sandbox.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
@@ -58,7 +65,7 @@ once: follow the turn with super_agents_progress. The model, if given, picks the
   });
 }
 
-export function startingTools(access: ThreadAccess): Tool[] {
+export function startingTools(access: ThreadAccess): McpTool[] {
   const annotations = { readOnlyHint: false, destructiveHint: access.allowWrite, openWorldHint: true };
   return [
     startTool(access, annotations),
@@ -70,8 +77,8 @@ says steered. Settings hold for later turns too, except for mode.`,
       input: { ...namedQuery, prompt, ...policy },
       annotations,
       run(given) {
-        const thread = threadOf(access, given);
-        const settings = settingsOf(given, thread.settings);
+        const thread = findThread(access, given);
+        const settings = parseSettings(given, thread.settings);
         return deliver(access, thread, { prompt: given.prompt, settings, ifBusy: "steer" });
       },
     }),
@@ -85,7 +92,7 @@ reaches that turn or fails. After an error, nothing has been delivered.`,
       run(given) {
         const ifBusy = given.interruptCurrentWork ? "interrupt" : "steer";
         const { prompt, turnId } = given;
-        return deliver(access, threadOf(access, given), { prompt, settings: {}, ifBusy, turnId });
+        return deliver(access, findThread(access, given), { prompt, settings: {}, ifBusy, turnId });
       },
     }),
     jsonTool({
@@ -96,8 +103,8 @@ reaches that turn or fails. After an error, nothing has been delivered.`,
       input: { ...query, prompt, agentName: text.describe("Ignored: a thread keeps its first."), ...policy },
       annotations,
       run(given) {
-        const thread = threadOf(access, given);
-        const settings = settingsOf(given, thread.settings);
+        const thread = findThread(access, given);
+        const settings = parseSettings(given, thread.settings);
         return deliver(access, thread, { prompt: given.prompt, settings, ifBusy: "queue" });
       },
     }),
@@ -108,7 +115,7 @@ reaches that turn or fails. After an error, nothing has been delivered.`,
       input: { ...namedQuery, ...detail },
       annotations,
       async run(given) {
-        const thread = await access.resume(threadOf(access, { prefer: "latest_any", ...given }));
+        const thread = await access.resume(findThread(access, { prefer: "latest_any", ...given }));
         return withFields(threadViews(thread), given);
       },
     }),

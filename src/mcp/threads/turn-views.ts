@@ -3,23 +3,23 @@ import type { ProgressEvent } from "../../seats/events.js";
 import type { ThreadView, TurnView } from "../../seats/session/thread.js";
 import type { Detail } from "./arguments.js";
 import type { Json } from "./json-tool.js";
-import { addressOf, requestView } from "./views.js";
+import { identifyThread, requestView } from "./views.js";
 
-/** Super Agents hands on a Codex turn as Codex words it. */
+/** Super Agents returns a Codex turn in Codex's own format. */
 const CODEX_STATUSES: Record<string, string> = {
   running: "inProgress",
   waiting: "inProgress",
   cancelled: "interrupted",
 };
 
-type Limits = Pick<Detail, "finalOnly" | "maxItems" | "maxOutputChars">;
-export const WHOLE: Limits = { maxItems: Number.POSITIVE_INFINITY, maxOutputChars: Number.POSITIVE_INFINITY };
+type ViewLimits = Pick<Detail, "finalOnly" | "maxItems" | "maxOutputChars">;
+export const WHOLE: ViewLimits = { maxItems: Number.POSITIVE_INFINITY, maxOutputChars: Number.POSITIVE_INFINITY };
 
 function userMessage(text: string): Json {
   return { type: "userMessage", content: [{ type: "text", text }] };
 }
 
-function stepOf(event: ProgressEvent, cut: (text: string) => string): Json[] {
+function translateEvent(event: ProgressEvent, cut: (text: string) => string): Json[] {
   switch (event.type) {
     case "steered":
       return [userMessage(cut(event.text))];
@@ -36,18 +36,18 @@ function stepOf(event: ProgressEvent, cut: (text: string) => string): Json[] {
   }
 }
 
-function itemsOf({ prompt, text, status, events = [] }: TurnView, limits: Limits): Json[] {
+function listItems({ prompt, text, status, events = [] }: TurnView, limits: ViewLimits): Json[] {
   const cut = (whole: string): string => clip(whole, limits.maxOutputChars);
   // What an unfinished turn has written is not its answer.
   const phase = status === "completed" ? "final_answer" : "commentary";
   const answer = text ? [{ type: "agentMessage", text: cut(text), phase }] : [];
   if (limits.finalOnly) return answer;
-  return [userMessage(cut(prompt)), ...events.flatMap((event) => stepOf(event, cut)), ...answer].slice(
+  return [userMessage(cut(prompt)), ...events.flatMap((event) => translateEvent(event, cut)), ...answer].slice(
     -limits.maxItems,
   );
 }
 
-export function turnView({ backend }: ThreadView, turn: TurnView, limits: Limits): Json {
+export function turnView({ backend }: ThreadView, turn: TurnView, limits: ViewLimits): Json {
   const { id, status, error, text } = turn;
   const byBackend =
     backend === "codex"
@@ -56,7 +56,7 @@ export function turnView({ backend }: ThreadView, turn: TurnView, limits: Limits
   return {
     id,
     ...byBackend,
-    items: itemsOf(turn, limits),
+    items: listItems(turn, limits),
     error: status === "failed" ? error : null,
     startedAt: turn.started_at,
     finishedAt: turn.finished_at,
@@ -75,10 +75,10 @@ export function progressView(thread: ThreadView, turn: TurnView, detail: Detail)
     truncated: text.length > detail.maxOutputChars || undefined,
     error: turn.error,
     pendingRequestCount,
-    items: detail.includeItems ? itemsOf(turn, detail) : undefined,
+    items: detail.includeItems ? listItems(turn, detail) : undefined,
   };
   return {
-    ...addressOf(thread),
+    ...identifyThread(thread),
     turnId: id,
     status,
     summary: detail.full ? undefined : summary,

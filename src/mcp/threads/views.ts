@@ -6,11 +6,11 @@ import type { Json } from "./json-tool.js";
 
 const PREVIEW_CHARS = 160;
 
-export function statusOf({ status }: ThreadView): string {
+export function translateStatus({ status }: ThreadView): string {
   return status === "idle" ? "unknown" : status;
 }
 
-function backendOf({ backend }: ThreadView): string {
+function translateBackend({ backend }: ThreadView): string {
   return backend === "claude" ? "claude_code" : backend;
 }
 
@@ -23,17 +23,17 @@ export function withFields(view: Json, { fields }: Pick<Detail, "fields">): Json
 }
 
 /** What every result about one thread begins with. */
-export function addressOf(thread: ThreadView): Json {
-  return { name: thread.name, threadId: thread.id, backend: backendOf(thread) };
+export function identifyThread(thread: ThreadView): Json {
+  return { name: thread.name, threadId: thread.id, backend: translateBackend(thread) };
 }
 
 export function statusView(thread: ThreadView): Json {
   const { turn, settings } = thread;
   const quietMs = Date.now() - Date.parse(thread.updated_at);
   return {
-    ...addressOf(thread),
+    ...identifyThread(thread),
     turnId: turn?.id,
-    status: statusOf(thread),
+    status: translateStatus(thread),
     cwd: thread.cwd,
     agentName: thread.agent_name,
     model: turn?.model ?? settings.model,
@@ -67,9 +67,9 @@ export function agentView(thread: ThreadView, { includePreview = true, previewLe
 /** Super Agents describes a thread in one way for Codex and in another for Claude; a client may read either. */
 export function threadViews(thread: ThreadView, turns: Json[] = []): Json {
   const { id, name, cwd, settings } = thread;
-  const session = { id, label: name, ...agentView(thread), lastStatus: statusOf(thread) };
+  const session = { id, label: name, ...agentView(thread), lastStatus: translateStatus(thread) };
   return {
-    ...addressOf(thread),
+    ...identifyThread(thread),
     thread: { id, name, cwd, model: settings.model, turns },
     [thread.backend === "codex" ? "trackedSession" : "session"]: session,
   };

@@ -4,12 +4,12 @@ import { UsageError } from "../../base/errors.js";
 import { isActive, type ThreadView } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
 import { readThread, threadOwner } from "../../threads/client/reading.js";
-import { LOCAL_READ, type Tool } from "../tool.js";
+import { LOCAL_READ, type McpTool } from "../tool.js";
 import { type Detail, detail, flag, namedQuery, query } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";
-import { threadOf, threadsMatching } from "./lookup.js";
+import { findThread, findThreads } from "./lookup.js";
 import { progressView, turnView, WHOLE } from "./turn-views.js";
-import { addressOf, agentView, queuedView, requestView, statusView, threadViews, withFields } from "./views.js";
+import { agentView, identifyThread, queuedView, requestView, statusView, threadViews, withFields } from "./views.js";
 
 interface Listing {
   name: string;
@@ -47,13 +47,13 @@ const LISTINGS: Listing[] = [
   },
 ];
 
-function listingTool(access: ThreadAccess, { limit, activeOnly, view, ...listing }: Listing): Tool {
+function listingTool(access: ThreadAccess, { limit, activeOnly, view, ...listing }: Listing): McpTool {
   return jsonTool({
     ...listing,
     input: { ...query, ...detail },
     annotations: LOCAL_READ,
     run(given) {
-      const threads = threadsMatching(access, { limit, ...given }, activeOnly(given.includeInactive));
+      const threads = findThreads(access, { limit, ...given }, activeOnly(given.includeInactive));
       return { count: threads.length, agents: threads.map((thread) => withFields(view(thread, given), given)) };
     },
   });
@@ -72,7 +72,7 @@ function serverStatus(access: ThreadAccess): Json {
     queuedTurns: threads
       .filter(({ queue }) => queue.length > 0)
       .map((thread) => ({
-        ...addressOf(thread),
+        ...identifyThread(thread),
         queueDepth: thread.queue.length,
         items: thread.queue.map((item) => queuedView(thread, item)),
       })),
@@ -81,7 +81,7 @@ function serverStatus(access: ThreadAccess): Json {
   };
 }
 
-export function watchingTools(access: ThreadAccess): Tool[] {
+export function watchingTools(access: ThreadAccess): McpTool[] {
   return [
     jsonTool({
       name: "codex_app_server_status",
@@ -100,7 +100,7 @@ turnId. Once it has ended, pass full for the whole answer, which is the last age
       annotations: LOCAL_READ,
       run(given) {
         const wanted = { turnId: given.turnId, last: 1, events: true };
-        const { thread, turns } = readThread(threadOf(access, given).id, wanted, access.host);
+        const { thread, turns } = readThread(findThread(access, given).id, wanted, access.host);
         const [turn] = turns;
         if (!turn)
           throw new UsageError("not_found", `"${thread.name}" has had no turn.`, "Call super_agents_start_turn.");
@@ -116,7 +116,7 @@ turnId. Once it has ended, pass full for the whole answer, which is the last age
       input: { ...query, ...detail, includeTurns: flag },
       annotations: LOCAL_READ,
       run(given) {
-        const thread = threadOf(access, { prefer: "latest_any", ...given });
+        const thread = findThread(access, { prefer: "latest_any", ...given });
         if (!given.includeTurns && !given.full) return withFields(threadViews(thread), given);
         const { turns } = readThread(thread.id, { turnId: given.turnId, events: true }, access.host);
         const views = turns.map((turn) => turnView(thread, turn, { ...WHOLE, finalOnly: given.finalOnly }));
@@ -133,7 +133,7 @@ turnId. Once it has ended, pass full for the whole answer, which is the last age
       input: { ...namedQuery, ...detail },
       annotations: LOCAL_READ,
       run(given) {
-        const thread = threadOf(access, given);
+        const thread = findThread(access, given);
         return withFields({ label: thread.name, ...agentView(thread, given) }, given);
       },
     }),

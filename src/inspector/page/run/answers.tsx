@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { describeChanges, describeDissent, describePositions } from "../../../report/conclusion-lines.js";
 import { describeWarnings } from "../../../report/run-lines.js";
 import type { AuditSeat } from "../../../runs/audit.js";
-import { latestCall } from "../../data/calls.js";
+import { findLatestCall } from "../../data/calls.js";
 import { Choice, ProblemNote } from "../parts.js";
 import { Decision, ReportList } from "./outcome.js";
 import type { Run } from "./run.js";
@@ -24,7 +24,7 @@ function Seats({ run }: { run: Run }): VNode {
       key={seat.id}
       run={run}
       seat={seat}
-      call={latestCall(calls, seat, round)}
+      call={findLatestCall(calls, seat, round)}
       // A seat whose revision is under way, or failed, still holds its first answer.
       standing={round === undefined ? calls.findLast((call) => call.seat === seat && call.attempt.ok) : undefined}
     />

@@ -3,37 +3,37 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { describeChanges, describeRanking } from "../../../report/conclusion-lines.js";
 import type { Audit } from "../../../runs/audit.js";
-import { type Call, latestCall } from "../../data/calls.js";
-import { proseOf } from "../../data/prose.js";
-import { wordChanges } from "../../data/word-changes.js";
+import { findLatestCall, type JournalCall } from "../../data/calls.js";
+import { extractProse } from "../../data/prose.js";
+import { diffAnswers } from "../../data/word-changes.js";
 import { Markdown } from "../markdown.js";
-import { type Cast, MarkedText } from "../marked-text.js";
+import { MarkedText, type PeerNames } from "../marked-text.js";
 import { ReportList } from "./outcome.js";
-import { castOf, colourOf, type Run } from "./run.js";
+import { namePeers, pickColour, type Run } from "./run.js";
 import { Stance } from "./seat-card.js";
 import { SeatName } from "./seat-name.js";
 
-function Edited({ changes, cast }: { changes: Change[]; cast?: Cast }): VNode {
+function Edited({ changes, peers }: { changes: Change[]; peers?: PeerNames }): VNode {
   return (
     <p class="edited">
       {changes.map(({ value, added, removed }) => {
-        const text = <MarkedText text={value} cast={cast} />;
+        const text = <MarkedText text={value} peers={peers} />;
         return added ? <ins>{text}</ins> : removed ? <del>{text}</del> : text;
       })}
     </p>
   );
 }
 
-function Comparison({ audit, first, second }: { audit: Audit; first: Call; second: Call }): VNode {
-  const [before, after] = [proseOf(first.attempt), proseOf(second.attempt)];
-  const changes = useMemo(() => wordChanges(before, after), [before, after]);
-  const cast = castOf(audit, second.attempt);
+function Comparison({ audit, first, second }: { audit: Audit; first: JournalCall; second: JournalCall }): VNode {
+  const [before, after] = [extractProse(first.attempt), extractProse(second.attempt)];
+  const changes = useMemo(() => diffAnswers(before, after), [before, after]);
+  const peers = namePeers(audit, second.attempt);
   const reason = second.attempt.change_reason;
   return (
     <>
       {reason && (
         <p class="callout">
-          <strong>Why it changed:</strong> <MarkedText text={reason} cast={cast} />
+          <strong>Why it changed:</strong> <MarkedText text={reason} peers={peers} />
         </p>
       )}
       <div class="pair">
@@ -46,9 +46,9 @@ function Comparison({ audit, first, second }: { audit: Audit; first: Call; secon
           <p class="divider">Round 2{!changes && ", written anew"}</p>
           <Stance audit={audit} call={second} />
           {changes ? (
-            <Edited changes={changes.filter(({ removed }) => !removed)} cast={cast} />
+            <Edited changes={changes.filter(({ removed }) => !removed)} peers={peers} />
           ) : (
-            <Markdown text={after} cast={cast} />
+            <Markdown text={after} peers={peers} />
           )}
         </div>
       </div>
@@ -73,9 +73,9 @@ export function Changes({
         <ReportList audit={audit} title="Peers' ranking" lines={conclusions && describeRanking(conclusions)} />
       </div>
       {audit.seats.map((seat) => {
-        const [first, second] = [latestCall(calls, seat, 1), latestCall(calls, seat, 2)];
+        const [first, second] = [findLatestCall(calls, seat, 1), findLatestCall(calls, seat, 2)];
         return (
-          <section class={`card ${colourOf(audit, seat)}`} aria-label={seat.label}>
+          <section class={`card ${pickColour(audit, seat)}`} aria-label={seat.label}>
             <h3>
               <SeatName audit={audit} seat={seat} />
             </h3>

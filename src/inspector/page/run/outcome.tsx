@@ -6,7 +6,7 @@ import { finalAnswerOf } from "../../../runs/fold.js";
 import { Markdown } from "../markdown.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel, When } from "../parts.js";
-import { castOf } from "./run.js";
+import { namePeers } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
 /** One line of the report, in the same words as the digest. */
@@ -16,7 +16,8 @@ export function ReportLine({ audit, line }: { audit: Audit; line: Line }): VNode
   const spans = line.map((span) => {
     if (typeof span === "string") return span;
     const text = printableLine(span.text);
-    if (span.type === "text") return <MarkedText text={text} cast={speaker && castOf(audit, finalAnswerOf(speaker))} />;
+    if (span.type === "text")
+      return <MarkedText text={text} peers={speaker && namePeers(audit, finalAnswerOf(speaker))} />;
     if (span.type === "command") return <code>{text}</code>;
     const seat = span.type === "seat" && audit.seats.find(({ id }) => id === span.id);
     return seat ? <SeatName audit={audit} seat={seat} /> : <strong>{text}</strong>;

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { counted } from "../../../base/text.js";
 import { MarkedText } from "../marked-text.js";
 import { CopyButton } from "../parts.js";
-import { castOf, colourOf, nameOf, type Run } from "./run.js";
+import { nameCall, namePeers, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
 export function Prompts({ run: { audit, calls } }: { run: Run }): VNode {
@@ -16,14 +16,14 @@ export function Prompts({ run: { audit, calls } }: { run: Run }): VNode {
       <fieldset class="choice" aria-label="Prompt">
         {sent.map((call) => (
           <button type="button" aria-pressed={call === chosen} onClick={() => setSeq(call.seq)}>
-            <SeatName audit={audit} seat={call.seat} /> {nameOf(call)}
+            <SeatName audit={audit} seat={call.seat} /> {nameCall(call)}
           </button>
         ))}
       </fieldset>
-      <section class={`card ${colourOf(audit, chosen.seat)}`} aria-label="Prompt as sent">
+      <section class={`card ${pickColour(audit, chosen.seat)}`} aria-label="Prompt as sent">
         <header>
           <h3>
-            To {chosen.seat.label}, {nameOf(chosen)}
+            To {chosen.seat.label}, {nameCall(chosen)}
           </h3>
           <CopyButton text={chosen.prompt} />
           <p class="facts">
@@ -39,7 +39,7 @@ export function Prompts({ run: { audit, calls } }: { run: Run }): VNode {
           </p>
         </header>
         <pre class="sent">
-          <MarkedText text={chosen.prompt} cast={castOf(audit, chosen.attempt)} />
+          <MarkedText text={chosen.prompt} peers={namePeers(audit, chosen.attempt)} />
         </pre>
       </section>
     </div>

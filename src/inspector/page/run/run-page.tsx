@@ -8,13 +8,13 @@ import { Changes } from "./changes.js";
 import { Heading } from "./heading.js";
 import { Prompts } from "./prompts.js";
 import { Request } from "./request.js";
-import { type Run, runOf, type Source } from "./run.js";
+import { buildRun, type Run, type RunSource } from "./run.js";
 import { Timeline } from "./timeline.js";
 import { Work } from "./work.js";
 
 type Tab = [name: string, View: (props: { run: Run }) => VNode];
 
-function tabsOf({ audit }: Run): [Tab, ...Tab[]] {
+function listTabs({ audit }: Run): [Tab, ...Tab[]] {
   const changes: Tab[] = audit.planned_rounds > 1 ? [["changes", Changes]] : [];
   return [
     audit.kind === "consultation" ? ["answers", Answers] : ["activity", Work],
@@ -25,15 +25,15 @@ function tabsOf({ audit }: Run): [Tab, ...Tab[]] {
   ];
 }
 
-export function RunPage(props: { journal: RunUpdate; tab: string | undefined; source: Source }): VNode | null {
-  const run = useMemo(() => runOf(props.journal, props.source), [props.journal, props.source]);
+export function RunPage(props: { journal: RunUpdate; tab: string | undefined; source: RunSource }): VNode | null {
+  const run = useMemo(() => buildRun(props.journal, props.source), [props.journal, props.source]);
   const question = run?.audit.question;
   useEffect(() => {
     if (question) document.title = `${clip(question, 60)} · SuperBrain`;
   }, [question]);
   if (!run) return null;
 
-  const tabs = tabsOf(run);
+  const tabs = listTabs(run);
   const [current, View] = tabs.find(([name]) => name === props.tab) ?? tabs[0];
   return (
     <article class={run.ticking ? "run ticking" : "run"}>

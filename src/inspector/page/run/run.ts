@@ -2,32 +2,32 @@ import { counted } from "../../../base/text.js";
 import { buildReport, type Report } from "../../../report/report.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
 import { foldJournal } from "../../../runs/fold.js";
-import { type Call, callsOf } from "../../data/calls.js";
+import { type JournalCall, listJournalCalls } from "../../data/calls.js";
 import type { RunUpdate } from "../../messages.js";
-import type { Cast } from "../marked-text.js";
+import type { PeerNames } from "../marked-text.js";
 
 /** `stale`: the server cannot be reached just now. `file`: the page was written by show --html. */
-export type Source = "live" | "stale" | "file";
+export type RunSource = "live" | "stale" | "file";
 
 /** Everything that the page shows of a run, computed from its journal. */
 export interface Run {
   audit: Audit;
-  calls: Call[];
+  calls: JournalCall[];
   report: Report;
-  source: Source;
+  source: RunSource;
   /** Whether clocks should run. */
   ticking: boolean;
   lastEntryAt: string;
 }
 
-export function runOf({ entries, owner_alive, damaged_lines }: RunUpdate, source: Source): Run | undefined {
+export function buildRun({ entries, owner_alive, damaged_lines }: RunUpdate, source: RunSource): Run | undefined {
   const audit = foldJournal(entries, { ownerAlive: owner_alive });
   if (!audit) return undefined;
   if (damaged_lines > 0) audit.warnings.push(`${counted(damaged_lines, "line")} of the journal could not be read.`);
   const report = buildReport(audit);
   return {
     audit,
-    calls: callsOf(entries, audit),
+    calls: listJournalCalls(entries, audit),
     // While seats are still answering, part of a result would read as the whole.
     report: audit.status === "running" ? { ...report, conclusions: undefined } : report,
     source,
@@ -37,19 +37,19 @@ export function runOf({ entries, owner_alive, damaged_lines }: RunUpdate, source
 }
 
 /** The class that gives an element its seat's colour. */
-export function colourOf(audit: Audit, seat: AuditSeat): string {
+export function pickColour(audit: Audit, seat: AuditSeat): string {
   return seat === audit.chair ? "seat-chair" : `seat-${audit.seats.indexOf(seat) % 4}`;
 }
 
-export function castOf(audit: Audit, attempt: Attempt | undefined): Cast {
+export function namePeers(audit: Audit, attempt: Attempt | undefined): PeerNames {
   return new Map(
     attempt?.peers?.flatMap(({ label, seat: id }) => {
       const seat = audit.seats.find((candidate) => candidate.id === id);
-      return seat ? [[label, { name: seat.label, colour: colourOf(audit, seat) }]] : [];
+      return seat ? [[label, { name: seat.label, colour: pickColour(audit, seat) }]] : [];
     }),
   );
 }
 
-export function nameOf({ isChair, attempt, number }: Call): string {
+export function nameCall({ isChair, attempt, number }: JournalCall): string {
   return `${isChair ? "chair" : `round ${attempt.round}`}${number > 1 ? `, attempt ${number}` : ""}`;
 }

@@ -2,20 +2,20 @@ import type { VNode } from "preact";
 import { counted, duration, printable } from "../../../base/text.js";
 import { chooseFix } from "../../../report/report.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
-import type { Call } from "../../data/calls.js";
-import { proseOf } from "../../data/prose.js";
-import { stepsOf } from "../../data/steps.js";
+import type { JournalCall } from "../../data/calls.js";
+import { extractProse } from "../../data/prose.js";
+import { listSteps } from "../../data/steps.js";
 import { useElapsed } from "../live.js";
 import { Markdown } from "../markdown.js";
 import { MarkedText } from "../marked-text.js";
 import { CopyButton, Disclosure } from "../parts.js";
-import { castOf, colourOf, nameOf, type Run } from "./run.js";
+import { nameCall, namePeers, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
 import { Steps } from "./steps.js";
 
 interface CallProps {
   audit: Audit;
-  call: Call;
+  call: JournalCall;
 }
 
 export function Failure({ audit, attempt }: { audit: Audit; attempt: Attempt }): VNode | null {
@@ -48,7 +48,7 @@ export function Stance({ audit, call }: CallProps): VNode | null {
       </p>
       {position && (
         <p class="position">
-          <MarkedText text={position} cast={castOf(audit, call.attempt)} />
+          <MarkedText text={position} peers={namePeers(audit, call.attempt)} />
         </p>
       )}
     </div>
@@ -57,11 +57,11 @@ export function Stance({ audit, call }: CallProps): VNode | null {
 
 function Answer({ audit, call }: CallProps): VNode {
   const ranked = call.attempt.ranking?.flatMap((id) => audit.seats.find((seat) => seat.id === id)?.label ?? []) ?? [];
-  const work = stepsOf(call.events).filter(({ type }) => type !== "text");
+  const work = listSteps(call.events).filter(({ type }) => type !== "text");
   return (
     <>
       <Stance audit={audit} call={call} />
-      <Markdown key={call.seq} text={proseOf(call.attempt)} cast={castOf(audit, call.attempt)} />
+      <Markdown key={call.seq} text={extractProse(call.attempt)} peers={namePeers(audit, call.attempt)} />
       {ranked.length > 1 && <p class="facts">Its ranking: {ranked.join(" > ")}</p>}
       {work.length > 0 && (
         <Disclosure summary={`${counted(work.length, "step")} before it answered`}>
@@ -75,8 +75,8 @@ function Answer({ audit, call }: CallProps): VNode {
 /** What a call has written so far, or had written when it failed. */
 function Unfinished({ audit, call }: CallProps): VNode {
   const { attempt } = call;
-  const steps = stepsOf(call.events);
-  const written = <Steps key={call.seq} steps={steps} cast={castOf(audit, call.attempt)} open={attempt.running} />;
+  const steps = listSteps(call.events);
+  const written = <Steps key={call.seq} steps={steps} peers={namePeers(audit, call.attempt)} open={attempt.running} />;
   if (attempt.running) return written;
   return (
     <>
@@ -96,27 +96,32 @@ function CallTime({ attempt, ticking }: { attempt: Attempt; ticking: boolean }):
 }
 
 /** `standing` is the seat's last answer, to show beneath a later call that has none. */
-export function SeatCard(props: { run: Run; seat: AuditSeat; call: Call | undefined; standing?: Call }): VNode {
+export function SeatCard(props: {
+  run: Run;
+  seat: AuditSeat;
+  call: JournalCall | undefined;
+  standing?: JournalCall;
+}): VNode {
   const { run, seat, call, standing } = props;
   const { audit } = run;
   const answered = call?.attempt.ok ? call : standing;
   const model = call?.attempt.model ?? seat.model;
   return (
-    <section class={`card ${colourOf(audit, seat)}`} aria-label={seat.label} aria-busy={call?.attempt.running}>
+    <section class={`card ${pickColour(audit, seat)}`} aria-label={seat.label} aria-busy={call?.attempt.running}>
       <header>
         <h3>
           <SeatName audit={audit} seat={seat} />
         </h3>
         {answered?.attempt.text && <CopyButton text={answered.attempt.text} />}
         <p class="facts">
-          {call && <span>{nameOf(call)}</span>}
+          {call && <span>{nameCall(call)}</span>}
           {call && <CallTime attempt={call.attempt} ticking={run.ticking} />}
           {model && <span>{printable(model)}</span>}
         </p>
       </header>
       {!call && <p class="aside">{audit.status === "running" ? "Not asked yet." : "Not asked."}</p>}
       {call && !call.attempt.ok && <Unfinished audit={audit} call={call} />}
-      {answered && answered !== call && <p class="divider">Its answer in {nameOf(answered)}</p>}
+      {answered && answered !== call && <p class="divider">Its answer in {nameCall(answered)}</p>}
       {answered && <Answer audit={audit} call={answered} />}
     </section>
   );

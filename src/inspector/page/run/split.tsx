@@ -7,13 +7,13 @@ import { Panel } from "../parts.js";
 import { SeatName } from "./seat-name.js";
 
 /** Undefined for a seat that abstained or did not answer. */
-function voteOf(seat: AuditSeat, round: number): string | undefined {
+function readVote(seat: AuditSeat, round: number): string | undefined {
   const answer = roundOf(seat, round)?.answer;
   return answer === undefined ? undefined : answerKey(answer);
 }
 
 function Voter({ audit, seat, round }: { audit: Audit; seat: AuditSeat; round: number }): VNode {
-  const [before, now] = [voteOf(seat, round - 1), voteOf(seat, round)];
+  const [before, now] = [readVote(seat, round - 1), readVote(seat, round)];
   const moved = before !== undefined && now !== undefined && before !== now;
   return (
     <li class={moved ? "moved" : undefined}>
@@ -49,8 +49,11 @@ function Seats({
 }
 
 /** Without these rows, the two seats that are left of four would look like a unanimous table. */
-const UNCOUNTED: [title: string, seatsIn: (audit: Audit, round: number) => AuditSeat[]][] = [
-  ["Abstained", (audit, round) => seatsThatAnswered(audit, round).filter((seat) => voteOf(seat, round) === undefined)],
+const UNCOUNTED: [title: string, findSeats: (audit: Audit, round: number) => AuditSeat[]][] = [
+  [
+    "Abstained",
+    (audit, round) => seatsThatAnswered(audit, round).filter((seat) => readVote(seat, round) === undefined),
+  ],
   ["Failed", (audit, round) => audit.seats.filter((seat) => roundOf(seat, round)?.error)],
 ];
 
@@ -58,7 +61,7 @@ function isOpen(audit: Audit, round: number): boolean {
   return audit.seats.some((seat) => roundOf(seat, round)?.running);
 }
 
-function remarkOn(audit: Audit, { round, leader, counts, tie_broken }: Tally): string | undefined {
+function describeTally(audit: Audit, { round, leader, counts, tie_broken }: Tally): string | undefined {
   if (isOpen(audit, round)) return "so far";
   if (tie_broken) return "a tie, decided by recorded accuracy";
   return leader === null && Object.keys(counts).length > 0 ? "a tie" : undefined;
@@ -69,11 +72,11 @@ export function Split({ audit }: { audit: Audit }): VNode {
   const rounds = Array.from({ length: audit.planned_rounds }, (_, index) => {
     const tally = audit.tally.find(({ round }) => round === index + 1);
     const leader = tally?.leader && !isOpen(audit, tally.round) ? answerKey(tally.leader) : null;
-    return { round: index + 1, leader, remark: tally && remarkOn(audit, tally) };
+    return { round: index + 1, leader, remark: tally && describeTally(audit, tally) };
   });
   const given = audit.tally.flatMap(({ counts }) => Object.keys(counts));
   const answers = new Map([...(audit.request?.choices ?? []), ...given].map((answer) => [answerKey(answer), answer]));
-  const uncounted = UNCOUNTED.filter(([, seatsIn]) => rounds.some(({ round }) => seatsIn(audit, round).length > 0));
+  const uncounted = UNCOUNTED.filter(([, findSeats]) => rounds.some(({ round }) => findSeats(audit, round).length > 0));
 
   return (
     <Panel title="Split" class="split">
@@ -98,16 +101,16 @@ export function Split({ audit }: { audit: Audit }): VNode {
                   audit={audit}
                   round={round}
                   leads={key === leader}
-                  seats={audit.seats.filter((seat) => voteOf(seat, round) === key)}
+                  seats={audit.seats.filter((seat) => readVote(seat, round) === key)}
                 />
               ))}
             </tr>
           ))}
-          {uncounted.map(([title, seatsIn]) => (
+          {uncounted.map(([title, findSeats]) => (
             <tr class="aside">
               <th scope="row">{title}</th>
               {rounds.map(({ round }) => (
-                <Seats audit={audit} round={round} seats={seatsIn(audit, round)} />
+                <Seats audit={audit} round={round} seats={findSeats(audit, round)} />
               ))}
             </tr>
           ))}

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { clip, oneLine, printable } from "../../../base/text.js";
-import type { RequestStep, Step, ToolStep } from "../../data/steps.js";
+import type { CallStep, RequestStep, ToolStep } from "../../data/steps.js";
 import { Markdown } from "../markdown.js";
-import { type Cast, MarkedText } from "../marked-text.js";
+import { MarkedText, type PeerNames } from "../marked-text.js";
 import { Disclosure } from "../parts.js";
 
 export const FILE_VERBS = { add: "added", update: "changed", delete: "deleted" };
@@ -36,12 +36,12 @@ function Fields({ title, value }: { title: string; value: unknown }): VNode {
 }
 
 /** A tool's first text argument is usually what it acts on: a path, a pattern or a command. */
-function subjectOf({ command, input }: ToolStep): string {
+function describeSubject({ command, input }: ToolStep): string {
   const values: unknown[] = typeof input === "object" && input ? Object.values(input) : [input];
   return command?.command ?? values.find((value) => typeof value === "string") ?? "";
 }
 
-function outcomeOf({ command, result }: ToolStep, open: boolean): VNode {
+function renderOutcome({ command, result }: ToolStep, open: boolean): VNode {
   if (command?.exit_code === null) return <span class="tag bad">no exit code</span>;
   if (command) return <span class={command.exit_code === 0 ? "tag good" : "tag bad"}>exit {command.exit_code}</span>;
   if (result) return result.is_error ? <span class="tag bad">failed</span> : <span class="tag good">done</span>;
@@ -52,8 +52,8 @@ function Tool({ step, open }: { step: ToolStep; open: boolean }): VNode {
   const summary = (
     <>
       <strong>{printable(step.name)}</strong>
-      <code>{printable(clip(oneLine(subjectOf(step)), 300))}</code>
-      {outcomeOf(step, open)}
+      <code>{printable(clip(oneLine(describeSubject(step)), 300))}</code>
+      {renderOutcome(step, open)}
     </>
   );
   return (
@@ -68,7 +68,7 @@ function Tool({ step, open }: { step: ToolStep; open: boolean }): VNode {
   );
 }
 
-function Asked({ step, open }: { step: RequestStep; open: boolean }): VNode {
+function RequestRow({ step, open }: { step: RequestStep; open: boolean }): VNode {
   const summary = (
     <>
       <strong>{step.kind}</strong>
@@ -90,16 +90,16 @@ function Asked({ step, open }: { step: RequestStep; open: boolean }): VNode {
   );
 }
 
-function shown(step: Step, open: boolean, cast: Cast | undefined): VNode {
+function shown(step: CallStep, open: boolean, peers: PeerNames | undefined): VNode {
   switch (step.type) {
     case "text":
-      return <Markdown text={step.text} cast={cast} />;
+      return <Markdown text={step.text} peers={peers} />;
     case "reasoning":
-      return <Disclosure summary="Reasoning">{() => <Markdown text={step.text} cast={cast} />}</Disclosure>;
+      return <Disclosure summary="Reasoning">{() => <Markdown text={step.text} peers={peers} />}</Disclosure>;
     case "tool":
       return <Tool step={step} open={open} />;
     case "request":
-      return <Asked step={step} open={open} />;
+      return <RequestRow step={step} open={open} />;
     case "file_change":
       return (
         <p class="file">
@@ -118,11 +118,11 @@ function shown(step: Step, open: boolean, cast: Cast | undefined): VNode {
 }
 
 /** `open` says that more may follow. */
-export function Steps({ steps, open = false, cast }: { steps: Step[]; open?: boolean; cast?: Cast }): VNode {
+export function Steps({ steps, open = false, peers }: { steps: CallStep[]; open?: boolean; peers?: PeerNames }): VNode {
   const blocked = steps.some((step) => step.type === "request" && step.outcome === undefined);
   return (
     <div class="steps">
-      {steps.map((step) => shown(step, open, cast))}
+      {steps.map((step) => shown(step, open, peers))}
       {open && <p class="writing">{blocked ? "Waiting for a reply" : "Working"}</p>}
     </div>
   );

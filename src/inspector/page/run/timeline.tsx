@@ -1,33 +1,33 @@
 import type { VNode } from "preact";
 import { duration, grouped, printable } from "../../../base/text.js";
 import type { Attempt } from "../../../runs/audit.js";
-import type { Call } from "../../data/calls.js";
+import type { JournalCall } from "../../data/calls.js";
 import { useElapsed } from "../live.js";
 import { Panel } from "../parts.js";
-import { colourOf, nameOf, type Run } from "./run.js";
+import { nameCall, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 
-function outcomeOf({ running, error }: Attempt): string {
+function describeOutcome({ running, error }: Attempt): string {
   return running ? "running" : (error?.code.replaceAll("_", " ") ?? "answered");
 }
 
 function Chart({ run }: { run: Run }): VNode {
   const { audit, calls } = run;
   const now = Date.parse(run.lastEntryAt) + useElapsed(run.lastEntryAt, run.ticking);
-  const lengthOf = ({ attempt }: Call): number =>
+  const measureCall = ({ attempt }: JournalCall): number =>
     attempt.running ? now - Date.parse(attempt.started_at) : attempt.duration_ms;
-  const span = Math.max(1, ...calls.map((call) => call.offsetMs + lengthOf(call)));
+  const span = Math.max(1, ...calls.map((call) => call.offsetMs + measureCall(call)));
   const share = (milliseconds: number): string => `${(100 * milliseconds) / span}%`;
-  const bar = (call: Call): VNode => (
+  const bar = (call: JournalCall): VNode => (
     <li
       class={call.attempt.error ? "failed" : call.attempt.running ? "running" : undefined}
-      style={{ left: share(call.offsetMs), width: share(lengthOf(call)) }}
-      title={`${nameOf(call)}: ${outcomeOf(call.attempt)}, ${duration(lengthOf(call))}`}
+      style={{ left: share(call.offsetMs), width: share(measureCall(call)) }}
+      title={`${nameCall(call)}: ${describeOutcome(call.attempt)}, ${duration(measureCall(call))}`}
     >
-      <span>{call.attempt.error ? outcomeOf(call.attempt) : nameOf(call)}</span>
-      <span>· {duration(lengthOf(call))}</span>
+      <span>{call.attempt.error ? describeOutcome(call.attempt) : nameCall(call)}</span>
+      <span>· {duration(measureCall(call))}</span>
     </li>
   );
   return (
@@ -35,7 +35,7 @@ function Chart({ run }: { run: Run }): VNode {
       {[...audit.seats, ...(audit.chair ? [audit.chair] : [])].map((seat) => (
         <>
           <SeatName audit={audit} seat={seat} />
-          <ol class={colourOf(audit, seat)}>{calls.filter((call) => call.seat === seat).map(bar)}</ol>
+          <ol class={pickColour(audit, seat)}>{calls.filter((call) => call.seat === seat).map(bar)}</ol>
         </>
       ))}
       <p class="axis" aria-hidden="true">
@@ -82,10 +82,10 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
               <th scope="row">
                 <SeatName audit={audit} seat={call.seat} />
               </th>
-              <td>{nameOf(call)}</td>
+              <td>{nameCall(call)}</td>
               <td>{printable(model ?? call.seat.model ?? "–")}</td>
               <td class="outcome">
-                <span class={error ? "tag bad" : "tag"}>{outcomeOf(call.attempt)}</span>{" "}
+                <span class={error ? "tag bad" : "tag"}>{describeOutcome(call.attempt)}</span>{" "}
                 {printable(error?.message ?? "")}
               </td>
               <Figures usage={usage} cost_usd={cost_usd} time={running ? "–" : duration(duration_ms)} />

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { counted, printable } from "../../../base/text.js";
 import { describeWarnings } from "../../../report/run-lines.js";
-import { stepsOf } from "../../data/steps.js";
+import { listSteps } from "../../data/steps.js";
 import { Markdown } from "../markdown.js";
 import { CopyButton, Panel } from "../parts.js";
 import { Decision, ReportList } from "./outcome.js";
@@ -15,7 +15,7 @@ export function Work({ run: { audit, calls, report } }: { run: Run }): VNode {
   const call = calls.at(-1);
   if (!call) return <p class="aside">No call was made.</p>;
   const { attempt, seat } = call;
-  const steps = stepsOf(call.events);
+  const steps = listSteps(call.events);
   const last = steps.at(-1);
   const ending = attempt.text ?? attempt.partial_text;
   // The answer has a panel of its own, and what was streamed of it may lack its last line.

@@ -15,7 +15,7 @@ async function detach(plan: Plan, { json }: ResultFlags, host: Host): Promise<vo
 }
 
 /** Runs a plan in the foreground with its progress and result, or hands it to the background. */
-export async function hold(plan: Plan, flags: ResultFlags & { detach?: boolean }, host: Host): Promise<void> {
+export async function runPlan(plan: Plan, flags: ResultFlags & { detach?: boolean }, host: Host): Promise<void> {
   if (flags.detach) return detach(plan, flags, host);
   const interruption = stopOnSignals();
   const progress = await createProgress();
