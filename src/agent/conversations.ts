@@ -16,7 +16,8 @@ import { type Message, messageSchema } from "../seats/loop/model.js";
 const linkSchema = z.object({
   version: z.literal(1),
   conversation: z.string(),
-  runtime: z.enum(["loop", "claude", "codex"]),
+  /** "loop" for an API seat, or else the vendor. */
+  runtime: z.string(),
   seat: z.string(),
   /** The --seat argument, if the seat was chosen by one. */
   seat_spec: z.string().optional(),

@@ -13,6 +13,8 @@ export class ConversationKeeper {
   /** Why the conversation cannot be resumed, if it cannot. */
   fault: string | undefined;
   readonly link: Link;
+  /** The vendor's session has not been given this run's instructions and tools. */
+  instructionsChanged: boolean;
   /** Every message but the newest is final, and masking is too slow to repeat for all of them at each step. */
   private readonly masked = new WeakMap<Message, Message>();
 
@@ -37,12 +39,14 @@ export class ConversationKeeper {
       vendor: earlier?.vendor,
       borrowed: resumed ? resumed.borrowed : earlier?.vendor && true,
     };
+    this.instructionsChanged = this.link.briefing !== earlier?.briefing;
     if (profile.runtime.name === "loop") this.keepMessages(plan.messages);
     this.storing(() => saveLink(folder, this.link));
   }
 
   keepSession(vendor: Link["vendor"]): void {
     Object.assign(this.link, { vendor, borrowed: undefined });
+    this.instructionsChanged = false;
     this.storing(() => saveLink(this.folder, this.link));
   }
 

@@ -74,10 +74,10 @@ function workspaceOf({ options, host, runtime }: Profile, earlier: StoredLink | 
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError("bad_usage", `The workspace ${folder} is not a folder.`, "Name one that exists.");
   }
-  if (earlier && runtime.name === "claude" && folder !== earlier.workspace) {
+  if (earlier && runtime.agent?.boundToFolder && folder !== earlier.workspace) {
     throw new UsageError(
       "unsupported",
-      "Claude Code keeps a conversation with its folder.",
+      `${runtime.seat.label} keeps a conversation with its folder.`,
       `Use ${earlier.workspace}`,
     );
   }

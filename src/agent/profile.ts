@@ -12,11 +12,19 @@ import { BUILT_IN_TOOLS } from "../seats/loop/tool-names.js";
 import type { ApiSeat } from "../seats/schemas/api.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
 import { isCliSeat, type Seat } from "../seats/seat.js";
+import { findVendor } from "../seats/vendors/registry.js";
+import type { Vendor } from "../seats/vendors/vendor.js";
 import { maskerFor } from "../table/seating.js";
 import { customTool } from "./custom-tool.js";
 import { checkAgentOptions, loopOptionsIn } from "./options.js";
 
-export type Runtime = { name: "loop"; seat: ApiSeat } | { name: "claude" | "codex"; seat: CliSeat };
+export interface CliRuntime {
+  name: string;
+  seat: CliSeat;
+  agent: NonNullable<Vendor["agent"]>;
+}
+/** An API seat runs on our own loop. */
+type Runtime = CliRuntime | { name: "loop"; seat: ApiSeat; agent?: undefined };
 
 /** An agent whose options have been checked. It holds nothing of any run. */
 export interface Profile {
@@ -29,14 +37,12 @@ export interface Profile {
 
 function runtimeOf(seat: Seat): Runtime {
   if (seat.kind === "api") return { name: "loop", seat };
-  // Other CLIs print these formats too but take other arguments; a seat that extends a preset has its name as an alias.
-  const extendsPreset = (name: string): boolean => seat.id === name || Boolean(seat.aliases?.includes(name));
-  const name = (["claude", "codex"] as const).find(extendsPreset);
-  if (name && isCliSeat(seat)) return { name, seat };
+  const agent = isCliSeat(seat) ? findVendor(seat.vendor)?.agent : undefined;
+  if (isCliSeat(seat) && seat.vendor && agent) return { name: seat.vendor, seat, agent };
   throw new UsageError(
     "unsupported",
     `${seat.label} cannot be run as an agent.`,
-    "Use claude, codex, a seat that extends one of them, or an API seat such as anthropic:MODEL.",
+    'Use claude, codex, a seat that extends one of them or names it as its "vendor", or an API seat such as anthropic:MODEL.',
   );
 }
 
@@ -48,16 +54,16 @@ export function runsOnLoop(options: AgentOptions, host: Host): boolean {
   return seatOf(options, host).kind === "api";
 }
 
-function checkFit(options: AgentOptions, { name, seat }: Runtime): void {
+function checkFit(options: AgentOptions, { seat }: Runtime): void {
   const loopOnly = loopOptionsIn(options);
-  if (name !== "loop" && loopOnly.length > 0) {
+  if (seat.kind !== "api" && loopOnly.length > 0) {
     throw new UsageError(
       "unsupported",
       `${seat.label} runs its own loop, and cannot honour ${listed(loopOnly)}.`,
       "Leave that out, or use an API seat such as anthropic:MODEL.",
     );
   }
-  if (name === "loop" && options.maxCostUsd !== undefined && !seat.price) {
+  if (seat.kind === "api" && options.maxCostUsd !== undefined && !seat.price) {
     throw new UsageError(
       "bad_usage",
       `A spending limit needs a price, and ${seat.label} has none.`,

@@ -1,4 +1,3 @@
-import { messageOf } from "../base/errors.js";
 import type { CallResult } from "../runs/call.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy, ProgressMasker } from "../runs/journal-masking.js";
@@ -7,11 +6,12 @@ import { newRunId } from "../runs/run-id.js";
 import { RunWriter } from "../runs/run-writer.js";
 import { stopFor } from "../runs/stop.js";
 import type { AgentEvent, AgentResult, StopReason } from "../seats/agent.js";
-import type { Ending } from "../seats/loop/loop.js";
+import type { TerminalEvent } from "../seats/events.js";
 import { failed, seatError } from "../seats/seat-error.js";
+import { isTerminal } from "../seats/terminal-event.js";
+import { createAgentBackend } from "./backend.js";
 import { ConversationKeeper } from "./keeper.js";
 import { type Plan, refuseIfRunning } from "./plan.js";
-import { runOnRuntime } from "./runtimes.js";
 
 const DEFAULT_TIMEOUT_S = 1800;
 const CANCEL_POLL_MS = 200;
@@ -46,8 +46,14 @@ function headerOf(id: string, { profile, task, options, material, workspace, ear
   };
 }
 
-function outcomeOf({ event, reason }: Ending, { profile, checkOutput }: Plan): Outcome {
-  const { type, raw, ...facts } = maskedCopy({ ...event, raw: undefined }, profile.masker);
+function chooseStopReason(event: TerminalEvent, timedOut: boolean): StopReason {
+  if (event.type === "completed") return "completed";
+  const reason = event.stop_reason ?? (event.error.code === "cancelled" ? "cancelled" : "error");
+  return reason === "cancelled" && timedOut ? "timeout" : reason;
+}
+
+function outcomeOf(event: TerminalEvent, reason: StopReason, { profile, checkOutput }: Plan): Outcome {
+  const { type, raw, stop_reason, ...facts } = maskedCopy({ ...event, raw: undefined }, profile.masker);
   if (!("text" in facts)) return { result: { ok: false, ...facts }, reason };
   const checked = checkOutput?.(facts.text);
   if (!checked?.output_errors) return { result: { ok: true, ...facts, ...checked }, reason };
@@ -85,7 +91,7 @@ function watchForStop(writer: RunWriter, seconds: number, caller: AbortSignal | 
 
 /** Carries out a plan, and journals it as a run with one seat and one call. Its failures are data. */
 export async function executeRun(plan: Plan, onEvent: (event: AgentEvent) => void): Promise<AgentResult> {
-  const { profile, prompt, instructions, workspace, tools, mask, earlier } = plan;
+  const { profile, prompt, earlier } = plan;
   const { host, masker, options: agent } = profile;
   if (earlier && plan.options.resume) refuseIfRunning(earlier, host);
   const startedAt = performance.now();
@@ -97,9 +103,7 @@ export async function executeRun(plan: Plan, onEvent: (event: AgentEvent) => voi
 
   const progress = new ProgressMasker(masker, (event) => writer.append({ type: "call_progress", ...call, event }));
   const changes = new Map<string, AgentResult["file_changes"][number]>();
-  let over = false;
   const emit = (event: AgentEvent): void => {
-    if (over) return;
     if (event.type === "file_change" && (changes.get(event.path)?.kind !== "add" || event.kind === "delete")) {
       changes.set(event.path, { path: event.path, kind: event.kind });
     }
@@ -109,23 +113,24 @@ export async function executeRun(plan: Plan, onEvent: (event: AgentEvent) => voi
 
   const seconds = agent.timeout ?? DEFAULT_TIMEOUT_S;
   const watch = watchForStop(writer, seconds, plan.options.signal);
-  const policy = agent.policy ?? "read-only";
-  const assignment = { prompt, instructions, workspace, policy, tools, host, mask, emit, signal: watch.signal };
-  const ending = await runOnRuntime(plan, assignment, keeper).catch(
-    (error: unknown): Ending => ({ event: failed("exit_failure", messageOf(error)), reason: "error" }),
-  );
-  over = true;
+  const turns = createAgentBackend(plan, keeper).open();
+  let ending: TerminalEvent = failed("exit_failure", "It ended without a result.");
+  for await (const event of turns.turn(prompt, watch.signal)) {
+    if (isTerminal(event)) ending = event;
+    else emit(event);
+  }
+  await turns.close();
   watch.release();
   progress.end();
-  if (ending.reason === "cancelled" && watch.timedOut()) ending.reason = "timeout";
 
   const { conversation } = keeper.link;
-  const { result, reason } = withAgentHint(outcomeOf(ending, plan), conversation, seconds);
+  const outcome = outcomeOf(ending, chooseStopReason(ending, watch.timedOut()), plan);
+  const { result, reason } = withAgentHint(outcome, conversation, seconds);
   const duration_ms = Math.round(performance.now() - startedAt);
   const stopped = reason === "cancelled" ? stopFor(watch.signal.reason) : undefined;
   if (keeper.fault) writer.append({ type: "warning", message: keeper.fault });
   writer.append({ type: "call_finished", ...call, result: { ...result, duration_ms } });
-  if (ending.event.raw) writer.saveRaw(`${call.seat}.round-1.attempt-1`, maskedCopy(ending.event.raw, masker));
+  if (ending.raw) writer.saveRaw(`${call.seat}.round-1.attempt-1`, maskedCopy(ending.raw, masker));
   writer.append({ type: "run_finished", stopped });
   const audit = await writer.close();
 

@@ -10,7 +10,12 @@ import { VERSION } from "../base/version.js";
 import { DEFAULT_TOOL_OUTPUT_CHARS, type Session } from "../seats/loop/session.js";
 import { type Tool, withoutMiddle } from "../seats/loop/tool.js";
 import { TOOL_SERVER } from "../seats/loop/tool-names.js";
-import type { ToolServer } from "../seats/vendors/agent-vendor.js";
+
+export interface ToolServer {
+  url: string;
+  token: string;
+  close(): Promise<void>;
+}
 
 type Serving = Pick<Session, "tools" | "signal" | "emit" | "mask">;
 

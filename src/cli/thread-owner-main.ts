@@ -3,14 +3,14 @@
 import { messageOf } from "../base/errors.js";
 import { currentHost } from "../base/host.js";
 import { oneLine } from "../base/text.js";
-import { startThreadOwner } from "../threads/owner/serve.js";
+import { Owner } from "../threads/owner/owner.js";
 
 /** Time for the reply to a shutdown to leave. */
 const LAST_WORDS_MS = 100;
 
 process.stdout.on("error", () => {});
 try {
-  const owner = await startThreadOwner(currentHost());
+  const owner = await Owner.start(currentHost());
   process.stdout.write(owner ? "ready\n" : "taken\n");
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void owner?.stop());
   await owner?.stopped;

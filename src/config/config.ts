@@ -9,7 +9,7 @@ import type { Seat } from "../seats/seat.js";
 import { checked, type Document, refusal } from "./check.js";
 import { parseDocument } from "./document.js";
 import { configSchema, DEFAULT_LIMITS, DEFAULT_QUORUM, type Limits, MAX_SEATS, MIN_SEATS } from "./schema.js";
-import { seatFromEntry, seatFromSpec } from "./seats.js";
+import { numberSeat, seatFromEntry, seatFromSpec } from "./seats.js";
 import { readBytes, type Source } from "./text-file.js";
 
 const MAX_CONFIG_BYTES = 1_000_000;
@@ -91,7 +91,7 @@ export function chooseSeats(config: Config, specs: readonly string[] = []): Seat
   const seats = specs.map((spec) => seatFromSpec(spec, config.seats));
   return seats.map((seat, index) => {
     const nth = seats.slice(0, index + 1).filter(({ id }) => id === seat.id).length;
-    return nth === 1 ? seat : { ...seat, id: `${seat.id}-${nth}`, label: `${seat.label} ${nth}` };
+    return nth === 1 ? seat : numberSeat(seat, nth);
   });
 }
 

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { findProgram } from "../process/executable.js";
-import { DEFAULT_SEATS, presetFields, presetNames } from "../seats/presets.js";
+import { DEFAULT_SEATS, listPresetNames, readPreset } from "../seats/presets.js";
 import { userConfigPath } from "./config.js";
 import { DEFAULT_LIMITS, DEFAULT_QUORUM, MAX_SEATS, MIN_SEATS } from "./schema.js";
 
@@ -30,8 +30,8 @@ const presetSchema = z.object({
 });
 
 export function listPresets(host: Host): PresetStatus[] {
-  const presets = presetNames().map((id): PresetStatus => {
-    const { label, kind, executable, api_key_env: key, install_hint } = presetSchema.parse(presetFields(id));
+  const presets = listPresetNames().map((id): PresetStatus => {
+    const { label, kind, executable, api_key_env: key, install_hint } = presetSchema.parse(readPreset(id));
     const common = { id, label, kind, default: DEFAULT_SEATS.includes(id) };
     if (executable === undefined)
       return {

@@ -4,7 +4,7 @@ import { VERSION } from "../base/version.js";
 import { loadConfig } from "../config/config.js";
 import { within } from "../process/output.js";
 import type { ThreadSeat } from "../seats/schemas/thread.js";
-import { openSocketLink } from "../seats/session/socket-link.js";
+import { openSocketLink } from "../seats/vendors/codex/socket-link.js";
 import { reachOwner } from "../threads/connection.js";
 import { seatingOf } from "../threads/seat/backend.js";
 import type { Check } from "./check.js";

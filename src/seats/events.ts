@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { SEAT_ERROR_CODES } from "../base/errors.js";
+import type { StopReason } from "./agent.js";
 
 export const seatErrorSchema = z.object({
   code: z.enum(SEAT_ERROR_CODES),
@@ -57,6 +58,8 @@ export type ProgressEvent = z.infer<typeof progressEventSchema>;
 interface Ending extends TurnFacts {
   /** A process's output as it arrived, kept beside the journal for debugging a parser. */
   raw?: { stdout: string; stderr: string };
+  /** Why an agent's loop stopped, which can say more than the error's code. */
+  stop_reason?: StopReason;
 }
 export type Completed = Ending & { type: "completed"; text: string };
 export type Failed = Ending & { type: "failed"; error: SeatError; partial_text?: string };

@@ -6,7 +6,7 @@ import { knownSecrets } from "../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../privacy/secrets.js";
 import { isInsideSeat } from "../process/environment.js";
 import type { RunSeat } from "../runs/header.js";
-import { isCliSeat, type Seat } from "../seats/seat.js";
+import { HASHED_FIELDS, isCliSeat, type Seat } from "../seats/seat.js";
 
 export function refuseInsideSeat(host: Host): void {
   if (!isInsideSeat(host)) return;
@@ -24,12 +24,12 @@ function withSortedKeys(_key: string, value: unknown): unknown {
 
 /**
  * Tells whether a seat is still the one that a run began with, without storing its command or its `env`.
- * The time limit is left out, because raising it is the usual reason to resume.
+ * A change to one of our presets does not count. The time limit is left out, because raising it is the usual reason to resume.
  */
 export function seatHash(seat: Seat, runId: string): string {
   return createHash("sha256")
     .update(runId)
-    .update(JSON.stringify({ ...seat, timeout_s: undefined }, withSortedKeys))
+    .update(JSON.stringify({ ...(seat[HASHED_FIELDS] ?? seat), timeout_s: undefined }, withSortedKeys))
     .digest("hex");
 }
 

@@ -7,12 +7,13 @@ import { suggestion } from "../base/nearest.js";
 import { clip, listed } from "../base/text.js";
 import { type Config, loadConfig } from "../config/config.js";
 import { seatFromSpec } from "../config/seats.js";
-import { findProgram, type Program } from "../process/executable.js";
+import { findSeatProgram } from "../seats/launch/program.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
 import { isCliSeat } from "../seats/seat.js";
-import type { ThreadSettings } from "../seats/session/thread.js";
+import { type Capabilities, SANDBOXES, type ThreadSettings } from "../seats/session/thread.js";
 import { findModel, similarModels } from "../seats/vendors/models.js";
-import { BUILT_IN_BACKENDS, type Profile, profileOf } from "../seats/vendors/profiles.js";
+import { findSessionVendor, findVendor, VENDORS } from "../seats/vendors/registry.js";
+import type { SessionTraits } from "../seats/vendors/vendor.js";
 import type { Caller } from "./protocol.js";
 import type { ThreadRecord } from "./state/journal.js";
 
@@ -21,20 +22,34 @@ export interface ThreadBackend {
   name: string;
   /** The preset, or the configured seat of that name, which may move the program or add to its environment. */
   definition: CliSeat;
-  profile: Profile;
+  traits: SessionTraits;
+  can: Capabilities;
 }
+
+const BUILT_IN_BACKENDS = Object.keys(VENDORS);
+
+const ACP_CAPABILITIES: Capabilities = {
+  steer: false,
+  effort: false,
+  plan: true,
+  service_tier: false,
+  endpoint: false,
+  sandboxes: SANDBOXES,
+};
 
 export type Choices = Pick<Config, "path" | "seats" | "models">;
 
 export function backendNamed(name: string, { seats }: Pick<Config, "seats">): ThreadBackend {
   const configured = seats.filter(isCliSeat);
   const own = configured.find(({ id }) => id === name);
-  const profile = profileOf(name, own?.acp_args);
-  const definition = own ?? (profile && seatFromSpec(name));
-  if (profile && definition && isCliSeat(definition)) return { name, definition, profile };
+  const definition = findVendor(name) || own?.acp_args ? (own ?? seatFromSpec(name)) : undefined;
+  if (definition && isCliSeat(definition)) {
+    const traits = findSessionVendor(definition)?.session;
+    if (traits) return { name, definition, traits, can: { ...ACP_CAPABILITIES, ...traits.can } };
+  }
   const names = [...BUILT_IN_BACKENDS, ...configured.filter((seat) => seat.acp_args).map(({ id }) => id)];
   const hint = own ? 'If its program speaks ACP, give the seat "acp_args".' : suggestion(name, names);
-  throw new UsageError("bad_usage", `"${clip(name, 80)}" is no backend for threads.`, hint);
+  throw new UsageError("bad_usage", `"${clip(name, 80)}" is not a backend for threads.`, hint);
 }
 
 /** A thread goes on with the config that it was started with, for as long as that file exists. */
@@ -45,10 +60,6 @@ export function backendOfThread(
   const config = loadConfig(config_path !== undefined && existsSync(config_path) ? config_path : undefined, host);
   const backend = backendNamed(name, config);
   return { backend, config, caller: { env: host.env, definition: backend.definition } };
-}
-
-export function programOf({ definition }: Pick<ThreadBackend, "definition">, host: Host): Program | undefined {
-  return findProgram(definition.executable, { ...host, env: { ...host.env, ...definition.env } });
 }
 
 function unknownModel(name: string, { models }: Choices, backend?: string): UsageError {
@@ -64,7 +75,7 @@ export function modelFor(backend: ThreadBackend, name: string, choices: Choices)
   const known = findModel(name, choices.models);
   if (known?.backend === backend.name) return known.model;
   // provider/model is how a program that serves many vendors names their models.
-  if (backend.profile.ownModelNames && (!known || name.includes("/"))) return name;
+  if (backend.traits.ownModelNames && (!known || name.includes("/"))) return name;
   if (!known) throw unknownModel(name, choices, backend.name);
   const others = similarModels(name, choices.models, backend.name);
   throw new UsageError(
@@ -83,13 +94,13 @@ export function chooseBackend(
   const known = findModel(asked.model ?? host.env.AGENT_MODEL ?? "", choices.models);
   if (asked.model !== undefined && asked.backend === undefined && !known) throw unknownModel(asked.model, choices);
   const installed = (): string | undefined =>
-    ["codex", ...BUILT_IN_BACKENDS].find((name) => programOf(backendNamed(name, choices), host));
+    ["codex", ...BUILT_IN_BACKENDS].find((name) => findSeatProgram(backendNamed(name, choices).definition, host));
   const backend = backendNamed(asked.backend ?? known?.backend ?? installed() ?? "codex", choices);
   if (asked.model !== undefined) return { backend, model: modelFor(backend, asked.model, choices) };
   return { backend, model: known?.backend === backend.name ? known.model : undefined };
 }
 
-export function checkAbilities({ name, profile: { can } }: ThreadBackend, settings: ThreadSettings): void {
+export function checkAbilities({ name, can }: ThreadBackend, settings: ThreadSettings): void {
   const refuse = (what: string, hint = "Leave it out, or use another backend."): never => {
     throw new UsageError("unsupported", `${name} has no ${what}.`, hint);
   };
@@ -103,7 +114,7 @@ export function checkAbilities({ name, profile: { can } }: ThreadBackend, settin
 
 /** An endpoint in its full form. It is stored, so it may hold no credentials. */
 export function checkedEndpoint(endpoint: string, backend: ThreadBackend, host: Host): string {
-  if (!backend.profile.can.endpoint) {
+  if (!backend.can.endpoint) {
     throw new UsageError("unsupported", `${backend.name} cannot be reached at an endpoint.`, "Only codex can.");
   }
   if (endpoint === "unix://") {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loggedFailure, WriteGate } from "../../src/seats/vendors/kimi/session.js";
+import { KimiWriteGate, loggedFailure } from "../../src/seats/vendors/kimi/session.js";
 import { sandbox } from "../support/sandbox.js";
 
 test("a failure that only Kimi's log admits is found there, for the right turn", async () => {
@@ -27,7 +27,7 @@ test("a write that Kimi did not ask about is put to the user, and one that it di
   const path = join(project, "made.txt");
   const asked = [];
   const ask = async ({ summary }) => asked.push(summary) && { decision: "decline" };
-  const gate = new WriteGate(project, { emit() {}, ask });
+  const gate = new KimiWriteGate(project, { emit() {}, ask });
   const accept = (title) =>
     gate.noteAccepted({
       toolCall: { title, content: [{ type: "content", content: { type: "text", text: "made.txt" } }] },

@@ -1,16 +1,24 @@
 import { messageOf } from "../../base/errors.js";
-import { EventQueue } from "../../base/event-queue.js";
 import type { Conversation, OpenOptions } from "../backend.js";
 import type { Failed, ProgressEvent, SeatError, TerminalEvent, TurnEvent } from "../events.js";
+import { findRejectedOption } from "../launch/rejected-option.js";
 import { failed } from "../seat-error.js";
-import { rejectedOption } from "./rejected-option.js";
+import { openConversation } from "../turns.js";
 import type { SeatProgram, Started } from "./seat-program.js";
 
 export class CliConversation implements Conversation {
   private early: Started | undefined;
-  private readonly closing = new AbortController();
-  /** Turns and clean-ups that `close` must wait for. */
-  private readonly pending = new Set<Promise<unknown>>();
+  private closed = false;
+  private readonly turns = openConversation(({ prompt, signal, emit }) =>
+    this.call(prompt, signal, emit).catch((error: unknown) =>
+      failed(
+        "exit_failure",
+        `Its folder could not be set up: ${messageOf(error)}`,
+        "Set TMPDIR to a writable folder with free space.",
+      ),
+    ),
+  );
+  private readonly cleanUps: Promise<void>[] = [];
 
   constructor(
     private readonly program: SeatProgram,
@@ -19,27 +27,11 @@ export class CliConversation implements Conversation {
   ) {}
 
   turn(prompt: string, signal: AbortSignal): AsyncIterable<TurnEvent> {
-    const events = new EventQueue<TurnEvent>();
-    const outcome = this.call(prompt, AbortSignal.any([signal, this.closing.signal]), (event) =>
-      events.push(event),
-    ).catch((error: unknown) =>
-      failed(
-        "exit_failure",
-        `Its folder could not be set up: ${messageOf(error)}`,
-        "Set TMPDIR to a writable folder with free space.",
-      ),
-    );
-    this.pending.add(
-      outcome.then((terminal) => {
-        events.push(terminal);
-        events.end();
-      }),
-    );
-    return events;
+    return this.turns.turn(prompt, signal);
   }
 
   warm(): void {
-    if (!this.program.found || this.closing.signal.aborted) return;
+    if (!this.program.found || this.closed) return;
     try {
       this.early ??= this.program.startEarly(this.program.found);
     } catch {
@@ -48,11 +40,11 @@ export class CliConversation implements Conversation {
   }
 
   async close(): Promise<void> {
-    this.closing.abort();
+    this.closed = true;
     if (this.early) this.retire(this.early);
     this.early = undefined;
-    // A set's iterator also visits what is added meanwhile.
-    for (const work of this.pending) await work;
+    await this.turns.close();
+    await Promise.all(this.cleanUps);
   }
 
   private async call(
@@ -82,7 +74,7 @@ export class CliConversation implements Conversation {
   private explained(failure: Failed): Failed {
     const { code, message } = failure.error;
     const { executable } = this.program.seat;
-    const option = code === "exit_failure" ? rejectedOption(message) : undefined;
+    const option = code === "exit_failure" ? findRejectedOption(message) : undefined;
     const unsafeToDrop = `This version of ${executable} rejects ${option}, and without it the seat might get tools or write files. Upgrade SuperBrain or ${executable}, or change the seat's args.`;
     const hint = option ? unsafeToDrop : code === "not_logged_in" ? this.program.loginHint() : undefined;
     return hint ? { ...failure, error: { code, message, hint } } : failure;
@@ -98,7 +90,7 @@ export class CliConversation implements Conversation {
 
   /** In the background, so that no round waits for a slow exit. */
   private retire({ process, folder }: Started): void {
-    this.pending.add(
+    this.cleanUps.push(
       process.end().then(async (warning) => {
         await folder.removeInBackground();
         if (warning) this.options.onLateWarning?.(warning);

@@ -2,11 +2,11 @@ import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
 import type { Failed } from "../events.js";
+import { fill } from "../launch/template.js";
 import { reasonIn } from "../parsing/failure.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
 import { probe } from "./probe.js";
-import { filled } from "./recipe.js";
 
 const listSchema = z.array(z.object({ name: z.string() }));
 
@@ -19,12 +19,11 @@ function namesIn(stdout: string): string[] | undefined {
 }
 
 function argumentsFor(names: string[], args: string[], entry: string | undefined): string[] {
-  const forName = (template: string, name: string): string =>
-    filled(template, { name, name_json: JSON.stringify(name) });
+  const forName = (template: string, name: string): string => fill(template, { name, name_json: JSON.stringify(name) });
   if (entry === undefined) return names.flatMap((name) => args.map((arg) => forName(arg, name)));
   // Codex splits a key at every dot, so a name that has one fits only in a table, and of several tables it keeps the last.
   const entries = names.map((name) => forName(entry, name)).join(",");
-  return names.length > 0 ? args.map((arg) => filled(arg, { entries })) : [];
+  return names.length > 0 ? args.map((arg) => fill(arg, { entries })) : [];
 }
 
 /** The arguments that switch off each thing that the program lists. Without the list, the seat must not run. */
@@ -45,6 +44,6 @@ export async function perNameArguments(
   return failed(
     "exit_failure",
     `It cannot be started, because "${command}" did not list what must be switched off: ${reasonIn(stderr, "") ?? "it gave no reason"}`,
-    `Run "${command}" and mend what it reports.`,
+    `Run "${command}" and fix what it reports.`,
   );
 }

@@ -2,8 +2,8 @@ import type { Host } from "../../base/host.js";
 import type { Captured } from "../../process/capture.js";
 import type { Program } from "../../process/executable.js";
 import { createTempFolder } from "../../process/temp-folder.js";
+import { buildSeatEnvironment } from "../launch/template.js";
 import type { CliSeat } from "../schemas/cli.js";
-import { environmentOf, recipeOf } from "./recipe.js";
 
 /** Generous, because some of these programs take seconds just to start. */
 const PROBE_LIMIT_MS = 30_000;
@@ -20,7 +20,7 @@ export async function probe(
   const { capture } = await import("../../process/capture.js");
   const folder = createTempFolder(host.env);
   try {
-    const env = environmentOf(recipeOf(seat), { dir: folder.path, model: seat.model }, host.env);
+    const env = buildSeatEnvironment(host.env, seat.env, { dir: folder.path, model: seat.model });
     const launch = { command: program.command, args: [...program.leadingArgs, ...args], cwd: cwd ?? folder.path, env };
     return await capture(launch, { timeoutMs: PROBE_LIMIT_MS, signal });
   } finally {

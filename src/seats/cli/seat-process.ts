@@ -5,10 +5,10 @@ import { collectOutput, DRAIN_MS, type Output, whenAborted, within } from "../..
 import type { Exit, Launch } from "../../process/supervise.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
 import { classify, describeExit, reasonIn, withPartial } from "../parsing/failure.js";
-import { PARSERS } from "../parsing/formats.js";
 import type { Parser } from "../parsing/parser.js";
 import type { OutputFormat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
+import { PARSERS } from "../vendors/registry.js";
 
 const MAX_STRAY_LINES = 20;
 

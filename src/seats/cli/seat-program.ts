@@ -1,13 +1,16 @@
-import { argumentProblem, findProgram, type Program } from "../../process/executable.js";
+import { argumentProblem, type Program } from "../../process/executable.js";
 import { createTempFolder, type TempFolder } from "../../process/temp-folder.js";
 import type { BackendOptions } from "../backend.js";
 import type { Failed } from "../events.js";
+import { buildLaunch, dropOption } from "../launch/build.js";
+import type { LaunchOptions } from "../launch/options.js";
+import { findSeatProgram, prepareLaunch } from "../launch/program.js";
+import { findRejectedOption } from "../launch/rejected-option.js";
+import { fill } from "../launch/template.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
 import { perNameArguments } from "./per-name.js";
 import { probe, variantFor } from "./probe.js";
-import { argumentsOf, filled, prepareLaunch, type Recipe, recipeOf, type Values, withRoute } from "./recipe.js";
-import { rejectedOption, withoutOption } from "./rejected-option.js";
 import { SeatProcess } from "./seat-process.js";
 
 export interface Started {
@@ -20,11 +23,9 @@ export interface Started {
 /** A seat's installed program, and what its calls have taught us about how to start it. */
 export class SeatProgram {
   readonly found: Program | undefined;
-  /** What the user should know about the changes made to the recipe. */
+  /** What the user should know about the changes made to its launch. */
   readonly adjustments: string[] = [];
-  private readonly workspaceRoute: CliSeat["workspace"];
-  private recipe: Recipe;
-  private prepared = false;
+  private launchOptions: LaunchOptions;
   private versionAsked = false;
 
   constructor(
@@ -32,33 +33,28 @@ export class SeatProgram {
     private readonly options: BackendOptions,
   ) {
     const { host, workspace } = options;
-    this.found = findProgram(seat.executable, { ...host, env: { ...host.env, ...seat.env } });
-    this.workspaceRoute = workspace === undefined ? undefined : seat.workspace;
-    this.recipe = withRoute(recipeOf(seat), this.workspaceRoute);
+    this.found = findSeatProgram(seat, host);
+    const access = workspace === undefined ? "none" : "read";
+    this.launchOptions = { mode: "once", access, isolated: true, workspace, env: host.env };
   }
 
   /** Must succeed once before the program is started. */
   async prepare(signal: AbortSignal): Promise<Failed | undefined> {
-    if (this.prepared || !this.found) return undefined;
-    const extra = await perNameArguments(this.seat, this.found, this.options.host, signal);
-    if (!Array.isArray(extra)) return extra;
-    if (!this.prepared) this.recipe = { ...this.recipe, options: [...this.recipe.options, ...extra] };
-    this.prepared = true;
+    if (this.launchOptions.perNameArgs || !this.found) return undefined;
+    const perNameArgs = await perNameArguments(this.seat, this.found, this.options.host, signal);
+    if (!Array.isArray(perNameArgs)) return perNameArgs;
+    this.launchOptions = { ...this.launchOptions, perNameArgs };
     return undefined;
   }
 
   start(program: Program, prompt: string): Started | Failed {
-    const problemWith = (recipe: Recipe, text: string): string | undefined =>
-      argumentProblem(program, argumentsOf(recipe, this.values(text)), this.options.host.platform);
-    const problem = problemWith(this.recipe, prompt);
-    if (problem === undefined) return this.launch(program, this.recipe, prompt);
-    const route = this.workspaceRoute?.large_prompt ?? this.seat.large_prompt;
-    const rewritten = Object.entries(route?.replace ?? {}).reduce(
-      (text, [from, to]) => text.replaceAll(from, () => to),
-      prompt,
-    );
-    const recipe = withRoute(this.recipe, route);
-    if (route && problemWith(recipe, rewritten) === undefined) return this.launch(program, recipe, rewritten);
+    const findProblem = (options: LaunchOptions): string | undefined =>
+      argumentProblem(program, buildLaunch(this.seat, options).args, this.options.host.platform);
+    const usual = { ...this.launchOptions, prompt };
+    const problem = findProblem(usual);
+    if (problem === undefined) return this.launch(program, usual);
+    const large: LaunchOptions = { ...usual, route: "large_prompt" };
+    if (findProblem(large) === undefined) return this.launch(program, large);
     return failed(
       "prompt_too_large",
       `The prompt cannot be passed whole: ${problem}.`,
@@ -69,24 +65,21 @@ export class SeatProgram {
   /** A process that waits for its prompt, for seats whose program can. */
   startEarly(program: Program): Started | undefined {
     const early = this.seat.early_start;
-    if (!early || !this.prepared || this.recipe.prompt_transport !== "stdin") return undefined;
-    const started = this.launch(
-      program,
-      { ...this.recipe, options: [...this.recipe.options, ...(early.args ?? [])] },
-      undefined,
-    );
+    const readsStdin = buildLaunch(this.seat, this.launchOptions).input !== undefined;
+    if (!early || !this.launchOptions.perNameArgs || !readsStdin) return undefined;
+    const started = this.launch(program, { ...this.launchOptions, route: "early_start" });
     return {
       ...started,
-      inputFor: (prompt) => filled(early.stdin ?? "{prompt}", { prompt, prompt_json: JSON.stringify(prompt) }),
+      inputFor: (prompt) => fill(early.stdin ?? "{prompt}", { prompt, prompt_json: JSON.stringify(prompt) }),
     };
   }
 
   /** Learns from a start that failed before any model call. Resolves with whether another start is worth making. */
   async adaptTo(failure: Failed, signal: AbortSignal): Promise<boolean> {
-    const option = rejectedOption(`${failure.raw?.stderr}\n${failure.raw?.stdout}`);
-    const reduced = option === undefined ? undefined : withoutOption(this.recipe, option);
+    const option = findRejectedOption(`${failure.raw?.stderr}\n${failure.raw?.stdout}`);
+    const reduced = dropOption(this.seat, this.launchOptions, option);
     if (reduced) {
-      this.recipe = reduced;
+      this.launchOptions = reduced;
       this.adjustments.push(`This version rejects ${option}, so it ran without it; it still has no more tools.`);
       return true;
     }
@@ -95,8 +88,8 @@ export class SeatProgram {
     const { stdout } = await probe(this.seat, this.found, ["--version"], this.options.host, signal);
     const variant = variantFor(this.seat, stdout);
     if (!variant) return false;
-    this.recipe = withRoute(this.recipe, variant);
-    if (this.workspaceRoute && variant.args) {
+    this.launchOptions = { ...this.launchOptions, variant };
+    if (this.launchOptions.access === "read" && this.seat.workspace && variant.args) {
       this.adjustments.push("This version has no read-only mode, so it could not read the workspace.");
     }
     return true;
@@ -109,17 +102,14 @@ export class SeatProgram {
     return login_hint && `Run: ${login_hint}`;
   }
 
-  private values(prompt: string | undefined): Values {
-    return { prompt, model: this.seat.model, effort: this.seat.effort, workspace: this.options.workspace };
-  }
-
-  private launch(program: Program, recipe: Recipe, prompt: string | undefined): Started {
+  private launch(program: Program, options: LaunchOptions): Started {
     const { host, maxOutputBytes } = this.options;
     const folder = createTempFolder(host.env);
     try {
-      const launch = prepareLaunch(program, recipe, { ...this.values(prompt), dir: folder.path }, host.env);
-      const process = new SeatProcess(launch, this.seat.output_format, maxOutputBytes);
-      return { process, folder, inputFor: () => (recipe.prompt_transport === "stdin" ? prompt : undefined) };
+      const launch = buildLaunch(this.seat, { ...options, dir: folder.path });
+      const command = prepareLaunch(program, launch, folder.path);
+      const process = new SeatProcess(command, this.seat.output_format, maxOutputBytes);
+      return { process, folder, inputFor: () => launch.input };
     } catch (error) {
       folder.remove();
       throw error;

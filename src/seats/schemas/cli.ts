@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { PARSERS, VENDORS } from "../vendors/registry.js";
 import { seatCommon } from "./common.js";
 
-export const OUTPUT_FORMATS = ["text", "claude-json", "codex-jsonl", "kimi-jsonl"] as const;
-export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+export type OutputFormat = keyof typeof PARSERS;
+export const OUTPUT_FORMATS = Object.keys(PARSERS).filter((name): name is OutputFormat => name in PARSERS);
 
 const argument = z.string().regex(/^[^\0]*$/, "remove the NUL character");
 const args = z.array(argument);
@@ -47,8 +48,16 @@ const login = z.strictObject({
 export const cliSeatSchema = z.strictObject({
   kind: z.literal("cli").optional(),
   ...seatCommon,
+  vendor: z
+    .enum(Object.keys(VENDORS))
+    .optional()
+    .describe("Whose CLI this is, for agents and threads. By default the id, if that is one of these."),
   executable: argument.min(1).describe("A name on PATH, or a path (relative to the config file)."),
   args: args.describe("Arguments, passed without a shell. May hold {prompt}, {dir}, {model} and {options}."),
+  arg_groups: z
+    .record(z.string().regex(/^\w+$/, 'use letters, digits and "_"'), args)
+    .optional()
+    .describe("Named lists of arguments, placed by {@NAME}. A thread seat leaves out once and once_*."),
   prompt_transport: transport.describe("With argv, the prompt replaces {prompt} or is appended."),
   output_format: z.enum(OUTPUT_FORMATS).describe("The parser for the program's stdout."),
   env: env.optional().describe("Variables added to the inherited environment. Values are never stored."),

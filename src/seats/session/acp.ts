@@ -7,7 +7,6 @@ import type { Failed, TerminalEvent } from "../events.js";
 import { lenient } from "../parsing/content.js";
 import { failureFrom } from "../parsing/failure.js";
 import { failed } from "../seat-error.js";
-import { loggedFailure, WriteGate } from "../vendors/kimi/session.js";
 import { permissionResponse, readPermissionRequest } from "./acp-requests.js";
 import { AcpTurn } from "./acp-turn.js";
 import { isAccepted, type Link, type Session, SessionError, type SessionOptions } from "./driver.js";
@@ -52,6 +51,20 @@ function failureOf({ code, message, data }: acp.RequestError): Failed {
   return code === LOGIN_REQUIRED ? failed("not_logged_in", failure.error.message) : failure;
 }
 
+/** Hooks for an agent that departs from the protocol. */
+export interface AcpQuirks {
+  /** Makes the agent's writes for it, and so can ask first. */
+  writeGate?: WriteGate | undefined;
+  /** Finds a failure that the agent reported as a normal end of its turn. */
+  findHiddenFailure?(sessionId: string, since: number): Promise<Failed | undefined>;
+}
+
+export interface WriteGate {
+  noteAccepted(request: acp.RequestPermissionRequest): void;
+  forgetAccepted(): void;
+  write(request: acp.WriteTextFileRequest): Promise<void>;
+}
+
 class AcpSession implements Session {
   id = "";
   model: string | undefined;
@@ -63,9 +76,10 @@ class AcpSession implements Session {
   constructor(
     link: Link,
     private readonly options: SessionOptions,
+    private readonly quirks: AcpQuirks,
   ) {
-    const { listener, profile, settings, host } = options;
-    if (profile.isKimi && settings.sandbox === "read-only") this.gate = new WriteGate(host.cwd, listener);
+    const { listener } = options;
+    this.gate = quirks.writeGate;
     this.agent = acp
       .client({ name: "superbrain" })
       .onNotification("session/update", ({ params }) => {
@@ -88,7 +102,7 @@ class AcpSession implements Session {
   }
 
   async open(): Promise<Session> {
-    const { profile, settings, seated } = this.options;
+    const { traits, settings, seated } = this.options;
     const { agentCapabilities } = await this.agent.request("initialize", {
       protocolVersion: acp.PROTOCOL_VERSION,
       clientCapabilities: { fs: { readTextFile: false, writeTextFile: this.gate !== undefined } },
@@ -96,7 +110,7 @@ class AcpSession implements Session {
     });
     await this.chooseModel(openedSchema.parse(await this.attach(agentCapabilities)));
     // Always set, since the user's own default may be a mode that never asks.
-    const modeId = profile.modes?.[seated ? "seat" : settings.plan ? "plan" : settings.sandbox];
+    const modeId = traits.modes?.[seated ? "seat" : settings.plan ? "plan" : settings.sandbox];
     if (modeId) await this.agent.request("session/set_mode", { sessionId: this.id, modeId });
     await nextTask();
     return this;
@@ -113,9 +127,8 @@ class AcpSession implements Session {
       });
       // The SDK runs handlers asynchronously, so the response can overtake the last updates.
       await nextTask();
-      const { profile, host } = this.options;
-      const isInDoubt = profile.isKimi && response.stopReason === "end_turn";
-      const hidden = isInDoubt ? await loggedFailure(host, this.id, startedAt) : undefined;
+      const looksWhole = response.stopReason === "end_turn";
+      const hidden = looksWhole ? await this.quirks.findHiddenFailure?.(this.id, startedAt) : undefined;
       const spent = spentSchema.safeParse(response).data?.usage;
       return {
         ...(hidden ?? turn.ending(response)),
@@ -161,12 +174,12 @@ class AcpSession implements Session {
   }
 
   private async chooseModel({ configOptions, models }: z.infer<typeof openedSchema>): Promise<void> {
-    const { settings, profile } = this.options;
+    const { settings, traits } = this.options;
     const selector = configOptions?.find(Boolean);
     const choices = selector?.options.flatMap((entry) => ("options" in entry ? entry.options : [entry])) ?? [];
     const current = choices.find(({ value }) => value === selector?.currentValue);
     this.model = settings.model ?? current?.name ?? models?.currentModelId;
-    if (!profile.selectsModel || settings.model === undefined) return;
+    if (!traits.selectsModel || settings.model === undefined) return;
 
     const wanted = choices.find(({ value, name }) => [value, name].includes(settings.model ?? ""));
     if (!selector || !wanted) {
@@ -186,9 +199,9 @@ class AcpSession implements Session {
 }
 
 /** Any agent that speaks the Agent Client Protocol. */
-export async function openAcp(link: Link, options: SessionOptions): Promise<Session> {
+export async function openAcp(link: Link, options: SessionOptions, quirks: AcpQuirks = {}): Promise<Session> {
   try {
-    return await new AcpSession(link, options).open();
+    return await new AcpSession(link, options, quirks).open();
   } catch (error) {
     throw error instanceof acp.RequestError ? new SessionError(failureOf(error)) : error;
   }

@@ -1,7 +1,7 @@
 import type { Host } from "../../base/host.js";
 import type { Reply } from "../backend.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
-import type { Profile } from "../vendors/profiles.js";
+import type { SessionTraits } from "../vendors/vendor.js";
 import type { FullSettings, Question } from "./thread.js";
 
 /** Carries JSON messages to and from a program. */
@@ -38,7 +38,7 @@ export interface SessionOptions {
   proposedId: string;
   /** It is a seat's conversation. */
   seated: boolean;
-  profile: Profile;
+  traits: SessionTraits;
   listener: Listener;
 }
 
@@ -54,7 +54,7 @@ export interface Session {
   interrupt(): void;
 }
 
-export type Driver = (link: Link, options: SessionOptions) => Promise<Session>;
+export type SessionDriver = (link: Link, options: SessionOptions) => Promise<Session>;
 
 /** Why a conversation could not be opened, where the driver knows better than the error's wording. */
 export class SessionError extends Error {

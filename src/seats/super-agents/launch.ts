@@ -1,12 +1,13 @@
-import type { Environment } from "../../base/host.js";
-import { seatEnvironment } from "../../process/environment.js";
 import { findProgram } from "../../process/executable.js";
 import type { Launch } from "../../process/supervise.js";
-import { backendNamed } from "../../threads/choice.js";
 import type { BackendOptions } from "../backend.js";
 import type { SeatError } from "../events.js";
+import { buildSeatEnvironment } from "../launch/template.js";
+import { readPreset } from "../presets.js";
+import { cliSeatSchema } from "../schemas/cli.js";
 import type { SuperAgentsSeat } from "../schemas/thread.js";
 import { seatError } from "../seat-error.js";
+import { buildSuperAgentsVariables } from "../vendors/claude/vendor.js";
 import { findModel } from "../vendors/models.js";
 
 export type ServerCommand = Omit<Launch, "cwd">;
@@ -15,27 +16,6 @@ export type ServerCommand = Omit<Launch, "cwd">;
 export function backendOf({ backend, model = "" }: SuperAgentsSeat): SuperAgentsSeat["backend"] {
   const owner = findModel(model, {})?.backend;
   return backend ?? (owner === "claude" ? "claude_code" : owner === "codex" ? "codex" : undefined);
-}
-
-/**
- * The server's Claude backend takes no sandbox argument, and bypasses permissions unless its environment says otherwise.
- * A permission mode would leave the user's allow rules in force, so the tools themselves are taken away.
- */
-function claudeIsolation(workspace: string | undefined): Environment {
-  const options = {
-    tools: workspace === undefined ? "" : "Read,Glob,Grep",
-    "add-dir": workspace,
-    disallowedTools: "mcp__*",
-    "strict-mcp-config": null,
-    "disable-slash-commands": null,
-    settings: JSON.stringify({ disableAllHooks: true, permissions: { blockReadsOutsideWorkingDirectories: true } }),
-  };
-  const preset = Object.entries(backendNamed("claude", { seats: [] }).definition.env ?? {});
-  return {
-    ...Object.fromEntries(preset.filter(([, value]) => value !== "{effort}")),
-    SUPER_AGENTS_CLAUDE_PERMISSION_MODE: "dontAsk",
-    SUPER_AGENTS_CLAUDE_EXTRA_ARGS: JSON.stringify(options),
-  };
 }
 
 /** How to start the seat's server, or why it cannot be started. */
@@ -50,8 +30,8 @@ export function serverCommand(
     return seatError("not_installed", `${name} was not found.`, hint);
   }
   const env = {
-    ...seatEnvironment(host.env),
-    ...claudeIsolation(workspace),
+    ...buildSeatEnvironment(host.env, cliSeatSchema.parse(readPreset("claude")).env, {}),
+    ...buildSuperAgentsVariables(workspace),
     SUPER_AGENTS_DEFAULT_BACKEND: backendOf(seat) ?? host.env.SUPER_AGENTS_DEFAULT_BACKEND,
     // A seat's model is the table's business, and never the caller's own.
     SUPER_AGENTS_CALLER_MODEL: undefined,

@@ -1,19 +1,11 @@
 import { distance } from "fastest-levenshtein";
+import { VENDORS } from "./registry.js";
 
 export interface KnownModel {
   backend: string;
   /** What to ask that backend for. */
   model: string;
 }
-
-/** The first pattern that fits wins, and the config's `models` come before these. */
-const BUILT_IN: Record<string, string[]> = {
-  claude: ["opus", "sonnet", "haiku", "fable", "opusplan", "opus[1m]", "sonnet[1m]", "claude-*"],
-  codex: ["gpt-5.5", "gpt-5", "sol", "astra", "gpt-*", "o1", "o3", "o1-*", "o3-*", "o4-*", "codex-*"],
-  kimi: ["kimi-*"],
-  gemini: ["gemini-2.5-pro", "gemini-*"],
-  qwen: ["qwen*"],
-};
 
 const PROVIDER = /^(?:anthropic|open-?ai|google)-(?=.)|^claude-(?=(?:opus|sonnet|haiku|fable)$)/;
 
@@ -31,21 +23,22 @@ function fits(pattern: string, name: string): boolean {
   return new RegExp(`^${parts.join(".*")}$`).test(name);
 }
 
-/** The backend that runs a model, where a table says so. */
+/** The backend that runs a model. The first pattern that fits wins, and the config's come before the vendors'. */
 export function findModel(name: string, configured: Record<string, string>): KnownModel | undefined {
   const own = Object.entries(configured).find(([pattern]) => fits(pattern, normalised(name)));
   if (own) return { backend: own[1], model: name };
   const plain = normalised(name).replace(PROVIDER, "").replace(PROVIDER, "");
-  const backend = Object.keys(BUILT_IN).find((key) => BUILT_IN[key]?.some((pattern) => fits(pattern, plain)));
-  // Kimi's names come from its user's config, and must reach it as they were written.
-  return backend === undefined ? undefined : { backend, model: backend === "kimi" ? name : plain };
+  const found = Object.entries(VENDORS).find(([, { models }]) => models?.some((pattern) => fits(pattern, plain)));
+  return found && { backend: found[0], model: found[1].exactModelNames ? name : plain };
 }
 
 /** The three known names most like `name`, of one backend or of all. */
 export function similarModels(name: string, configured: Record<string, string>, backend?: string): string[] {
   const rows = [
     ...Object.entries(configured),
-    ...Object.entries(BUILT_IN).flatMap(([owner, patterns]) => patterns.map((pattern) => [pattern, owner] as const)),
+    ...Object.entries(VENDORS).flatMap(([owner, { models = [] }]) =>
+      models.map((pattern) => [pattern, owner] as const),
+    ),
   ];
   const wanted = normalised(name).slice(0, 100);
   const edits = (pattern: string): number => distance(wanted, pattern) / Math.max(wanted.length, pattern.length);

@@ -148,16 +148,16 @@ export class ThreadAccess {
   }
 
   private checkPolicy(backend: ThreadBackend, settings: ThreadSettings, cwd: string): void {
-    const { name, profile } = backend;
+    const { name, traits } = backend;
     if (writes(settings)) this.needWrite(`The policy ${settings.sandbox}`, "Use read-only.");
     // Such a program is read-only only as far as it asks before it acts, which its folder's settings can turn off.
-    if (profile.protocol === "acp") this.needWrite(`A thread on ${name}`, "Use a model of Codex or Claude Code.");
+    if (traits.protocol === "acp") this.needWrite(`A thread on ${name}`, "Use a model of Codex or Claude Code.");
     const planted = this.barredPaths(backend, cwd).find((path) => existsSync(path));
     if (planted) this.needWrite(`A Codex thread that would obey ${planted}`, "Use the backend claude_code.");
   }
 
-  private barredPaths({ profile }: ThreadBackend, cwd: string): string[] {
-    return profile.protocol === "codex" && !this.allowWrite ? this.codexSettingsFor(realPathOf(cwd)) : [];
+  private barredPaths({ traits }: ThreadBackend, cwd: string): string[] {
+    return traits.protocol === "codex" && !this.allowWrite ? this.codexSettingsFor(realPathOf(cwd)) : [];
   }
 
   /** The caller may have written any that lie under the root. Those in the home folder are the user's own. */

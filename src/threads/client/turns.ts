@@ -9,6 +9,7 @@ import { loadConfig } from "../../config/config.js";
 import { createMasker } from "../../privacy/secrets.js";
 import { isInsideSeat } from "../../process/environment.js";
 import { notInstalled } from "../../seats/cli/backend.js";
+import { findSeatProgram } from "../../seats/launch/program.js";
 import {
   type ThreadSettings,
   type ThreadView,
@@ -22,7 +23,6 @@ import {
   checkedEndpoint,
   chooseBackend,
   modelFor,
-  programOf,
   type ThreadBackend,
 } from "../choice.js";
 import { askOwner } from "../connection.js";
@@ -101,7 +101,7 @@ function checkedFolder(given: string, host: Host): string {
 }
 
 function checkInstalled(backend: ThreadBackend, host: Host): void {
-  if (programOf(backend, host)) return;
+  if (findSeatProgram(backend.definition, host)) return;
   const { message, hint } = notInstalled(backend.definition);
   throw new UsageError("not_found", message, hint);
 }
@@ -139,7 +139,7 @@ export async function startThread(
   if (threadsIn(host).filter(({ record }) => record.name === name).length > 1) {
     warnings.push(`Another thread is called "${name}" too, so call this one by its id, ${thread_id}, or rename it.`);
   }
-  if (!backend.profile.seated) warnings.push(`${backend.name} is read-only only as far as it asks before it acts.`);
+  if (backend.traits.keepsTools) warnings.push(`${backend.name} is read-only only as far as it asks before it acts.`);
   return { thread: threadStatus(thread_id, host), turn_id: first?.turn_id, warnings };
 }
 

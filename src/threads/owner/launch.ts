@@ -1,93 +1,82 @@
 import { statSync } from "node:fs";
-import type { Environment, Host } from "../../base/host.js";
-import { withoutHostMarkers } from "../../process/environment.js";
+import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
+import type { Launch } from "../../process/supervise.js";
 import { notInstalled } from "../../seats/cli/backend.js";
 import { perNameArguments } from "../../seats/cli/per-name.js";
 import { probe, variantFor } from "../../seats/cli/probe.js";
-import { argumentsOf, filled, prepareLaunch, type Recipe, recipeOf, withRoute } from "../../seats/cli/recipe.js";
-import { rejectedOption, withoutOption } from "../../seats/cli/rejected-option.js";
-import { presetFields } from "../../seats/presets.js";
-import { type CliSeat, cliSeatSchema } from "../../seats/schemas/cli.js";
+import { buildLaunch, dropOption } from "../../seats/launch/build.js";
+import type { LaunchOptions } from "../../seats/launch/options.js";
+import { findSeatProgram, prepareLaunch } from "../../seats/launch/program.js";
+import { findRejectedOption } from "../../seats/launch/rejected-option.js";
 import { failed } from "../../seats/seat-error.js";
 import { SessionError } from "../../seats/session/driver.js";
-import { programOf } from "../choice.js";
+import type { FullSettings } from "../../seats/session/thread.js";
+import type { ThreadBackend } from "../choice.js";
+import type { Caller } from "../protocol.js";
 import { makeSeatFolder } from "../seat/folder.js";
-import type { LaunchPlan, LaunchRequest } from "./launcher.js";
+import type { ThreadRecord } from "../state/journal.js";
 
-/** The preset's recipe with the thread's model and effort, unless the protocol carries those. */
-function baseRecipe({ backend: { definition, profile }, settings }: LaunchRequest): Recipe {
-  const groups = [settings.model && definition.model_args, settings.effort && definition.effort_args];
-  const options = profile.selectsModel ? [] : groups.flatMap((group) => group || []);
-  return { ...recipeOf(definition), options, prompt_transport: "stdin" };
+export interface LaunchRequest {
+  thread: ThreadRecord;
+  backend: ThreadBackend;
+  settings: FullSettings;
+  env: Caller["env"];
+  signal: AbortSignal;
 }
 
-/** What the user's config adds to the preset's variables, and the one for effort. The rest isolate a seat. */
-function workingVariables({ id, env = {} }: CliSeat, effort: string | undefined): Environment {
-  const preset = cliSeatSchema.safeParse(presetFields(id)).data?.env ?? {};
-  const kept = Object.entries(env).filter(([name, value]) => (value === "{effort}" ? effort : preset[name] !== value));
-  return Object.fromEntries(kept.map(([name, value]) => [name, filled(value, { effort })]));
+/** How to start a thread's program. */
+export interface LaunchPlan {
+  prepare(session: Pick<LaunchOptions, "resume" | "newId">): Launch;
+  /** Gives up the option that the program's output rejects, if the thread is as safe without it. */
+  dropRejected(output: string): boolean;
+  /** Removes whatever was set up for the program. */
+  dispose?: (() => void) | undefined;
 }
 
-function planForWork(request: LaunchRequest, program: Program): LaunchPlan {
-  const { thread, backend, settings } = request;
+const ACCESS = { "read-only": "read", "workspace-write": "write", "danger-full-access": "full" } as const;
+
+function chooseThreadOptions({ thread, settings, env }: LaunchRequest): LaunchOptions {
   if (!statSync(thread.cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new SessionError(
       failed("exit_failure", `Its folder, ${thread.cwd}, is gone.`, "Restore it, or start a new thread."),
     );
   }
-  const usual = { ...withoutHostMarkers(request.env), ...workingVariables(backend.definition, settings.effort) };
-  const route = backend.profile.working(settings, usual);
-  const recipe = withRoute(baseRecipe(request), { optional_args: [], ...route });
-  const args = [
-    ...program.leadingArgs,
-    ...argumentsOf({ ...recipe, files: {} }, { model: settings.model, effort: settings.effort }),
-  ];
-  const env = { ...usual, ...route.env };
-  return {
-    launch: () => ({ command: program.command, args, cwd: thread.cwd, env }),
-    dropRejected: () => false,
-    dispose() {},
-  };
+  return { mode: "session", access: ACCESS[settings.sandbox], isolated: false, plan: settings.plan, env };
 }
 
-async function planForSeat(request: LaunchRequest, program: Program, host: Host): Promise<LaunchPlan> {
-  const { thread, backend, settings, signal } = request;
-  const { definition, profile } = backend;
-  if (
-    definition.variants &&
-    variantFor(definition, (await probe(definition, program, ["--version"], host, signal)).stdout)
-  ) {
+async function chooseSeatOptions(request: LaunchRequest, program: Program, host: Host): Promise<LaunchOptions> {
+  const { thread, backend, env, signal } = request;
+  const { definition } = backend;
+  const version = definition.variants && (await probe(definition, program, ["--version"], host, signal));
+  if (version && variantFor(definition, version.stdout)) {
     const hint = `Seat it as a CLI, or upgrade it: ${definition.install_hint}`;
     throw new SessionError(
       failed("exit_failure", `This ${definition.executable} cannot hold a thread without tools.`, hint),
     );
   }
-  const switchedOff = await perNameArguments(definition, program, host, signal);
-  if (!Array.isArray(switchedOff)) throw new SessionError(switchedOff);
-
+  const perNameArgs = await perNameArguments(definition, program, host, signal);
+  if (!Array.isArray(perNameArgs)) throw new SessionError(perNameArgs);
   const workspace = thread.seat?.workspace;
-  const preset = withRoute(baseRecipe(request), workspace === undefined ? undefined : definition.workspace);
-  const route = profile.seated?.(preset) ?? { optional_args: [], ...profile.working(settings, request.env) };
-  let recipe = withRoute({ ...preset, options: [...preset.options, ...switchedOff] }, route);
-  const values = { dir: thread.cwd, model: settings.model, effort: settings.effort, workspace };
+  const access = workspace === undefined ? "none" : "read";
+  return { mode: "session", access, isolated: true, dir: thread.cwd, workspace, perNameArgs, env };
+}
+
+/** A thread runs as its user has set the program up, and a seat as isolated as its preset. Rejects with a SessionError. */
+export async function planLaunch(request: LaunchRequest): Promise<LaunchPlan> {
+  const { thread, backend, settings, env } = request;
+  const host = { env, cwd: thread.cwd, platform: process.platform };
+  const program = findSeatProgram(backend.definition, host);
+  if (!program) throw new SessionError({ type: "failed", error: notInstalled(backend.definition) });
+  const seat = { ...backend.definition, model: settings.model, effort: settings.effort };
+  let options = thread.seat ? await chooseSeatOptions(request, program, host) : chooseThreadOptions(request);
   return {
-    dispose: await makeSeatFolder(thread.cwd),
-    launch: () => prepareLaunch(program, recipe, values, request.env),
+    dispose: thread.seat && (await makeSeatFolder(thread.cwd)),
+    prepare: (session) => prepareLaunch(program, buildLaunch(seat, { ...options, ...session }), thread.cwd),
     dropRejected(output) {
-      const option = rejectedOption(output);
-      const reduced = option === undefined ? undefined : withoutOption(recipe, option);
-      recipe = reduced ?? recipe;
+      const reduced = dropOption(seat, options, findRejectedOption(output));
+      options = reduced ?? options;
       return reduced !== undefined;
     },
   };
-}
-
-/** How to start a thread's program: as its user has set it up, or for a seat, as isolated as its preset. */
-export async function planLaunch(request: LaunchRequest, platform: NodeJS.Platform): Promise<LaunchPlan> {
-  const { thread, backend, env } = request;
-  const host = { env, cwd: thread.cwd, platform };
-  const program = programOf(backend, host);
-  if (!program) throw new SessionError({ type: "failed", error: notInstalled(backend.definition) });
-  return thread.seat ? planForSeat(request, program, host) : planForWork(request, program);
 }

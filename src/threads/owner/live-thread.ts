@@ -14,7 +14,7 @@ import type { StoredThread, ThreadRecord } from "../state/journal.js";
 import type { Registry } from "../state/registry.js";
 import { GO_ON_HINT, turnFolder } from "../state/views.js";
 import { withThreadHint } from "./hints.js";
-import type { Launcher, LaunchRequest } from "./launcher.js";
+import type { LaunchRequest } from "./launch.js";
 import type { OpenSession } from "./open-session.js";
 import { DECLINE } from "./requests.js";
 import { SessionKeeper } from "./session-keeper.js";
@@ -28,7 +28,6 @@ const STOP_POLL_MS = 250;
 export interface Surroundings {
   host: Host;
   registry: Registry;
-  launcher: Launcher;
   idleMs: number;
   /** Hears that a turn or a program has ended. */
   onQuieter(): void;
@@ -93,7 +92,7 @@ export class LiveThread {
       ask: async (request, withdrawn) =>
         this.running?.turn.isOpen ? this.running.turn.requests.ask(request, withdrawn) : DECLINE,
     };
-    this.keeper = new SessionKeeper(around.launcher, listener, around.onQuieter);
+    this.keeper = new SessionKeeper(listener, around.onQuieter);
   }
 
   save(changes: Partial<ThreadRecord>): void {
@@ -140,7 +139,7 @@ export class LiveThread {
         journal.accept(event);
         seated?.onEvent(event);
       },
-      forgetsInterrupted: backend.profile.forgetsInterrupted ?? false,
+      forgetsInterrupted: backend.traits.forgetsInterrupted ?? false,
       requestLimitS: seated || settings.approvals === "never" ? 0 : settings.request_timeout_s,
       maxOutputBytes: seated?.maxOutputBytes ?? MAX_TURN_BYTES,
     });
@@ -172,7 +171,7 @@ export class LiveThread {
     const { instructions } = request.settings;
     const isNew = known?.id !== open.session.id;
     // ACP has no place for instructions, and no protocol replaces those of a conversation that has begun.
-    const told = isNew ? (request.backend.profile.protocol === "acp" ? undefined : instructions) : known.instructions;
+    const told = isNew ? (request.backend.traits.protocol === "acp" ? undefined : instructions) : known.instructions;
     if (isNew)
       unattended(() => this.save({ session: { id: open.session.id, instructions: told, has_history: false } }));
     turn.emit({ type: "started", model: open.session.model ?? request.settings.model, session_id: id });

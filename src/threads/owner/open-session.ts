@@ -4,19 +4,12 @@ import { whenAborted, within } from "../../process/output.js";
 import type { Failed } from "../../seats/events.js";
 import { failureFrom } from "../../seats/parsing/failure.js";
 import { failed } from "../../seats/seat-error.js";
-import { type Driver, type Link, type Listener, type Session, SessionError } from "../../seats/session/driver.js";
+import { type Link, type Listener, type Session, SessionError } from "../../seats/session/driver.js";
 import { openProcessLink } from "../../seats/session/process-link.js";
-import type { Profile } from "../../seats/vendors/profiles.js";
-import type { Launcher, LaunchPlan, LaunchRequest } from "./launcher.js";
+import { type LaunchPlan, type LaunchRequest, planLaunch } from "./launch.js";
 
 /** Generous: these programs start their MCP servers first, and one waits long for a login. */
 const START_LIMIT_S = 120;
-
-const DRIVERS: Record<Profile["protocol"], () => Promise<Driver>> = {
-  codex: async () => (await import("../../seats/vendors/codex/session.js")).openCodex,
-  claude: async () => (await import("../../seats/vendors/claude/session.js")).openClaude,
-  acp: async () => (await import("../../seats/session/acp.js")).openAcp,
-};
 
 export interface OpenSession {
   session: Session;
@@ -44,19 +37,19 @@ async function attempt(
   resume: string | undefined,
 ): Promise<OpenSession | Failed> {
   const { thread, backend, settings, signal } = request;
-  const { profile } = backend;
-  const drive = await DRIVERS[profile.protocol]();
+  const { traits } = backend;
+  const drive = (await traits.loadDriver?.()) ?? (await import("../../seats/session/acp.js")).openAcp;
   const proposedId = randomUUID();
-  const launch = plan?.launch();
-  const identity = profile.protocol !== "claude" ? [] : resume ? ["--resume", resume] : ["--session-id", proposedId];
-  const program = launch && openProcessLink({ ...launch, args: [...launch.args, ...identity] });
-  const link = program ?? (await import("../../seats/session/socket-link.js")).openSocketLink(thread.endpoint ?? "");
+  const launch = plan?.prepare({ resume, newId: proposedId });
+  const program = launch && openProcessLink(launch);
+  const link =
+    program ?? (await import("../../seats/vendors/codex/socket-link.js")).openSocketLink(thread.endpoint ?? "");
 
   const host = { cwd: thread.cwd, env: launch?.env ?? request.env, platform: process.platform };
-  const options = { host, settings, resume, proposedId, seated: thread.seat !== undefined, profile, listener };
+  const options = { host, settings, resume, proposedId, seated: thread.seat !== undefined, traits, listener };
   const session = await handshake(drive(link, options), link, signal);
   if (!("error" in session)) {
-    return { session, ended: link.ended, close: () => link.close().then(() => plan?.dispose()) };
+    return { session, ended: link.ended, close: () => link.close().then(() => plan?.dispose?.()) };
   }
 
   // No prompt has been handed over, so another start costs nothing.
@@ -70,19 +63,15 @@ async function attempt(
 }
 
 /** Starts or reaches the thread's program, and opens or resumes its conversation. Never rejects. */
-export async function openSession(
-  request: LaunchRequest,
-  launcher: Launcher,
-  listener: Listener,
-): Promise<OpenSession | Failed> {
+export async function openSession(request: LaunchRequest, listener: Listener): Promise<OpenSession | Failed> {
   let plan: LaunchPlan | undefined;
   try {
-    if (request.thread.endpoint === undefined) plan = await launcher(request);
+    if (request.thread.endpoint === undefined) plan = await planLaunch(request);
     const opened = await attempt(request, plan, listener, request.thread.session?.id);
-    if ("error" in opened) plan?.dispose();
+    if ("error" in opened) plan?.dispose?.();
     return opened;
   } catch (error) {
-    plan?.dispose();
+    plan?.dispose?.();
     return error instanceof SessionError ? error.failure : failed("exit_failure", messageOf(error));
   }
 }

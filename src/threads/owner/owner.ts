@@ -12,7 +12,6 @@ import { type Operation, type ParamsOf, peerOver, type ResultOf, SCHEMAS } from 
 import { cardPath, lockFolder, type OwnerCard, readCard } from "../state/owner-card.js";
 import { Registry } from "../state/registry.js";
 import { type Address, listenPrivately } from "./address.js";
-import type { Launcher } from "./launcher.js";
 import { SeatLease } from "./seat-lease.js";
 import { submit } from "./submit.js";
 import { Threads } from "./threads.js";
@@ -67,7 +66,6 @@ export class Owner {
   private constructor(
     private readonly host: Host,
     private readonly lock: Lock,
-    launcher: Launcher,
   ) {
     this.stopped = new Promise((resolve) => {
       this.markStopped = resolve;
@@ -76,7 +74,6 @@ export class Owner {
     this.registry = new Registry(host);
     this.threads = new Threads({
       host,
-      launcher,
       registry: this.registry,
       idleMs: this.idleMs,
       onQuieter: () => this.reconsider(),
@@ -84,12 +81,13 @@ export class Owner {
   }
 
   /** Undefined when another process is the owner already. */
-  static async start(host: Host, launcher: Launcher): Promise<Owner | undefined> {
+  /** Makes this process the owner of the state folder's threads, unless there is one already. */
+  static async start(host: Host): Promise<Owner | undefined> {
     makePrivateFolder(lockFolder(host));
     const lock = acquireLock(lockFolder(host));
     if (!lock) return undefined;
     try {
-      const owner = new Owner(host, lock, launcher);
+      const owner = new Owner(host, lock);
       await owner.listen();
       return owner;
     } catch (error) {

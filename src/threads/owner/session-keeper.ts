@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Failed } from "../../seats/events.js";
 import type { Listener } from "../../seats/session/driver.js";
-import type { Launcher, LaunchRequest } from "./launcher.js";
+import type { LaunchRequest } from "./launch.js";
 import { type OpenSession, openSession } from "./open-session.js";
 
 /** Keeps a thread's program running between turns, for as long as that is useful. */
@@ -12,7 +12,6 @@ export class SessionKeeper {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly launcher: Launcher,
     private readonly listener: Listener,
     private readonly onClosed: () => void,
   ) {}
@@ -27,11 +26,11 @@ export class SessionKeeper {
     const { model, effort, service_tier, sandbox, approvals, plan } = request.settings;
     const key = JSON.stringify([model, effort, service_tier, sandbox, approvals, plan]);
     const setup = [request.env, request.backend.definition];
-    // The user may have mended a key or a proxy since the failure, which only a new program would see.
-    const isMended = this.lastTurnFailed && !isDeepStrictEqual(this.held?.setup, setup);
-    if (this.held?.key === key && !isMended) return this.held.open;
+    // The user may have fixed a key or a proxy since the failure, which only a new program would see.
+    const setupChanged = this.lastTurnFailed && !isDeepStrictEqual(this.held?.setup, setup);
+    if (this.held?.key === key && !setupChanged) return this.held.open;
     await this.close();
-    const open = await openSession(request, this.launcher, this.listener);
+    const open = await openSession(request, this.listener);
     if ("error" in open) return open;
     this.held = { open, key, setup };
     void open.ended.then(() => (this.held?.open === open ? this.close() : undefined));

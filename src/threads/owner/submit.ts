@@ -19,7 +19,7 @@ function checkSteerable({ stored: { record } }: LiveThread, { caller, if_busy, s
   if (Object.keys(settings).length > 0) {
     throw new UsageError("busy", "Settings cannot change in the middle of a turn.", "Queue the turn instead.");
   }
-  if (if_busy === "interrupt" || backendNamed(record.backend, { seats: [caller.definition] }).profile.can.steer) return;
+  if (if_busy === "interrupt" || backendNamed(record.backend, { seats: [caller.definition] }).can.steer) return;
   throw new UsageError(
     "unsupported",
     `${record.backend} cannot take a correction while it works.`,

@@ -1,8 +1,9 @@
 import { UsageError } from "../../base/errors.js";
 import type { Backend, BackendOptions } from "../../seats/backend.js";
 import { notInstalled, workspaceWarnings } from "../../seats/cli/backend.js";
+import { findSeatProgram } from "../../seats/launch/program.js";
 import type { ThreadSeat } from "../../seats/schemas/thread.js";
-import { backendOfThread, type Choices, chooseBackend, programOf, type ThreadBackend } from "../choice.js";
+import { backendOfThread, type Choices, chooseBackend, type ThreadBackend } from "../choice.js";
 import { readThreads } from "../state/journal.js";
 import { findThread } from "../state/lookup.js";
 import { ThreadConversation, type ThreadPlace } from "./conversation.js";
@@ -36,7 +37,7 @@ function inNamedThread(name: string, seat: ThreadSeat, { host }: SeatingOptions)
     backend,
     place: record.id,
     endpoint: record.endpoint,
-    warnings: record.seat && backend.profile.seated ? [] : [keepsTools],
+    warnings: record.seat && !backend.traits.keepsTools ? [] : [keepsTools],
   };
 }
 
@@ -46,20 +47,20 @@ function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierTh
   }
   // A seat's model is the table's business, and never the caller's own.
   const { backend, model } = chooseBackend(seat, config, { ...host, env: { ...host.env, AGENT_MODEL: undefined } });
-  const route = backend.profile.noWorkspace ? undefined : backend.definition.workspace;
+  const route = backend.traits.noWorkspace ? undefined : backend.definition.workspace;
   const readable = route && workspace;
   const place: ThreadPlace = () => ({
     name: `${seat.id}-${(run?.id ?? Date.now().toString(36)).slice(-6)}`,
     backend: backend.name,
     cwd: newSeatFolderPath(host.env),
-    settings: { model, effort: backend.profile.can.effort ? seat.effort : undefined, approvals: "never" },
+    settings: { model, effort: backend.can.effort ? seat.effort : undefined, approvals: "never" },
     config_path: config.path,
     seat: { id: seat.id, workspace: readable },
     tags: [],
   });
-  const warnings = backend.profile.seated
-    ? workspaceWarnings({ ...backend.definition, label: seat.label, workspace: route }, workspace)
-    : [`${seat.label} keeps its tools as a thread: it may read any file that you can, unmasked.`];
+  const warnings = backend.traits.keepsTools
+    ? [`${seat.label} keeps its tools as a thread: it may read any file that you can, unmasked.`]
+    : workspaceWarnings({ ...backend.definition, label: seat.label, workspace: route }, workspace);
   const earlier = earlierThread === undefined ? undefined : readThreads(host).threads.get(earlierThread)?.record;
   // A conversation keeps the access that it began with. A new one still gets the earlier exchange, as text.
   const goesOn =
@@ -79,7 +80,9 @@ export function seatingOf(seat: ThreadSeat, options: SeatingOptions): Seating {
 export function createThreadBackend(seat: ThreadSeat, options: BackendOptions & SeatingOptions): Backend {
   const { backend, place, endpoint, warnings } = seatingOf(seat, options);
   const unavailable =
-    endpoint !== undefined || programOf(backend, options.host) ? undefined : notInstalled(backend.definition);
+    endpoint !== undefined || findSeatProgram(backend.definition, options.host)
+      ? undefined
+      : notInstalled(backend.definition);
   return {
     remembers: true,
     unavailable,

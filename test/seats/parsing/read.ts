@@ -1,5 +1,5 @@
 import { createJsonLines } from "../../../src/process/json-lines.js";
-import { PARSERS } from "../../../src/seats/parsing/formats.js";
+import { PARSERS } from "../../../src/seats/vendors/registry.js";
 
 /** What a parser makes of a program's output, fed to it in the given chunks. */
 export async function read(format, chunks: Buffer[], { code = 0, stderr = "" } = {}) {

@@ -10,8 +10,9 @@ import { createJsonLines } from "../../../process/json-lines.js";
 import type { Failed } from "../../events.js";
 import { lenient } from "../../parsing/content.js";
 import { failureFrom } from "../../parsing/failure.js";
+import { openAcp, type WriteGate } from "../../session/acp.js";
 import { textIn } from "../../session/acp-turn.js";
-import { isAccepted, type Listener } from "../../session/driver.js";
+import { isAccepted, type Link, type Listener, type Session, type SessionOptions } from "../../session/driver.js";
 
 const LOG_WAIT_MS = 3000;
 const LOG_TAIL_BYTES = 256_000;
@@ -74,7 +75,7 @@ export async function loggedFailure(host: Host, sessionId: string, since: number
  * Inside a git work tree Kimi edits files without asking, in any mode. It does hand its writes to a client that offers
  * to make them, so a read-only thread asks here.
  */
-export class WriteGate {
+export class KimiWriteGate implements WriteGate {
   /** Edits that the user has accepted when Kimi did ask, which must not be put to them again. */
   private accepted: string[] = [];
 
@@ -104,4 +105,12 @@ export class WriteGate {
     }
     await writeFile(path, content);
   }
+}
+
+export function openKimi(link: Link, options: SessionOptions): Promise<Session> {
+  const { host, settings, listener } = options;
+  return openAcp(link, options, {
+    writeGate: settings.sandbox === "read-only" ? new KimiWriteGate(host.cwd, listener) : undefined,
+    findHiddenFailure: (sessionId, since) => loggedFailure(host, sessionId, since),
+  });
 }

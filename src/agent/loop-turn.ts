@@ -101,7 +101,7 @@ async function announceEnd({ event }: Ending, { hooks }: LoopOptions, signal: Ab
 }
 
 /** The loop as an agent, with all the tools that its policy and lists allow. */
-export async function runAgentTurn(assignment: Assignment, setup: LoopSetup): Promise<Ending> {
+export async function runLoopTurn(assignment: Assignment, setup: LoopSetup): Promise<Ending> {
   const { host, workspace, signal, prompt } = assignment;
   let servers: McpConnections | undefined;
   try {

@@ -1,11 +1,11 @@
 import { connect } from "node:net";
 import { WebSocket } from "ws";
-import { createJsonLines } from "../../process/json-lines.js";
-import { DRAIN_MS, within } from "../../process/output.js";
-import type { Failed } from "../events.js";
-import { failed } from "../seat-error.js";
-import type { Link } from "./driver.js";
-import { MAX_MESSAGE_BYTES } from "./process-link.js";
+import { createJsonLines } from "../../../process/json-lines.js";
+import { DRAIN_MS, within } from "../../../process/output.js";
+import type { Failed } from "../../events.js";
+import { failed } from "../../seat-error.js";
+import type { Link } from "../../session/driver.js";
+import { MAX_MESSAGE_BYTES } from "../../session/process-link.js";
 
 const UNIX = "unix://";
 

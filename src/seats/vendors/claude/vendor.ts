@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import type { Environment } from "../../../base/host.js";
+import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
+import { TOOL_SERVER } from "../../loop/tool-names.js";
+import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
+
+const OUTPUT = ["-p", "--output-format", "stream-json", "--verbose"];
+const SESSION = ["--input-format", "stream-json", "--replay-user-messages", "--permission-prompt-tool", "stdio"];
+
+const READ_TOOLS = ["Read", "Glob", "Grep"];
+const WRITE_TOOLS = ["Write", "Edit", "NotebookEdit"];
+
+/** Nobody can answer an agent's request, so whatever its mode does not allow by itself is refused. */
+const ACCESS = {
+  none: { threadMode: "default", agentMode: "dontAsk", tools: [] },
+  read: { threadMode: "default", agentMode: "dontAsk", tools: READ_TOOLS },
+  write: { threadMode: "acceptEdits", agentMode: "acceptEdits", tools: [...READ_TOOLS, ...WRITE_TOOLS] },
+  // bypassPermissions is refused for root, so an agent's tools are allowed by name.
+  full: { threadMode: "bypassPermissions", agentMode: "dontAsk", tools: [...READ_TOOLS, ...WRITE_TOOLS, "Bash"] },
+};
+
+/** An ask rule outranks the allow rules in the user's settings, which a permission mode does not. */
+const ASKED_TOOLS = ["Bash", "PowerShell", "Monitor", "Edit", "Write", "NotebookEdit", "EnterWorktree", "mcp__*"];
+const READ_ONLY_THREAD = [
+  ["--settings", JSON.stringify({ permissions: { ask: ASKED_TOOLS } })],
+  // With the shell behind an approval, it needs the search tools.
+  ["--allowedTools", "Glob,Grep"],
+  // The folder's own hooks and servers would run unasked. Adding it as a further folder brings back only its CLAUDE.md.
+  ["--setting-sources", "user", "--add-dir", "."],
+].flat();
+
+function buildSessionArgs({ resume, fork, newId }: LaunchOptions): string[] {
+  if (resume) return ["--resume", resume, ...(fork ? ["--fork-session"] : [])];
+  return newId ? ["--session-id", newId] : [];
+}
+
+function buildAgentLaunch(
+  options: LaunchOptions,
+  { instructions, server }: AgentSetup,
+): ReturnType<Vendor["buildLaunch"]> {
+  const { access, dir = "", prompt = "" } = options;
+  const { agentMode, tools } = ACCESS[access];
+  const confined = access !== "full";
+  const allow = [`mcp__${TOOL_SERVER}`, ...(confined ? [] : tools)];
+  const settings = { disableAllHooks: true, permissions: { allow, blockReadsOutsideWorkingDirectories: confined } };
+  const served = server && { type: "http", url: server.url, headers: { Authorization: `Bearer ${server.token}` } };
+  const args = [
+    OUTPUT,
+    ["--permission-mode", agentMode, "--tools", tools.join(",")],
+    // A repository's own settings can name programs to run, and -p would take them on trust.
+    ["--setting-sources", "user", "--settings", JSON.stringify(settings), "--disable-slash-commands"],
+    ["--mcp-config", join(dir, "mcp.json"), "--strict-mcp-config"],
+    instructions ? ["--append-system-prompt-file", join(dir, "instructions.md")] : [],
+    buildSessionArgs(options),
+  ];
+  return {
+    args: args.flat(),
+    // Safe mode would switch our tool server off with the user's.
+    env: { CLAUDE_CODE_SAFE_MODE: undefined, MCP_TOOL_TIMEOUT: String(TOOL_TIMEOUT_S * 1000) },
+    files: {
+      "mcp.json": JSON.stringify({ mcpServers: { [TOOL_SERVER]: served } }),
+      ...(instructions && { "instructions.md": instructions }),
+    },
+    // A prompt that starts with a slash is taken for a command.
+    input: prependInstructions(prompt.trimStart().startsWith("/") ? `Task: ${prompt}` : prompt, instructions, options),
+  };
+}
+
+/**
+ * A Super Agents server starts Claude Code itself, and bypasses permissions unless its environment says otherwise.
+ * A permission mode would leave the user's allow rules in force, so the tools themselves are taken away.
+ */
+export function buildSuperAgentsVariables(workspace: string | undefined): Environment {
+  const options = {
+    tools: ACCESS[workspace === undefined ? "none" : "read"].tools.join(","),
+    "add-dir": workspace,
+    disallowedTools: "mcp__*",
+    "strict-mcp-config": null,
+    "disable-slash-commands": null,
+    settings: JSON.stringify({ disableAllHooks: true, permissions: { blockReadsOutsideWorkingDirectories: true } }),
+  };
+  return { SUPER_AGENTS_CLAUDE_PERMISSION_MODE: "dontAsk", SUPER_AGENTS_CLAUDE_EXTRA_ARGS: JSON.stringify(options) };
+}
+
+export const claude: Vendor = {
+  buildLaunch(options, preset) {
+    const { agent, isolated, access, plan } = options;
+    if (agent) return buildAgentLaunch(options, agent);
+    const last = [...(preset.args.includes("{options}") ? [] : ["{options}"]), ...buildSessionArgs(options)];
+    if (isolated) return { args: [...preset.args, ...SESSION, ...last] };
+    const args = [...OUTPUT, ...SESSION, "--permission-mode", plan ? "plan" : ACCESS[access].threadMode];
+    if (access === "write" || access === "full") return { args: [...args, ...last] };
+    return {
+      args: [...args, ...READ_ONLY_THREAD, ...last],
+      env: { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" },
+    };
+  },
+  models: ["opus", "sonnet", "haiku", "fable", "opusplan", "opus[1m]", "sonnet[1m]", "claude-*"],
+  session: {
+    protocol: "claude",
+    loadDriver: async () => (await import("./session.js")).openClaude,
+    can: { steer: true, effort: true },
+  },
+  agent: { load: () => import("./agent.js"), boundToFolder: true },
+};

@@ -1,0 +1,68 @@
+import type { TurnFacts } from "../events.js";
+import type { LaunchOptions, SeatLaunch } from "../launch/options.js";
+import type { Parser } from "../parsing/parser.js";
+import type { SessionDriver } from "../session/driver.js";
+import type { Capabilities, Sandbox } from "../session/thread.js";
+
+/** What code must know about one vendor's CLI. As a one-shot seat, a CLI needs only its preset. */
+export interface Vendor {
+  /**
+   * The arguments for a session or an agent, and what it adds to the preset's variables and files. `preset` holds
+   * arguments and files only when the launch is isolated. The model's arguments go at `{options}`, or else at the end.
+   */
+  buildLaunch(options: LaunchOptions, preset: SeatLaunch): Pick<SeatLaunch, "args"> & Partial<SeatLaunch>;
+  /** Patterns of its models' names. */
+  models?: string[];
+  /** A model's name must reach it as the user wrote it. */
+  exactModelNames?: boolean;
+  session: SessionTraits;
+  /** Present if it can run as an agent. */
+  agent?: { load(): Promise<AgentReader>; boundToFolder?: boolean };
+}
+
+/** How a program holds a conversation. */
+export interface SessionTraits {
+  protocol: string;
+  /** By default, the plain ACP driver. */
+  loadDriver?(): Promise<SessionDriver>;
+  /** Where it differs from a plain ACP agent. */
+  can?: Partial<Capabilities>;
+  /** The protocol chooses the model, in place of the preset's `model_args`. */
+  selectsModel?: boolean;
+  /** Its users name their models themselves, so only the program can tell whether it has one. */
+  ownModelNames?: boolean;
+  /** Nothing is known to isolate it as a seat. */
+  keepsTools?: boolean;
+  /** The preset's way of reading a workspace is not safe in a thread, so its seat gets no tools. */
+  noWorkspace?: boolean;
+  /** It drops an interrupted message from the conversation, so a correction must repeat that message. */
+  forgetsInterrupted?: boolean;
+  /** The ACP mode for each way of working. */
+  modes?: Record<Sandbox | "plan" | "seat", string>;
+}
+
+export type Spending = Pick<TurnFacts, "usage" | "cost_usd">;
+
+export interface AgentReader {
+  /** The format's parser, with the events that only an agent has. The tool server reports its own calls. */
+  createAgentParser(workspace: string): Parser;
+  /** What this run spent, although the CLI reports a figure for the whole session. */
+  subtractSpending(reported: Spending, earlier: Spending): Spending;
+}
+
+export const TOOL_TIMEOUT_S = 3600;
+
+/** A CLI keeps a session's first system prompt, so later instructions can only go with the task. */
+export function prependInstructions(prompt: string, instructions: string, { resume, agent }: LaunchOptions): string {
+  return resume && agent?.instructionsChanged && instructions
+    ? `Your instructions from now on:\n\n${instructions}\n\nThe task:\n\n${prompt}`
+    : prompt;
+}
+
+/** A total that has shrunk was not carried over, and so is all this run's. */
+export function subtractTotal(total: number | undefined, before = 0): number | undefined {
+  return total === undefined || total < before ? total : Number((total - before).toFixed(8));
+}
+
+/** The names that most ACP agents give their modes. */
+export const ACP_MODES = { "read-only": "default", "danger-full-access": "yolo", plan: "plan", seat: "default" };
