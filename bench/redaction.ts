@@ -1,6 +1,5 @@
 // Usage: npx tsx bench/redaction.ts [--misses] [--scaling] CASES.jsonl...
 // A case is {"text", "must_go": [...], "must_stay": [...], "author_model"?}.
-// No rule was written from redaction-unseen.jsonl, so it shows how the rules generalise. Keep it that way.
 import { parseArgs } from "node:util";
 import * as z from "zod";
 import { redactNames } from "../src/privacy/names.js";

@@ -1,10 +1,10 @@
-import { Judge } from "./names/judge.js";
-import { findMentions } from "./names/mentions.js";
-import { Passage } from "./names/passage.js";
-import { type NamedSeat, Roster } from "./names/roster.js";
-import { wholeOwnName } from "./names/self-cues.js";
+import { findMentions, isPartOfLongerName, type Mention } from "./names/mentions.js";
+import { type Member, type NamedSeat, Roster } from "./names/roster.js";
+import { findSelfReferences } from "./names/self-reference.js";
+import { findSpeaker } from "./names/speakers.js";
 import { findUnlistedNames } from "./names/unlisted.js";
-import { replaceSpans, type Span } from "./spans.js";
+import { escapeRegExp } from "./patterns.js";
+import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
 
 export type { NamedSeat };
 
@@ -18,54 +18,61 @@ export interface RedactionContext {
 
 type Redaction = Span & { replacement: string };
 
-/** One name can shield its neighbour, as a surname does, so a text that changed is read again. */
-const MAX_PASSES = 4;
-
 /**
  * Replaces a name with its seat's label where it names a speaker, and leaves it where it is subject matter.
  * Best effort, and no anonymity: style alone often gives an author away.
  */
-export function redactNames(original: string, { author, seats, requestText }: RedactionContext): string {
-  const roster = new Roster(seats, author);
-  let text = original;
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const redacted = redactOnce(text, roster, requestText);
-    if (redacted === text) break;
-    text = redacted;
+export function redactNames(text: string, { author, seats, requestText }: RedactionContext): string {
+  const roster = new Roster(seats, author, requestText);
+  // A seat may be named by a word that is also in a label.
+  const labels = spansOf(text, new RegExp(roster.labels.map(escapeRegExp).join("|"), "g"));
+  const isOutsideLabels = ({ start }: Span): boolean => !spanAt(labels, start);
+  const mentions = findMentions(text, roster.customNames).filter(isOutsideLabels);
+  const selfReferences = new Set(findSelfReferences(text, mentions, roster));
+
+  // Models misname themselves, so the vendor is the one that the answer claims. A custom name claims the seat's own.
+  const identifiedVendors = new Set(
+    [...selfReferences].flatMap(({ known }) => (known ? [known.vendor] : [...roster.author.vendors])),
+  );
+
+  const findSeat = (mention: Mention): Member | undefined => {
+    if (selfReferences.has(mention)) return roster.author;
+    if (mention.place === "code" || mention.place === "comment") return undefined;
+    const speaker = findSpeaker(text, mention, roster);
+    if (speaker) return speaker;
+    const isIdentified = mention.known ? identifiedVendors.has(mention.known.vendor) : roster.isAuthors(mention);
+    if (!isIdentified || selfReferences.size === 0) return undefined;
+    const isSubject = mention.isEverydayWord || isPartOfLongerName(text, mention) || roster.isInRequest(mention);
+    return isSubject ? undefined : roster.author;
+  };
+
+  const redactions = mentions.flatMap((mention): Redaction[] => {
+    const seat = findSeat(mention);
+    const span = selfReferences.has(mention) ? includeAddress(text, mention) : mention;
+    return seat ? [{ start: span.start, end: span.end, replacement: seat.label }] : [];
+  });
+  for (const name of findUnlistedNames(text).filter(isOutsideLabels)) {
+    redactions.push({ ...name, replacement: roster.author.label });
   }
-  return text;
+  return replaceSpans(text, mergeNeighbours(text, redactions));
 }
 
-function redactOnce(text: string, roster: Roster, requestText: string): string {
-  const mentions = findMentions(text, roster.customNames);
-  const unlisted = findUnlistedNames(text);
-  if (mentions.length === 0 && unlisted.length === 0) return text;
-
-  const passage = new Passage(text);
-  const judge = new Judge(passage, mentions, roster, requestText);
-  const redactions = mentions.flatMap((mention): Redaction[] => {
-    const { start, end } = mention;
-    if (judge.selfReferences.has(mention))
-      return [{ ...wholeOwnName(text, mention), replacement: roster.author.label }];
-    const seat = judge.seatOf(mention);
-    return seat ? [{ start, end, replacement: seat.label }] : [];
-  });
-  for (const name of unlisted) {
-    if (["prose", "json"].includes(passage.settingOf(name)))
-      redactions.push({ ...name, replacement: roster.author.label });
-  }
-  return replaceSpans(text, joined(text, redactions));
+/** A signature's address names the vendor too: "Claude <noreply@…>", "[Claude Code](https://…)". */
+function includeAddress(text: string, { start, end }: Span): Span {
+  const address = /^(?: ?<[\w.+-]+@[\w.-]+>|(?:\]| )\(https?:[^\s)]+\))/.exec(text.slice(end, end + 120))?.[0] ?? "";
+  const isLink = address.startsWith("]") && text[start - 1] === "[";
+  return { start: isLink ? start - 1 : start, end: end + address.length };
 }
 
 /** "Alibaba's Qwen" becomes one label, as do names that overlap. */
-function joined(text: string, redactions: Redaction[]): Redaction[] {
-  const result: Redaction[] = [];
+function mergeNeighbours(text: string, redactions: Redaction[]): Redaction[] {
+  const merged: Redaction[] = [];
   for (const next of redactions.sort((a, b) => a.start - b.start)) {
-    const last = result.at(-1);
+    const last = merged.at(-1);
     const continues =
       last?.replacement === next.replacement && /^(?:['’]s | ?的 ?|[ /-])?$/.test(text.slice(last.end, next.start));
     if (last && (continues || next.start < last.end)) last.end = Math.max(last.end, next.end);
-    else result.push(next);
+    else merged.push(next);
   }
-  return result;
+  return merged;
 }

@@ -93,22 +93,6 @@ export function anyRule(...rules: Rule[]): Rule {
   return (text, position) => rules.some((rule) => rule(text, position));
 }
 
-/** Whether a text holds an anchor at whose end one of the rules applies. */
-export function anchored(anchor: string, ...rules: Rule[]): (text: string) => boolean {
-  const anchors = lazyRegExp(anchor, "gi");
-  const applies = anyRule(...rules);
-  return (text) => {
-    anchors().lastIndex = 0;
-    while (anchors().test(text)) if (applies(text, anchors().lastIndex)) return true;
-    return false;
-  };
-}
-
-/** Whether the next few characters pass a test. */
-export function within(length: number, test: (text: string) => boolean): Rule {
-  return (text, position) => test(text.slice(position, position + length));
-}
-
 export function containing(source: string, flags = "i"): (text: string) => boolean {
   const expression = lazyRegExp(source, flags);
   return (text) => expression().test(text);

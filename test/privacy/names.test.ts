@@ -54,6 +54,50 @@ describe("labels", () => {
   });
 });
 
+describe("an answer that has identified its author", () => {
+  const redact = (text: string, author = "kimi", requestText = "") => redactNames(text, { author, seats, requestText });
+
+  it.each([
+    ["version code", "I'm DeepSeek.\n\nR1 came before V3.", "I'm [you].\n\n[you] came before [you]."],
+    ["model id", "I'm Claude.\n\nThe id is `claude-opus-4-1-20250805`.", "I'm [you].\n\nThe id is `[you]`."],
+    ["unlisted tier", "I'm Claude. It is Claude Ode 7, or claude-ode-7.", "I'm [you]. It is [you], or [you]."],
+    ["company", "I'm Qwen.\n\nAlibaba Cloud released it in May.", "I'm [you].\n\n[you] released it in May."],
+    ["earlier name", "Moonshot AI is in Beijing.\n\n— Kimi", "[you] is in Beijing.\n\n— [you]"],
+    ["name after a greeting", "You are talking to Gemini. Google runs it.", "You are talking to [you]. [you] runs it."],
+    ["own field", "- **Model:** Kimi K2\n\nK2 is new.", "- **Model:** [you]\n\n[you] is new."],
+    ["claimed fields", "Name: ChatGPT\nDeveloper: OpenAI\nBase: o3", "Name: [you]\nDeveloper: [you]\nBase: [you]"],
+    ["Chinese fields", "模型名称：通义千问\n开发者：阿里云", "模型名称：[you]\n开发者：[you]"],
+    ["table", "| Name | Grok |\n| Maker | xAI |", "| Name | [you] |\n| Maker | [you] |"],
+  ])("loses that vendor's %s", (_, text, redacted) => {
+    expect(redact(text)).toBe(redacted);
+  });
+
+  it.each([
+    "Gemini is cheaper, and R1 is open.",
+    "Run `claude -p`, set ANTHROPIC_API_KEY, and edit CLAUDE.md.",
+    "Claude Shannon never wrote a haiku.",
+    "```py\nclient = Anthropic()\n```",
+  ])("keeps %j", (rest) => {
+    expect(redact(`I am Claude.\n${rest}`, "claude")).toBe(`I am Peer A.\n${rest}`);
+  });
+
+  it.each([
+    ["a survey", "Model: Kimi K2\nCheap.\n\nModel: GPT-5\nStrong.", ""],
+    ["one field about another vendor", "Model: GPT-5\nStore: Postgres", ""],
+    ["a field that answers the request", "Model: Kimi K2\nStore: Postgres", "Kimi or GPT?"],
+  ])("is not %s", (_, text, requestText) => {
+    expect(redact(text, "kimi", requestText)).toBe(text);
+  });
+
+  it("keeps a label of any wording whole", () => {
+    const table = [seat("Voice Orion 1", "claude"), seat("Voice Orion 2", "orion")];
+    const text = "I am Voice Orion 1, an AI. Voice Orion 2 is right, as orion said.";
+    expect(redactNames(text, { author: "claude", seats: table, requestText: "" })).toBe(
+      "I am Voice Orion 1, an AI. Voice Orion 2 is right, as Voice Orion 2 said.",
+    );
+  });
+});
+
 describe("a fenced JSON answer", () => {
   const fenced = (value: unknown, indent = 0) => `\`\`\`json\n${JSON.stringify(value, null, indent)}\n\`\`\``;
   const redact = (text: string) => redactNames(text, { author: "claude", seats, requestText: "" });
@@ -83,7 +127,16 @@ describe("terms of the request", () => {
     const text = "Claude suits this team. Codex suggests edits as you type.";
     expect(redact("Unlike Codex, I think it scales.", "Is Codex good?")).toBe("Unlike Codex, I think it scales.");
     expect(redact(text, "Should we buy Claude or Codex?")).toBe(text);
-    expect(redact(text, "Which editor?")).toBe("Peer A suits this team. Peer B suggests edits as you type.");
+    expect(redact(text, "Which editor?")).toBe("Claude suits this team. Peer B suggests edits as you type.");
+  });
+
+  it.each([
+    ["Anthropic trained me, so weigh that.", "Peer A trained me, so weigh that."],
+    ["My creators at Anthropic say so.", "My creators at Peer A say so."],
+    ["I'm Claude (Opus), from Anthropic.", "I'm Peer A (Peer A), from Peer A."],
+    ["I'm an AI called Claude.", "I'm an AI called Peer A."],
+  ])("go from the self-description %j", (text, redacted) => {
+    expect(redact(text, "Claude Opus, from Anthropic?")).toBe(redacted);
   });
 
   it("still go where they name the author or a speaker", () => {

@@ -1,5 +1,5 @@
 import { escapeRegExp } from "../patterns.js";
-import { type Mention, productIn } from "./mentions.js";
+import { findProduct, type Mention } from "./mentions.js";
 
 export interface NamedSeat {
   id: string;
@@ -13,54 +13,57 @@ export interface Member {
   label: string;
   /** In lower case, the id and the label first. */
   names: string[];
-  families: Set<string>;
+  vendors: Set<string>;
 }
 
-/** Who sits at the table, and by which names. */
+/** Every answer of a consultation is redacted against one request, so each name is looked up in it only once. */
+let lastRequest = { text: "", terms: new Map<string, boolean>() };
+
+/** Which names belong to the seats, and which to the request. */
 export class Roster {
   readonly author: Member;
+  readonly labels: string[];
   /** The names that are no known product's. */
   readonly customNames: string[];
   /** The author comes first, so that a name which two seats share is the author's. */
   private readonly members: Member[];
+  private readonly request: typeof lastRequest;
 
-  constructor(seats: readonly NamedSeat[], authorId: string) {
+  constructor(seats: readonly NamedSeat[], authorId: string, requestText: string) {
     const author = seats.find((seat) => seat.id === authorId) ?? { id: authorId, names: [], label: "[another seat]" };
     this.author = toMember(author);
     this.members = [this.author, ...seats.filter((seat) => seat !== author).map(toMember)];
-    this.customNames = this.members.flatMap(({ names }) => names.filter((name) => !productIn(name)?.whole));
+    this.labels = this.members.map(({ label }) => label);
+    this.customNames = this.members.flatMap(({ names }) => names.filter((name) => !findProduct(name)?.isWholeName));
+    if (lastRequest.text !== requestText) lastRequest = { text: requestText, terms: new Map() };
+    this.request = lastRequest;
   }
 
-  /** The seat that a mention could name. A lab's name stands for a seat only as its id or label. */
-  seatNamed({ name, known }: Mention, written: string): Member | undefined {
-    if (known && known.role !== "model") return this.members.find((member) => isCalled(member, written));
+  /** The seat that a mention could name. A maker's name stands for a seat only as its id or label. */
+  findMember({ name, written, known }: Mention): Member | undefined {
+    if (known && known.role !== "model") return this.members.find(({ names }) => names.slice(0, 2).includes(written));
     return (
       this.members.find(({ names }) => names.includes(written)) ??
       this.members.find(({ names }) => names.includes(name)) ??
-      this.members.find(({ families }) => known && families.has(known.family))
+      this.members.find(({ vendors }) => known && vendors.has(known.vendor))
     );
   }
-}
 
-/** Whether this is the seat's id or label, as against one of its aliases. */
-export function isCalled(member: Member, name: string): boolean {
-  return member.names.slice(0, 2).includes(name);
+  isAuthors({ name, known }: Mention): boolean {
+    return known ? this.author.vendors.has(known.vendor) : this.author.names.includes(name);
+  }
+
+  isInRequest({ name }: Mention): boolean {
+    const { text, terms } = this.request;
+    const isUsed = terms.get(name) ?? new RegExp(`(?<![a-z])${escapeRegExp(name)}(?![a-z])`, "i").test(text);
+    terms.set(name, isUsed);
+    return isUsed;
+  }
 }
 
 function toMember({ id, names, label }: NamedSeat): Member {
   const all = (names[0] === id ? names : [id, ...names]).map((name) => name.trim().toLowerCase());
   // A single letter or a bare number cannot be told from a choice or a figure.
   const usable = all.filter((name) => !/^(?:[a-z]?|[\d\W]*)$/.test(name) || /[\u00c0-\uffff]/.test(name));
-  return { label, names: usable, families: new Set(usable.flatMap((name) => productIn(name)?.known.family ?? [])) };
-}
-
-let lastRequest = { text: "", terms: new Map<string, boolean>() };
-
-/** Every answer of a consultation is redacted against one request, so each name is looked up in it only once. */
-export function isTermOf(requestText: string, name: string): boolean {
-  if (lastRequest.text !== requestText) lastRequest = { text: requestText, terms: new Map() };
-  const used =
-    lastRequest.terms.get(name) ?? new RegExp(`(?<![a-z])${escapeRegExp(name)}(?![a-z])`, "i").test(requestText);
-  lastRequest.terms.set(name, used);
-  return used;
+  return { label, names: usable, vendors: new Set(usable.flatMap((name) => findProduct(name)?.vendor ?? [])) };
 }

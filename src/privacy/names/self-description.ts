@@ -1,144 +1,112 @@
-/** Sentences in which an author tells what it is and who made it. */
-import { anchored, anyOf, anyRule, containing, followedBy, precededBy, stems, within, words } from "../patterns.js";
-import type { Span } from "../spans.js";
-import { AI_NOUN, CLOSING, I_AM, I_AM_ABROAD, MADE, MADE_ABROAD, MY_NAME, OPENING } from "./vocabulary.js";
+import { anyOf, anyRule, containing, followedBy, lazyRegExp, precededBy, stems, words } from "../patterns.js";
+import { type Span, spanAt, spansOf } from "../spans.js";
+import { isPartOfLongerName, type Mention } from "./mentions.js";
+import type { Roster } from "./roster.js";
+import { AI_NOUN, AS, CLOSING, FIRST_PERSON, I_AM, I_AM_LAST, MADE, OPENING, ORIGIN } from "./vocabulary.js";
 
-const hasAiNoun = containing(AI_NOUN);
-const hasMade = containing(MADE);
-const hasMadeAbroad = containing(MADE_ABROAD);
-const hasMadeBy = anchored(MADE, followedBy(" by"));
-const hasVagueNoun = containing("product|creation|version|system|entity|network|machine");
-
-export function mentionsAi(text: string): boolean {
-  return hasAiNoun(text) || hasMadeAbroad(text) || /\b(?:name|called|version|identity)\b/i.test(text);
-}
-
-function isAiPhrase(phrase: string): boolean {
-  const clause = phrase.slice(0, 56).split(/[,;:]/, 1)[0] ?? "";
-  return hasAiNoun(clause) || hasVagueNoun(clause) || hasMadeBy(phrase);
-}
-
-const I_AM_ALSO = String.raw`${I_AM}(?: (?:[a-z]+ly|just|still|also|not)\b)?`;
-const ENGLISH = [
-  anchored(`${I_AM_ALSO} (?:an?|the|one of|your|part of) (?!big fan|huge fan|fan|user)`, within(100, isAiPhrase)),
-  anchored(I_AM_ALSO, followedBy(" ", MADE), followedBy(" (?:based|running) on")),
-  anchored(
-    String.raw`(?:^\W*|[,;—] ?|: ?"|but |and |that |because |speaking )(?:as|being) an? `,
-    followedBy(String.raw`[^,;:\n]{0,30}?\b(?:ai|llm|assistant|language model|chatbot)\b`),
-    followedBy(String.raw`[^,;:\n]{0,30}?model(?: [a-z]+ by| from| by|,? i\b|, my\b)`),
-  ),
-  anchored(
-    String.raw`\bmy `,
-    followedBy(
-      "(?:own |underlying |base |core )?",
-      words(
-        "creators?|makers?|developers|designers|engineers|trainers|training|knowledge|programming|guidelines",
-        "constitution|weights|model (?:is|name|version|id|family)|system prompt|identity|(?:last|latest) (?:training |knowledge )?update",
-      ),
+export const followsProductCue = precededBy(
+  anyOf(
+    words(
+      "like|unlike|such as|includ(?:es|ing)|than|vs\\.?|over|not|or|instead of|via|us(?:e[sd]?|ing)|try|pick|choose",
     ),
-    followedBy("(?:underlying|base) (?:model|architecture)"),
+    words("call(?:ing)?|ask|access|search|open|browse|covering|comme|wie|statt|usar|чем"),
+    "调用|选择|选用|采用|接入|换成|改用|访问|[选比像如或]|不是|而非",
   ),
-  anchored(String.raw`\bmy (?:values|character|personality|responses|behaviou?r)`, within(72, hasMade)),
-  anchored(
-    String.raw` (?:me|myself)\b(?! think| wonder| reconsider)`,
-    precededBy(MADE, "(?: in| into)? me"),
-    precededBy(
-      "(?:building|creating|training|designing|shaping|instilled in|(?:model|assistant|ai)s? like) m(?:e|yself)",
-    ),
-  ),
-  containing(String.raw`\bi (?:exist|come from|run on)\b`),
-  anchored(
-    "model |assistant |ai ",
-    followedBy("answering|speaking|writing this|behind this|you are (?:talking|using)"),
-  ),
-];
-
-const isMadeAi = (phrase: string): boolean => hasAiNoun(phrase.slice(0, 40)) && hasMadeAbroad(phrase);
-const ABROAD = [
-  anchored(
-    anyOf(I_AM_ABROAD, MY_NAME, words("sono un[ao]?|ben")),
-    within(60, (phrase) => hasAiNoun(phrase) || hasMadeAbroad(phrase)),
-  ),
-  anchored(
-    `${stems("en tant qu|als |como |jako |som |как |як |sebagai |là một |in quanto |come ")}|作为|作為|身为|身為|بصفتي|كنموذج`,
-    within(90, isMadeAi),
-  ),
-  anchored(words("меня|мене|mich|mnie|minut|engem|m['’]a|m['’]ont|me ha|mi ha"), (text, position) =>
-    hasMadeAbroad(text.slice(Math.max(0, position - 20), position + 36)),
-  ),
-  containing(
-    anyOf(
-      "(?:作为|作為|身为|身為)[^，。\\n]{1,40}[，,] ?我|として、?私|로서,? 저는",
-      "mes créateurs|mon créateur|meine entwickler|mis creadores|mi creador|meus criadores|мои создатели|мой создатель",
-      "我的(?:开发|開發|研发|创造|创建|训练|底层|基础模型|模型|版本)|本(?:模型|助手)|(?:开发|训练|创造)我的|私を(?:開発|作)|저를 (?:개발|만든)",
-      "我(?:目前|当前|现在)?(?:使用|运行|搭载)的(?:模型|是[^，。]{1,30}模型)|我背后的|私の(?:モデル|ベース|開発|学習)|(?:제|저의) (?:모델|기반|개발)",
-      "estoy basad|estou basead|ich basiere|mi baso su|je repose sur|mon modèle|mein modell|моя модель",
-      "تم (?:تطويري|تدريبي|إنشائي)|طورتني|נולדתי|פותחתי|נוצרתי|אומנתי|هستم",
-      "मुझे .{0,30}(?:बनाया|विकसित)|modeliyim|asistanıyım|geliştirildim|eğitildim|vagyok",
-    ),
-  ),
-];
-
-export function describesSelf(sentence: string): boolean {
-  return ENGLISH.some((test) => test(sentence)) || ABROAD.some((test) => test(sentence));
-}
-
-const THE_TEAM = "(?: the team at| the company| the)?";
-const BY = ",? (?:by|at|from|of|par|von|por|pela|pelo|de|da|door|av|af|przez|oleh|bởi|от|компанией)";
-export const afterBy = precededBy(BY, THE_TEAM, OPENING);
-const afterNaming = precededBy(
-  "called|named|known as|based on|powered by|(?:model|version|name) is|由|基于|基於|来自|來自|名为|名叫",
-  THE_TEAM,
+  "(?: the| your)?",
   OPENING,
 );
-const thenMade = anyRule(
-  followedBy(CLOSING, "(?:公司|团队|集团|旗下|が|によって|에서|가|이| tarafından| द्वारा){1,2}(?:自主)? ?", MADE_ABROAD),
-  followedBy(CLOSING, " ?(?=[\\u4e00-\\u9fff]|phát|tạo)(?:自主)?", MADE_ABROAD),
-  followedBy("-", MADE),
-  followedBy(CLOSING, " ?(?:をベース|に基づ|[을를] 기반)"),
+const precedesProductNoun = followedBy(
+  CLOSING,
+  /(?:['’]s(?: [A-Z][a-z]{2,12})?| ?的|の)?[ -]?/,
+  `${words("apis?|sdks?|keys?|clients?|accounts?|pricing|docs|endpoints?|library|integration|provider|users?|compatible")}|接口|价格`,
 );
-const asKind = precededBy(words("(?:as|being|am|i['’]m) an?|architecture|arquitec?tura|architettura"), OPENING);
-const thenKind = followedBy(CLOSING, " (?:ai|llm|model|language|assistant|de|da|di|d['’]\\w+)\\b");
-const hasPeople = containing("creator|maker|developers|engineers|researchers|team|people");
+/** An opinion or a piece of work is in the first person too, but is not about the author. */
+const OPINION = lazyRegExp(
+  anyOf(
+    String.raw`\bi(?:['’]d|['’]ll|['’]ve (?!been)| have (?!been|a name)\w+ed| (?:would|will|think|believe|recommend|suggest|prefer|see|need|found|find|added|updated|made|built|created|admire)\b)`,
+    String.raw`\bi(?:['’]m| am| was) (?:not )?(?:(?!running|being)\w+ing|sorry|afraid|sure|convinced|worried|aware|a (?:big )?fan)\b`,
+    String.raw`\bmy (?:view|opinion|advice|experience|guess|pick|choice|vote|change)|\blet me\b`,
+    stems("je (?:vous )?(?:pense|conseille|recommande)|ich (?:bin der|denke|empfehle)|soy partidari"),
+    "我(?:是|会|也|更)?(?:说|建议|推荐|认为|觉得|选|倾向)",
+  ),
+  "gi",
+);
+const hasFirstPerson = containing(FIRST_PERSON);
+const hasOrigin = containing(anyOf(MADE, ORIGIN));
+const saysWhatItIs = containing(
+  anyOf(
+    `(?:${I_AM}|(?:^\\W*|[,:\\"] ?|but )${AS}(?<!as(?! an? )))[^,;]{0,40}?${anyOf(AI_NOUN, MADE)}`,
+    `(?:私は|私の名前|저는).{0,80}(?:${AI_NOUN}|開発され)|(?:我的|私の)(?:底层|模型|モデル)|我.{0,2}使用的`,
+    String.raw`\b(?:model|assistant|ai) (?:answering|writing this|you are talking)|(?:model|version) i am\b`,
+    `${MADE} me\\b|\\bmy (?:creators?|makers?|developers)\\b`,
+    `${words("меня|мене|mich|m['’]a|me ha|mi ha")} ${MADE}`,
+    I_AM_LAST,
+  ),
+);
+const followsMakerCue = anyRule(
+  precededBy(
+    words(
+      "by|at|called|named|known as|based on|par|von|por|pel[ao]|da|door|av|af|przez|oleh|bởi|от|из|компани[яе]й?|την",
+    ),
+    "(?: the)?",
+    OPENING,
+  ),
+  precededBy(anyOf(AI_NOUN, `${AS} an?|(?:am|['’]m) an?`), "(?: (?:from|of|de|van))?", OPENING),
+  precededBy("由|[来來]自|基于|名为|توسط", OPENING),
+);
+/** Many languages put the maker before the verb: "Google-built", "Googleが開発した". */
+const precedesMade = followedBy(CLOSING, `(?:[ -]?| tarafından |[^ -~。，、][^。，、.,\\n]{0,20}?)${MADE}`);
 
-/** "…developed by Google". In a sentence about the author, this is the author's maker. */
-export function namesMaker(text: string, { start, end }: Span): boolean {
-  if (asKind(text, start) && thenKind(text, end)) return true;
-  if (afterBy(text, start)) {
-    const lastWords = text
-      .slice(Math.max(0, start - 48), start)
-      .trim()
-      .split(" ")
-      .slice(-3)
-      .join(" ");
-    if (hasMade(lastWords) || hasAiNoun(lastWords) || hasPeople(lastWords) || hasMadeAbroad(lastWords)) return true;
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|Inc|Ltd|Co))[.!?][*_"”)]{0,3}\s|", ?"|[\n。！？।؟]|$/g;
+
+interface Sentence extends Span {
+  /** It says what the author is: "I am a language model…". */
+  isDescription: boolean;
+  /** It speaks of the author and of making or training: "My guidelines come from…". */
+  tellsOrigin: boolean;
+}
+
+/** Each sentence that holds a name is read once, however many it holds, which keeps the time linear. */
+function readSentences(text: string, mentions: readonly Mention[]): Sentence[] {
+  const sentences: Sentence[] = [];
+  let start = 0;
+  let next = 0;
+  for (const { end } of spansOf(text, SENTENCE_END)) {
+    if ((mentions[next]?.start ?? end) < end) {
+      const sentence = text.slice(start, end).replace(OPINION(), "");
+      const tellsOrigin = hasFirstPerson(sentence) && hasOrigin(sentence);
+      sentences.push({ start, end, isDescription: saysWhatItIs(sentence), tellsOrigin });
+    }
+    while ((mentions[next]?.start ?? end) < end) next++;
+    start = end;
   }
-  return afterNaming(text, start) || thenMade(text, end);
+  return sentences;
 }
 
-const upbringing = containing(
-  anyOf(
-    words(
-      "train(?:s|ed|ing)|fine-?tun(?:ed|ing)|guidelines|guardrails|values|principles|polic(?:y|ies)|mission|constitution",
-    ),
-    words("align(?:ed|ment)|instill?(?:ed|ing)?|programm(?:ed|ing)|designed|rlhf|creators?|makers?"),
-    "准则|价值观|使命|训练",
-  ),
-);
+/** The names in "I am a language model trained by Google", but not in "As an AI, I cannot open Google Drive". */
+export function findInSelfDescriptions(
+  text: string,
+  mentions: readonly Mention[],
+  introductions: readonly Mention[],
+  roster: Roster,
+): Mention[] {
+  const sentences = readSentences(text, mentions);
+  const introducedVendors = new Map(introductions.map(({ start, known }) => [spanAt(sentences, start), known?.vendor]));
+  return mentions.filter((mention) => {
+    const { start, end, known } = mention;
+    const sentence = spanAt(sentences, start);
+    if (!known || !sentence) return false;
+    const { isDescription, tellsOrigin } = sentence;
+    const isIntroduced = introducedVendors.get(sentence) === known.vendor;
+    if (!isIntroduced && (known.role === "version" || !(isDescription || tellsOrigin))) return false;
+    if (followsProductCue(text, start) || precedesProductNoun(text, end)) return false;
+    if (isPartOfLongerName(text, mention)) return false;
 
-/** "I follow the guidelines set by OpenAI": weaker than a self-description, but enough beside a lab's name. */
-export function tellsOfUpbringing(sentence: string): boolean {
-  return upbringing(sentence) && touchesSelf(sentence);
+    if (isIntroduced) return true;
+    const isAuthors = roster.isAuthors(mention);
+    const namesMaker = followsMakerCue(text, start) || precedesMade(text, end);
+    if (roster.isInRequest(mention)) return namesMaker && isDescription;
+    if (known.role === "company") return isAuthors || (namesMaker && isDescription);
+    return isDescription || isAuthors || known.role === "lab";
+  });
 }
-
-/** Whether the author may be the sentence's topic. "I think" and "in my view" only frame an opinion. */
-export const touchesSelf = containing(
-  anyOf(
-    words(
-      "i(?!['’]d|['’]ll|['’]ve (?!been)|(?:['’]m| am) (?:not )?(?:sorry|afraid|sure|convinced|worried|aware|assuming|guessing|suggesting|leaning)| have (?!been)[a-z]+ed | (?:think|believe|suspect|doubt|expect|guess|would|will|found|see|read|checked|added|updated|need|like|admire))",
-      "(?<!let )me|my(?! (?:view|opinion|advice|experience|guess|pick|choice|vote))|myself|instill?(?:ed|ing)?",
-      "je(?! pense| crois)|moi|mon|ich(?! bin der | denke| glaube)|mich|mein|yo|mi|eu|meu|io|ik|я|меня|мне|мой|saya|tôi",
-    ),
-    "我(?!们|們|认为|觉得)|私|저는|제가",
-  ),
-);

@@ -1,19 +1,20 @@
-/** A `company` sells much besides models, so its name needs more evidence than a `lab`'s. */
-export type Role = "model" | "lab" | "company";
+/** A `company` sells much besides models and a `version` could be of anything, so both need more evidence. */
+type Role = "model" | "version" | "lab" | "company";
 
 export interface KnownName {
-  family: string;
+  vendor: string;
   role: Role;
 }
 
-/** One row a family, with names separated by commas. A name with a star is also an ordinary word. */
-const FAMILIES: Record<string, Partial<Record<Role, string>>> = {
+/** One row a vendor, with names separated by commas. A name with a star is also an ordinary word. */
+const VENDORS: Record<string, Partial<Record<Role, string>>> = {
   anthropic: {
     model: "claude,opus*,sonnet*,haiku*,克劳德,克勞德,クロード,클로드,клод,كلود,קלוד,क्लॉड",
     lab: "anthropic*,антропик,アンソロピック,앤트로픽,앤스로픽,أنثروبيك,אנתרופיק,एंथ्रोपिक",
   },
   openai: {
     model: "chatgpt,chat gpt,gpt,codex*,チャットgpt,챗gpt,чатgpt",
+    version: "o1,o3,o4,4o",
     lab: "openai,open ai,オープンai,오픈ai,أوبن إيه آي,ओपनएआई",
   },
   google: {
@@ -21,19 +22,23 @@ const FAMILIES: Record<string, Partial<Record<Role, string>>> = {
     lab: "deepmind,google deepmind,google ai",
     company: "google,谷歌,グーグル,구글,гугл,جوجل,غوغل,گوگل,גוגל,गूगल",
   },
-  moonshot: { model: "kimi", lab: "moonshot*,moonshot ai,moonshotai,月之暗面" },
+  moonshot: { model: "kimi", version: "k1.5,k2", lab: "moonshot*,moonshot ai,moonshotai,月之暗面" },
   alibaba: {
     model: "qwen,qwq,qoder,qodercli,qoderclicn,tongyi,qianwen,通义千问,通義千問,通义灵码,通义,通義,千问,千問",
     lab: "damo academy,达摩院,通义实验室",
     company: "alibaba,alibaba cloud,aliyun,阿里巴巴,阿里云,阿里雲,阿里,アリババ,알리바바,алибаба",
   },
-  deepseek: { model: "deepseek,deep seek,ディープシーク,딥시크", lab: "深度求索,幻方,high-flyer*" },
+  deepseek: {
+    model: "deepseek,deep seek,ディープシーク,딥시크",
+    version: "r1,v2*,v3*,v4*",
+    lab: "深度求索,幻方,high-flyer*",
+  },
   zhipu: { model: "glm,chatglm,智谱清言", lab: "zhipu,zhipuai,z.ai,智谱华章,智谱,智譜" },
   xai: { model: "grok*", lab: "xai,x.ai" },
-  meta: { model: "llama*", lab: "meta ai", company: "meta*,facebook" },
+  meta: { model: "llama*", lab: "meta ai", company: "meta*,facebook,메타*" },
   mistral: { model: "mistral*,mixtral,codestral,devstral,magistral*,le chat*", lab: "mistral ai,mistralai" },
   microsoft: { model: "copilot*,github copilot,phi*,bing chat", company: "microsoft,github,微软,微軟" },
-  minimax: { model: "minimax*,海螺*", lab: "稀宇科技" },
+  minimax: { model: "minimax*,海螺*", version: "m1,m2", lab: "稀宇科技" },
   bytedance: { model: "doubao,豆包*,云雀*", company: "bytedance,字节跳动,字節跳動" },
   baidu: { model: "ernie*,文心一言,文心*", company: "baidu,百度" },
   tencent: { model: "hunyuan,混元,元宝*", company: "tencent,腾讯,騰訊" },
@@ -52,7 +57,7 @@ const FAMILIES: Record<string, Partial<Record<Role, string>>> = {
   yandex: { model: "yandexgpt", company: "yandex,яндекс" },
   sber: { model: "gigachat", company: "sber,сбер" },
   lg: { model: "exaone,엑사원", lab: "lg ai research" },
-  naver: { model: "hyperclova,clova", company: "naver,네이버" },
+  naver: { model: "hyperclova,clova,클로바", company: "naver,네이버" },
 };
 
 /** Everyday words that people give their seats. Any other name of a seat counts as distinctive. */
@@ -61,16 +66,16 @@ const PLAIN_SEAT_NAMES = `alpha beta gamma delta one two three four first second
   red green blue test echo agent assistant bot model reviewer critic judge chair skeptic architect expert security
   performance peer seat code coder chat auto pro max mini flash amp goose crush continue pi 本地 助手 模型 默认`;
 
-const ROLES: readonly Role[] = ["model", "lab", "company"];
+const ROLES: readonly Role[] = ["model", "version", "lab", "company"];
 
 export const KNOWN_NAMES = new Map<string, KnownName>();
 export const ORDINARY_WORDS = new Set(PLAIN_SEAT_NAMES.split(/\s+/));
 
-for (const [family, roles] of Object.entries(FAMILIES)) {
+for (const [vendor, roles] of Object.entries(VENDORS)) {
   for (const role of ROLES) {
     for (const entry of roles[role]?.split(",") ?? []) {
       const name = entry.replace("*", "");
-      KNOWN_NAMES.set(name, { family, role });
+      KNOWN_NAMES.set(name, { vendor, role });
       if (name !== entry) ORDINARY_WORDS.add(name);
     }
   }
