@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import type * as z from "zod";
-import { buildAgent, checkTool, conversationsOf, runTogether } from "./agent/agent.js";
+import { buildAgent, runTogether } from "./agent/agent.js";
+import { summariseConversations } from "./agent/conversations.js";
+import { customTool } from "./agent/custom-tool.js";
 import { currentHost, type Host } from "./base/host.js";
 import type { Running } from "./base/running.js";
 import type { Request } from "./config/request-schema.js";
@@ -66,11 +68,11 @@ export function runAll(
 
 /** A tool that works on every runtime. Throws a UsageError at once for a name or an input that one would refuse. */
 export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): ToolDefinition<Input> {
-  checkTool(definition);
+  customTool(definition);
   return definition;
 }
 
 /** The agents' conversations that can be resumed or forked, the most recently used first. */
 export async function listConversations(options?: Surroundings): Promise<ConversationSummary[]> {
-  return conversationsOf(hostFor(options));
+  return summariseConversations(hostFor(options));
 }

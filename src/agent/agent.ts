@@ -2,26 +2,15 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import type { Running } from "../base/running.js";
 import { startRunning } from "../base/running.js";
-import type {
-  Agent,
-  AgentEvent,
-  AgentOptions,
-  AgentResult,
-  ConversationSummary,
-  RunOptions,
-  Task,
-  ToolDefinition,
-} from "../seats/agent.js";
-import { summariseConversations } from "./conversations.js";
-import { customTool } from "./custom-tool.js";
+import type { Agent, AgentEvent, AgentOptions, AgentResult, RunOptions, Task } from "../seats/agent.js";
 import { planRun } from "./plan.js";
-import { type Profile, profileOf } from "./profile.js";
+import { createProfile, type Profile } from "./profile.js";
 import { executeRun } from "./run.js";
 
 const profiles = new WeakMap<Agent, Profile>();
 
 export function buildAgent(options: AgentOptions, host: Host): Agent {
-  const profile = profileOf(options, host);
+  const profile = createProfile(options, host);
   const agent: Agent = {
     run: (task, runOptions = {}) =>
       startRunning(async (emit) => executeRun(await planRun(profile, task, runOptions), emit)),
@@ -30,10 +19,14 @@ export function buildAgent(options: AgentOptions, host: Host): Agent {
   return agent;
 }
 
-function profileBehind(agent: Agent): Profile {
+function findProfile(agent: Agent): Profile {
   const profile = profiles.get(agent);
   if (profile) return profile;
-  throw new UsageError("bad_usage", "runAll was given something that is no agent.", "Make each with createAgent().");
+  throw new UsageError(
+    "bad_usage",
+    "runAll was given something that is not an agent.",
+    "Make each with createAgent().",
+  );
 }
 
 /** Every run is planned before any starts, so that a refusal still means that nothing was sent. */
@@ -46,15 +39,7 @@ export function runTogether(
     if (options.resume !== undefined && agents.length > 1) {
       throw new UsageError("bad_usage", "Only one agent can resume a conversation.", "Fork it instead.");
     }
-    const plans = await Promise.all(agents.map((agent) => planRun(profileBehind(agent), task, options)));
+    const plans = await Promise.all(agents.map((agent) => planRun(findProfile(agent), task, options)));
     return Promise.all(plans.map((plan, agent) => executeRun(plan, (event) => emit({ ...event, agent }))));
   });
-}
-
-export function checkTool(definition: ToolDefinition): void {
-  customTool(definition);
-}
-
-export function conversationsOf(host: Host): ConversationSummary[] {
-  return summariseConversations(host);
 }

@@ -1,23 +1,23 @@
 import { seatEnvironment } from "../process/environment.js";
-import { keyVariableOf } from "../seats/api/endpoint.js";
+import { findKeyVariable } from "../seats/api/endpoint.js";
 import type { Backend } from "../seats/backend.js";
 import type { TerminalEvent } from "../seats/events.js";
 import { History } from "../seats/loop/history.js";
 import { openConversation, type TurnRequest } from "../seats/turns.js";
 import type { ConversationKeeper } from "./keeper.js";
-import type { Plan } from "./plan.js";
+import type { AgentPlan } from "./plan.js";
 
 const MAX_REPLY_BYTES = 10_000_000;
 
 /** An agent: a vendor's CLI with its own tools, or an API seat on our loop. `keeper` holds its one conversation. */
-export function createAgentBackend(plan: Plan, keeper: ConversationKeeper): Backend {
+export function createAgentBackend(plan: AgentPlan, keeper: ConversationKeeper): Backend {
   const { instructions, workspace, tools, mask } = plan;
   const { host, runtime, options } = plan.profile;
   const history = new History(plan.messages, (messages) => keeper.keepMessages(messages));
 
   async function runTurn(turn: TurnRequest): Promise<TerminalEvent> {
-    const assignment = { ...turn, instructions, workspace, policy: options.policy ?? "read-only", tools, host, mask };
-    if (runtime.agent) return (await import("./cli-turn.js")).runCliTurn(runtime, assignment, keeper);
+    const agentTurn = { ...turn, instructions, workspace, policy: options.policy ?? "read-only", tools, host, mask };
+    if (runtime.agent) return (await import("./cli-turn.js")).runCliTurn(runtime, agentTurn, keeper);
 
     const { seat } = runtime;
     const [{ runLoopTurn }, { createApiModel }] = await Promise.all([
@@ -26,9 +26,9 @@ export function createAgentBackend(plan: Plan, keeper: ConversationKeeper): Back
     ]);
     turn.emit({ type: "started", model: seat.model });
     // The model's commands have no use for the key that pays for it.
-    const commandEnv = { ...seatEnvironment(host.env), [keyVariableOf(seat) ?? ""]: undefined };
+    const commandEnv = { ...seatEnvironment(host.env), [findKeyVariable(seat) ?? ""]: undefined };
     const model = createApiModel(seat, host.env, MAX_REPLY_BYTES);
-    const { event, reason } = await runLoopTurn(assignment, { model, history, options, commandEnv });
+    const { event, reason } = await runLoopTurn(agentTurn, { model, history, options, commandEnv });
     return { ...event, stop_reason: reason };
   }
 

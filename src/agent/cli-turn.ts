@@ -1,12 +1,12 @@
 import type { Environment } from "../base/host.js";
 import { createTempFolder } from "../process/temp-folder.js";
 import { notInstalled } from "../seats/cli/backend.js";
-import { perNameArguments } from "../seats/cli/per-name.js";
+import { listPerNameArgs } from "../seats/cli/per-name.js";
 import { SeatProcess } from "../seats/cli/seat-process.js";
 import type { TerminalEvent } from "../seats/events.js";
 import { buildLaunch } from "../seats/launch/build.js";
 import { findSeatProgram, prepareLaunch } from "../seats/launch/program.js";
-import type { Assignment } from "../seats/loop/assignment.js";
+import type { AgentTurn } from "../seats/loop/agent-turn.js";
 import { failed } from "../seats/seat-error.js";
 import type { ConversationKeeper } from "./keeper.js";
 import type { CliRuntime } from "./profile.js";
@@ -25,14 +25,14 @@ function bypassProxy(env: Environment): Environment {
 /** One run of a vendor's CLI in the workspace. The seat supplies the program, its model and its variables. */
 export async function runCliTurn(
   { seat, agent }: CliRuntime,
-  assignment: Assignment,
+  turn: AgentTurn,
   keeper: ConversationKeeper,
 ): Promise<TerminalEvent> {
-  const { host, workspace, prompt, instructions, policy, tools, signal, emit } = assignment;
+  const { host, workspace, prompt, instructions, policy, tools, signal, emit } = turn;
   const program = findSeatProgram(seat, host);
   if (!program) return { type: "failed", error: notInstalled(seat) };
   const reader = await agent.load();
-  const perNameArgs = await perNameArguments(seat, program, host, signal, workspace);
+  const perNameArgs = await listPerNameArgs(seat, program, host, signal, workspace);
   if (signal.aborted) return failed("cancelled", "It was stopped.");
   if (!Array.isArray(perNameArgs)) return perNameArgs;
 
@@ -44,7 +44,7 @@ export async function runCliTurn(
   try {
     if (tools.length > 0) {
       const { serveTools } = await import("./tool-server.js");
-      server = await serveTools({ ...assignment, signal: AbortSignal.any([signal, over.signal]) });
+      server = await serveTools({ ...turn, signal: AbortSignal.any([signal, over.signal]) });
     }
     const launch = buildLaunch(seat, {
       mode: "once",

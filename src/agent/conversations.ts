@@ -32,12 +32,12 @@ const linkSchema = z.object({
   /** The session is still that of the conversation from which this one was forked. */
   borrowed: z.literal(true).optional(),
 });
-export type Link = z.infer<typeof linkSchema>;
-export type StoredLink = Link & { run: string };
+export type ConversationLink = z.infer<typeof linkSchema>;
+export type StoredLink = ConversationLink & { run: string };
 
 const messagesSchema = z.object({ version: z.literal(1), messages: z.array(messageSchema) });
 
-export function saveLink(folder: string, link: Link): void {
+export function saveLink(folder: string, link: ConversationLink): void {
   writeAtomically(join(folder, "conversation.json"), JSON.stringify(link));
 }
 
@@ -85,7 +85,7 @@ export function findConversation(host: Host, reference: string): StoredLink {
   if (found) return found;
   throw new UsageError(
     "not_found",
-    `"${reference}" names no agent's conversation.`,
+    `"${reference}" does not name an agent's conversation.`,
     "superbrain agent --list shows them.",
   );
 }

@@ -3,8 +3,8 @@ import { clip, oneLine } from "../base/text.js";
 import { sha256Of } from "../material/text-file.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import type { Message } from "../seats/loop/model.js";
-import { type Link, saveLink, saveMessages } from "./conversations.js";
-import type { Plan } from "./plan.js";
+import { type ConversationLink, saveLink, saveMessages } from "./conversations.js";
+import type { AgentPlan } from "./plan.js";
 
 const TITLE_CHARS = 80;
 
@@ -12,7 +12,7 @@ const TITLE_CHARS = 80;
 export class ConversationKeeper {
   /** Why the conversation cannot be resumed, if it cannot. */
   fault: string | undefined;
-  readonly link: Link;
+  readonly link: ConversationLink;
   /** The vendor's session has not been given this run's instructions and tools. */
   instructionsChanged: boolean;
   /** Every message but the newest is final, and masking is too slow to repeat for all of them at each step. */
@@ -21,7 +21,7 @@ export class ConversationKeeper {
   constructor(
     private readonly folder: string,
     runId: string,
-    private readonly plan: Plan,
+    private readonly plan: AgentPlan,
   ) {
     const { profile, earlier, options, workspace, task, mask } = plan;
     const resumed = options.resume ? earlier : undefined;
@@ -44,7 +44,7 @@ export class ConversationKeeper {
     this.storing(() => saveLink(folder, this.link));
   }
 
-  keepSession(vendor: Link["vendor"]): void {
+  keepSession(vendor: ConversationLink["vendor"]): void {
     Object.assign(this.link, { vendor, borrowed: undefined });
     this.instructionsChanged = false;
     this.storing(() => saveLink(this.folder, this.link));

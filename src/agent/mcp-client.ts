@@ -21,7 +21,7 @@ export interface McpConnections {
   close(): Promise<void>;
 }
 
-function transportFor(server: McpServer, host: Host): Transport {
+function createTransport(server: McpServer, host: Host): Transport {
   if ("url" in server) {
     return new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } });
   }
@@ -49,7 +49,7 @@ export async function connectServers(
     clients.set(name, client);
     let transport: Transport | undefined;
     try {
-      transport = transportFor(server, host);
+      transport = createTransport(server, host);
       transports.push(transport);
       await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS });
       return await serverTools(name, client, signal);

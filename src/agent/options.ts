@@ -87,6 +87,6 @@ export function checkRun(given: Task, options: RunOptions): void {
   checkFields(runOptions, options, "The run's options");
 }
 
-export function loopOptionsIn(options: AgentOptions): string[] {
+export function listLoopOptions(options: AgentOptions): string[] {
   return Object.entries(options).flatMap(([name, value]) => (name in loopOptions && value !== undefined ? name : []));
 }

@@ -16,7 +16,7 @@ import { findVendor } from "../seats/vendors/registry.js";
 import type { Vendor } from "../seats/vendors/vendor.js";
 import { maskerFor } from "../table/seating.js";
 import { customTool } from "./custom-tool.js";
-import { checkAgentOptions, loopOptionsIn } from "./options.js";
+import { checkAgentOptions, listLoopOptions } from "./options.js";
 
 export interface CliRuntime {
   name: string;
@@ -35,7 +35,7 @@ export interface Profile {
   masker: Masker;
 }
 
-function runtimeOf(seat: Seat): Runtime {
+function chooseRuntime(seat: Seat): Runtime {
   if (seat.kind === "api") return { name: "loop", seat };
   const agent = isCliSeat(seat) ? findVendor(seat.vendor)?.agent : undefined;
   if (isCliSeat(seat) && seat.vendor && agent) return { name: seat.vendor, seat, agent };
@@ -46,16 +46,16 @@ function runtimeOf(seat: Seat): Runtime {
   );
 }
 
-function seatOf({ seat, config }: AgentOptions, host: Host): Seat {
+function resolveSeat({ seat, config }: AgentOptions, host: Host): Seat {
   return typeof seat === "string" ? seatFromSpec(seat, loadConfig(config, host).seats) : seatFromObject(seat, host);
 }
 
 export function runsOnLoop(options: AgentOptions, host: Host): boolean {
-  return seatOf(options, host).kind === "api";
+  return resolveSeat(options, host).kind === "api";
 }
 
 function checkFit(options: AgentOptions, { seat }: Runtime): void {
-  const loopOnly = loopOptionsIn(options);
+  const loopOnly = listLoopOptions(options);
   if (seat.kind !== "api" && loopOnly.length > 0) {
     throw new UsageError(
       "unsupported",
@@ -87,9 +87,9 @@ function checkToolNames(options: AgentOptions, tools: Tool[]): void {
   if (unknown) throw new UsageError("bad_usage", `There is no tool "${unknown}".`, suggestion(unknown, known));
 }
 
-export function profileOf(options: AgentOptions, host: Host): Profile {
+export function createProfile(options: AgentOptions, host: Host): Profile {
   checkAgentOptions(options);
-  const runtime = runtimeOf(seatOf(options, host));
+  const runtime = chooseRuntime(resolveSeat(options, host));
   checkFit(options, runtime);
   const tools = (options.tools ?? []).map(customTool);
   checkToolNames(options, tools);

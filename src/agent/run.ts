@@ -11,7 +11,7 @@ import { failed, seatError } from "../seats/seat-error.js";
 import { isTerminal } from "../seats/terminal-event.js";
 import { createAgentBackend } from "./backend.js";
 import { ConversationKeeper } from "./keeper.js";
-import { type Plan, refuseIfRunning } from "./plan.js";
+import { type AgentPlan, refuseIfRunning } from "./plan.js";
 
 const DEFAULT_TIMEOUT_S = 1800;
 const CANCEL_POLL_MS = 200;
@@ -22,12 +22,12 @@ interface StopWatch {
   release(): void;
 }
 
-interface Outcome {
+interface AgentOutcome {
   result: Omit<CallResult, "duration_ms">;
   reason: StopReason;
 }
 
-function headerOf(id: string, { profile, task, options, material, workspace, earlier, mask }: Plan): RunHeader {
+function buildHeader(id: string, { profile, task, options, material, workspace, earlier, mask }: AgentPlan): RunHeader {
   const { id: seatId, label, kind = "cli", model } = profile.runtime.seat;
   return {
     id,
@@ -52,7 +52,7 @@ function chooseStopReason(event: TerminalEvent, timedOut: boolean): StopReason {
   return reason === "cancelled" && timedOut ? "timeout" : reason;
 }
 
-function outcomeOf(event: TerminalEvent, reason: StopReason, { profile, checkOutput }: Plan): Outcome {
+function buildOutcome(event: TerminalEvent, reason: StopReason, { profile, checkOutput }: AgentPlan): AgentOutcome {
   const { type, raw, stop_reason, ...facts } = maskedCopy({ ...event, raw: undefined }, profile.masker);
   if (!("text" in facts)) return { result: { ok: false, ...facts }, reason };
   const checked = checkOutput?.(facts.text);
@@ -64,7 +64,7 @@ function outcomeOf(event: TerminalEvent, reason: StopReason, { profile, checkOut
 }
 
 /** The usual hints speak of `superbrain resume` and of the table's limits, which are not an agent's. */
-function withAgentHint({ result, reason }: Outcome, conversation: string, seconds: number): Outcome {
+function withAgentHint({ result, reason }: AgentOutcome, conversation: string, seconds: number): AgentOutcome {
   if (!result.error) return { result, reason };
   const goOn = `To go on: superbrain agent --resume ${conversation} "go on"`;
   const error =
@@ -90,13 +90,13 @@ function watchForStop(writer: RunWriter, seconds: number, caller: AbortSignal | 
 }
 
 /** Carries out a plan, and journals it as a run with one seat and one call. Its failures are data. */
-export async function executeRun(plan: Plan, onEvent: (event: AgentEvent) => void): Promise<AgentResult> {
+export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) => void): Promise<AgentResult> {
   const { profile, prompt, earlier } = plan;
   const { host, masker, options: agent } = profile;
   if (earlier && plan.options.resume) refuseIfRunning(earlier, host);
   const startedAt = performance.now();
   const id = newRunId();
-  const writer = RunWriter.create(runFolder(host, id), headerOf(id, plan));
+  const writer = RunWriter.create(runFolder(host, id), buildHeader(id, plan));
   const keeper = new ConversationKeeper(writer.folder, id, plan);
   const call = { seat: profile.runtime.seat.id, round: 1 };
   writer.append({ type: "call_started", ...call, prompt });
@@ -124,7 +124,7 @@ export async function executeRun(plan: Plan, onEvent: (event: AgentEvent) => voi
   progress.end();
 
   const { conversation } = keeper.link;
-  const outcome = outcomeOf(ending, chooseStopReason(ending, watch.timedOut()), plan);
+  const outcome = buildOutcome(ending, chooseStopReason(ending, watch.timedOut()), plan);
   const { result, reason } = withAgentHint(outcome, conversation, seconds);
   const duration_ms = Math.round(performance.now() - startedAt);
   const stopped = reason === "cancelled" ? stopFor(watch.signal.reason) : undefined;

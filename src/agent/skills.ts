@@ -44,7 +44,7 @@ async function loadSkill(folder: string): Promise<Skill> {
   return { name, description, folder, body: file.text.slice(header.length).trim(), explicitOnly };
 }
 
-function foldersIn(folder: string): string[] {
+function listFolders(folder: string): string[] {
   try {
     return readdirSync(folder)
       .sort()
@@ -57,7 +57,7 @@ function foldersIn(folder: string): string[] {
 /** The skills in a folder of skills, or the one skill that the folder is. */
 export async function loadSkills(folder: string): Promise<Skill[]> {
   const isSkill = (candidate: string): boolean => existsSync(join(candidate, "SKILL.md"));
-  const skills = await Promise.all((isSkill(folder) ? [folder] : foldersIn(folder).filter(isSkill)).map(loadSkill));
+  const skills = await Promise.all((isSkill(folder) ? [folder] : listFolders(folder).filter(isSkill)).map(loadSkill));
   if (skills.length === 0) throw badSkill(folder, "holds no skill");
   const twin = skills.find((skill, index) => skills.findIndex(({ name }) => name === skill.name) !== index);
   if (twin) throw badSkill(folder, `holds two skills named ${twin.name}`);

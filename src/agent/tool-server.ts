@@ -7,7 +7,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 import * as z from "zod";
 import { messageOf } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
-import { DEFAULT_TOOL_OUTPUT_CHARS, type Session } from "../seats/loop/session.js";
+import { DEFAULT_TOOL_OUTPUT_CHARS, type LoopSession } from "../seats/loop/session.js";
 import { type Tool, withoutMiddle } from "../seats/loop/tool.js";
 import { TOOL_SERVER } from "../seats/loop/tool-names.js";
 
@@ -17,7 +17,7 @@ export interface ToolServer {
   close(): Promise<void>;
 }
 
-type Serving = Pick<Session, "tools" | "signal" | "emit" | "mask">;
+type Serving = Pick<LoopSession, "tools" | "signal" | "emit" | "mask">;
 
 async function call(
   tool: Tool,
@@ -35,7 +35,7 @@ async function call(
   return outcome;
 }
 
-function mcpServerFor(serving: Serving): Server {
+function createMcpServer(serving: Serving): Server {
   const server = new Server({ name: TOOL_SERVER, version: VERSION }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: serving.tools.map(({ name, description, inputSchema, readOnly }) => ({
@@ -64,7 +64,7 @@ export async function serveTools(serving: Serving): Promise<ToolServer> {
       return void response.writeHead(403).end();
     if (request.method !== "POST") return void response.writeHead(405).end();
     // Without sessions, the SDK needs a server and a transport for each request.
-    const server = mcpServerFor(serving);
+    const server = createMcpServer(serving);
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     response.once("close", () => void server.close());
     await server.connect(transport);

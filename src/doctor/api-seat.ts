@@ -1,6 +1,6 @@
 import { connect } from "node:net";
 import type { Host } from "../base/host.js";
-import { endpointOf, isLoopback } from "../seats/api/endpoint.js";
+import { isLoopback, resolveEndpoint } from "../seats/api/endpoint.js";
 import type { ApiSeat } from "../seats/schemas/api.js";
 import type { Check } from "./check.js";
 
@@ -30,7 +30,7 @@ async function checkService(address: string, sendsKey: boolean): Promise<Check> 
 }
 
 export async function checkApiSeat(seat: ApiSeat, host: Host): Promise<Check[]> {
-  const { url, keyVariable, problem } = endpointOf(seat, host.env);
+  const { url, keyVariable, problem } = resolveEndpoint(seat, host.env);
   if (problem) {
     const name = problem.code === "not_logged_in" ? "key" : "service";
     return [{ name, status: "problem", message: problem.message, hint: problem.hint }];

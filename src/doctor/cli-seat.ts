@@ -6,9 +6,9 @@ import type { Host } from "../base/host.js";
 import { clip } from "../base/text.js";
 import type { Captured } from "../process/capture.js";
 import { findProgram, type Program } from "../process/executable.js";
-import { perNameArguments } from "../seats/cli/per-name.js";
-import { probe, variantFor } from "../seats/cli/probe.js";
-import { reasonIn } from "../seats/parsing/failure.js";
+import { listPerNameArgs } from "../seats/cli/per-name.js";
+import { findVariant, probe } from "../seats/cli/probe.js";
+import { findReason } from "../seats/parsing/failure.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
 import type { Check } from "./check.js";
 
@@ -98,7 +98,7 @@ function checkVersion(seat: CliSeat, { ok, stdout, stderr, ending }: Captured): 
       ),
     };
   const reason =
-    ending === "timeout" ? "it did not finish" : clip(reasonIn(stderr, stdout) ?? "it gave no reason", 200);
+    ending === "timeout" ? "it did not finish" : clip(findReason(stderr, stdout) ?? "it gave no reason", 200);
   // A preset's program is known to have --version; a user's own may not.
   if (!seat.install_hint) return { name: "version", status: "not_checked", message: `--version failed: ${reason}` };
   return {
@@ -137,7 +137,7 @@ export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]
   const printed = await probe(seat, program, ["--version"], caller);
   const version = checkVersion(seat, printed);
   if (version.status === "problem") return [path, version];
-  const unlisted = await perNameArguments(seat, program, caller, new AbortController().signal);
+  const unlisted = await listPerNameArgs(seat, program, caller, new AbortController().signal);
   if (!Array.isArray(unlisted))
     return [
       path,
@@ -146,7 +146,7 @@ export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]
     ];
   const key = seat.key_env?.find((name) => host.env[name]);
   if (key === undefined)
-    return [path, version, await checkLogin(seat, (variantFor(seat, printed.stdout) ?? seat).login, program, caller)];
+    return [path, version, await checkLogin(seat, (findVariant(seat, printed.stdout) ?? seat).login, program, caller)];
   const message = `${key} is set and overrides any subscription login, so calls are billed to that key`;
   return [path, version, { name: "login", status: "warning", message, hint: `Unset ${key} to use your subscription.` }];
 }

@@ -6,8 +6,8 @@ import type { SeatError } from "../seats/events.js";
 import { lenient } from "../seats/parsing/content.js";
 import type { SuperAgentsSeat } from "../seats/schemas/thread.js";
 import { toolWarnings } from "../seats/super-agents/backend.js";
-import { serverCommand } from "../seats/super-agents/launch.js";
-import { APP_SERVER_HINT, failureOf, Server } from "../seats/super-agents/server.js";
+import { buildServerCommand } from "../seats/super-agents/launch.js";
+import { APP_SERVER_HINT, Server, toFailure } from "../seats/super-agents/server.js";
 import type { Check } from "./check.js";
 
 const LIMIT_MS = 30_000;
@@ -30,12 +30,12 @@ async function checkBackend(server: Server): Promise<Check> {
 
 /** Starts the server and asks whether its backend is ready, which makes no thread and calls no model. */
 export async function checkSuperAgentsSeat(seat: SuperAgentsSeat, host: Host): Promise<Check[]> {
-  const command = serverCommand(seat, { host });
+  const command = buildServerCommand(seat, { host });
   if ("code" in command) return [problem("path", command)];
   const folder = createTempFolder(host.env);
   const server = new Server({ ...command, cwd: folder.path });
   const asking = checkBackend(server).catch((error: unknown) => {
-    const { message, hint } = failureOf(error).error;
+    const { message, hint } = toFailure(error).error;
     return problem("server", { message, hint: server.hasEnded ? BY_HAND : hint });
   });
   const readiness = await within(LIMIT_MS, asking);

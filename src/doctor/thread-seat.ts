@@ -6,7 +6,7 @@ import { within } from "../process/output.js";
 import type { ThreadSeat } from "../seats/schemas/thread.js";
 import { openSocketLink } from "../seats/vendors/codex/socket-link.js";
 import { reachOwner } from "../threads/connection.js";
-import { seatingOf } from "../threads/seat/backend.js";
+import { chooseSeating } from "../threads/seat/backend.js";
 import type { Check } from "./check.js";
 import { checkCliSeat } from "./cli-seat.js";
 
@@ -37,7 +37,7 @@ function problem(name: string, error: unknown): Check {
 /** The checks of the seat's program, and that a thread can run here at all. None calls a model. */
 export async function checkThreadSeat(seat: ThreadSeat, host: Host): Promise<Check[]> {
   try {
-    const { backend, endpoint, warnings } = seatingOf(seat, { host, config: loadConfig(undefined, host) });
+    const { backend, endpoint, warnings } = chooseSeating(seat, { host, config: loadConfig(undefined, host) });
     return [
       ...(endpoint === undefined ? await checkCliSeat(backend.definition, host) : [await checkEndpoint(endpoint)]),
       await checkOwner(host).catch((error: unknown) => problem("threads", error)),

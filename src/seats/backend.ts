@@ -14,7 +14,7 @@ export interface Backend {
 }
 
 export interface OpenOptions {
-  /** Hears of trouble that came after a turn's terminal event and does not undo it, such as a bad exit code. */
+  /** Called for trouble that came after a turn's terminal event and does not undo it, such as a bad exit code. */
   onLateWarning?(message: string): void;
 }
 

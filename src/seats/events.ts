@@ -55,13 +55,13 @@ export const progressEventSchema = z.discriminatedUnion("type", [
 ]);
 export type ProgressEvent = z.infer<typeof progressEventSchema>;
 
-interface Ending extends TurnFacts {
+interface TurnEnd extends TurnFacts {
   /** A process's output as it arrived, kept beside the journal for debugging a parser. */
   raw?: { stdout: string; stderr: string };
   /** Why an agent's loop stopped, which can say more than the error's code. */
   stop_reason?: StopReason;
 }
-export type Completed = Ending & { type: "completed"; text: string };
-export type Failed = Ending & { type: "failed"; error: SeatError; partial_text?: string };
+export type Completed = TurnEnd & { type: "completed"; text: string };
+export type Failed = TurnEnd & { type: "failed"; error: SeatError; partial_text?: string };
 export type TerminalEvent = Completed | Failed;
 export type TurnEvent = ProgressEvent | TerminalEvent;

@@ -11,7 +11,7 @@ import { findSeatProgram } from "../seats/launch/program.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
 import { isCliSeat } from "../seats/seat.js";
 import { type Capabilities, SANDBOXES, type ThreadSettings } from "../seats/session/thread.js";
-import { findModel, similarModels } from "../seats/vendors/models.js";
+import { findModel, findSimilarModels } from "../seats/vendors/models.js";
 import { findSessionVendor, findVendor, VENDORS } from "../seats/vendors/registry.js";
 import type { SessionTraits } from "../seats/vendors/vendor.js";
 import type { Caller } from "./protocol.js";
@@ -37,9 +37,9 @@ const ACP_CAPABILITIES: Capabilities = {
   sandboxes: SANDBOXES,
 };
 
-export type Choices = Pick<Config, "path" | "seats" | "models">;
+export type BackendConfig = Pick<Config, "path" | "seats" | "models">;
 
-export function backendNamed(name: string, { seats }: Pick<Config, "seats">): ThreadBackend {
+export function findBackend(name: string, { seats }: Pick<Config, "seats">): ThreadBackend {
   const configured = seats.filter(isCliSeat);
   const own = configured.find(({ id }) => id === name);
   const definition = findVendor(name) || own?.acp_args ? (own ?? seatFromSpec(name)) : undefined;
@@ -53,31 +53,31 @@ export function backendNamed(name: string, { seats }: Pick<Config, "seats">): Th
 }
 
 /** A thread goes on with the config that it was started with, for as long as that file exists. */
-export function backendOfThread(
+export function loadThreadBackend(
   { backend: name, config_path }: ThreadRecord,
   host: Host,
 ): { backend: ThreadBackend; config: Config; caller: Caller } {
   const config = loadConfig(config_path !== undefined && existsSync(config_path) ? config_path : undefined, host);
-  const backend = backendNamed(name, config);
+  const backend = findBackend(name, config);
   return { backend, config, caller: { env: host.env, definition: backend.definition } };
 }
 
-function unknownModel(name: string, { models }: Choices, backend?: string): UsageError {
+function unknownModel(name: string, { models }: BackendConfig, backend?: string): UsageError {
   return new UsageError(
     "bad_usage",
     `The model "${clip(name, 80)}" is not known.`,
-    `Did you mean ${listed(similarModels(name, models, backend), "or")}? To add one, name its backend under "models" in the config.`,
+    `Did you mean ${listed(findSimilarModels(name, models, backend), "or")}? To add one, name its backend under "models" in the config.`,
   );
 }
 
 /** The name by which `backend` knows a model. */
-export function modelFor(backend: ThreadBackend, name: string, choices: Choices): string {
+export function resolveModel(backend: ThreadBackend, name: string, choices: BackendConfig): string {
   const known = findModel(name, choices.models);
   if (known?.backend === backend.name) return known.model;
   // provider/model is how a program that serves many vendors names their models.
   if (backend.traits.ownModelNames && (!known || name.includes("/"))) return name;
   if (!known) throw unknownModel(name, choices, backend.name);
-  const others = similarModels(name, choices.models, backend.name);
+  const others = findSimilarModels(name, choices.models, backend.name);
   throw new UsageError(
     "bad_usage",
     `${backend.name} cannot run ${name}, which is a model for ${known.backend}.`,
@@ -88,15 +88,15 @@ export function modelFor(backend: ThreadBackend, name: string, choices: Choices)
 /** The backend that was asked for, else the model's, else that of the caller's own model, else one that is installed. */
 export function chooseBackend(
   asked: { backend?: string | undefined; model?: string | undefined },
-  choices: Choices,
+  choices: BackendConfig,
   host: Host,
 ): { backend: ThreadBackend; model: string | undefined } {
   const known = findModel(asked.model ?? host.env.AGENT_MODEL ?? "", choices.models);
   if (asked.model !== undefined && asked.backend === undefined && !known) throw unknownModel(asked.model, choices);
   const installed = (): string | undefined =>
-    ["codex", ...BUILT_IN_BACKENDS].find((name) => findSeatProgram(backendNamed(name, choices).definition, host));
-  const backend = backendNamed(asked.backend ?? known?.backend ?? installed() ?? "codex", choices);
-  if (asked.model !== undefined) return { backend, model: modelFor(backend, asked.model, choices) };
+    ["codex", ...BUILT_IN_BACKENDS].find((name) => findSeatProgram(findBackend(name, choices).definition, host));
+  const backend = findBackend(asked.backend ?? known?.backend ?? installed() ?? "codex", choices);
+  if (asked.model !== undefined) return { backend, model: resolveModel(backend, asked.model, choices) };
   return { backend, model: known?.backend === backend.name ? known.model : undefined };
 }
 
@@ -113,7 +113,7 @@ export function checkAbilities({ name, can }: ThreadBackend, settings: ThreadSet
 }
 
 /** An endpoint in its full form. It is stored, so it may hold no credentials. */
-export function checkedEndpoint(endpoint: string, backend: ThreadBackend, host: Host): string {
+export function resolveEndpoint(endpoint: string, backend: ThreadBackend, host: Host): string {
   if (!backend.can.endpoint) {
     throw new UsageError("unsupported", `${backend.name} cannot be reached at an endpoint.`, "Only codex can.");
   }

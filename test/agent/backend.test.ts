@@ -2,13 +2,13 @@ import { onTestFinished } from "vitest";
 import { createAgentBackend } from "../../src/agent/backend.js";
 import { ConversationKeeper } from "../../src/agent/keeper.js";
 import { planRun } from "../../src/agent/plan.js";
-import { profileOf } from "../../src/agent/profile.js";
+import { createProfile } from "../../src/agent/profile.js";
 import { describeBackend } from "../support/conformance.js";
 import { startModelService } from "../support/model-service/service.js";
 import { sandbox } from "../support/sandbox.js";
 
 async function createBackend(seat, box) {
-  const plan = await planRun(profileOf({ seat }, box.host), "The task", {});
+  const plan = await planRun(createProfile({ seat }, box.host), "The task", {});
   return createAgentBackend(plan, new ConversationKeeper(box.root, "run", plan));
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { profileOf } from "../../src/agent/profile.js";
+import { createProfile } from "../../src/agent/profile.js";
 import { seatFromObject } from "../../src/config/library-options.js";
 import { seatFromSpec } from "../../src/config/seats.js";
 import { buildLaunch, dropOption } from "../../src/seats/launch/build.js";
@@ -57,7 +57,7 @@ test("an agent's instructions are not searched for placeholders", () => {
 });
 
 test("an agent's vendor is declared, or is the id of a copied preset, and is never an alias", () => {
-  const findRuntime = (fields) => profileOf({ seat: fields }, host).runtime.name;
+  const findRuntime = (fields) => createProfile({ seat: fields }, host).runtime.name;
   expect(findRuntime(readCopy("codex"))).toBe("codex");
   expect(seatFromSpec("claude:opus", [seat(readCopy("claude"))]).vendor).toBe("claude");
   expect(findRuntime({ ...readCopy("claude"), id: "mine", vendor: "claude" })).toBe("claude");

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { KimiWriteGate, loggedFailure } from "../../src/seats/vendors/kimi/session.js";
+import { findLoggedFailure, KimiWriteGate } from "../../src/seats/vendors/kimi/session.js";
 import { sandbox } from "../support/sandbox.js";
 
 test("a failure that only Kimi's log admits is found there, for the right turn", async () => {
   const box = sandbox();
-  expect(await loggedFailure(box.host, "s", 0)).toBeUndefined();
+  expect(await findLoggedFailure(box.host, "s", 0)).toBeUndefined();
 
   const sessionDir = join(box.home, "session");
   const log = (...endings) =>
@@ -17,9 +17,9 @@ test("a failure that only Kimi's log admits is found there, for the right turn",
   box.write(join(box.home, ".kimi-code/session_index.jsonl"), `${JSON.stringify({ sessionId: "s", sessionDir })}\n`);
   const dropped = { reason: "failed", time: 10, error: { code: "provider.connection_error", message: "terminated" } };
   log(dropped);
-  expect((await loggedFailure(box.host, "s", 5)).error.code).toBe("network");
+  expect((await findLoggedFailure(box.host, "s", 5)).error.code).toBe("network");
   log(dropped, { reason: "completed", time: 20 });
-  expect(await loggedFailure(box.host, "s", 15)).toBeUndefined();
+  expect(await findLoggedFailure(box.host, "s", 15)).toBeUndefined();
 });
 
 test("a write that Kimi did not ask about is put to the user, and one that it did is not put twice", async () => {

@@ -9,7 +9,7 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_TIMEOUT_MS = 600_000;
 const MAX_OUTPUT_BYTES = 5_000_000;
 
-function troubleWith({ ending }: Captured, timeoutMs: number): string {
+function describeEnding({ ending }: Captured, timeoutMs: number): string {
   if (ending === "timeout") return `It was ended after ${timeoutMs} ms.`;
   if (ending === "output_limit") return `It was ended after writing ${MAX_OUTPUT_BYTES} bytes.`;
   if (ending === "cancelled") return "It was stopped.";
@@ -44,7 +44,7 @@ export function bashTool(host: Host, mask: (text: string) => string): Tool {
         output: withoutMiddle(output, DEFAULT_TOOL_OUTPUT_CHARS),
         exit_code,
       });
-      if (!result.ok) throw new Error(`${output}\n${troubleWith(result, timeoutMs)}`.trimStart());
+      if (!result.ok) throw new Error(`${output}\n${describeEnding(result, timeoutMs)}`.trimStart());
       return output;
     },
   });

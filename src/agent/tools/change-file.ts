@@ -4,7 +4,7 @@ import type { ToolContext } from "../../seats/loop/tool.js";
 
 const BOM = "\ufeff";
 
-function masksIn(text: string): number {
+function countMasks(text: string): number {
   return text.split("[masked:").length - 1;
 }
 
@@ -17,7 +17,7 @@ export async function saveFile(
   { emit }: ToolContext,
 ): Promise<string> {
   const name = workspace.nameOf(path);
-  if (before !== undefined && masksIn(text) > masksIn(before)) {
+  if (before !== undefined && countMasks(text) > countMasks(before)) {
     throw new Error(`That would replace a secret in ${name} by its mask. Use Edit on the text around the secret.`);
   }
   const kind = await workspace.save(path, text);

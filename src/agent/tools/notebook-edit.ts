@@ -19,7 +19,7 @@ const input = z.object({
 });
 type Edit = z.infer<typeof input>;
 
-function placeOf(cells: Fields[], { cell_id, cell_number, edit_mode }: Edit): number {
+function findCellIndex(cells: Fields[], { cell_id, cell_number, edit_mode }: Edit): number {
   const inserting = edit_mode === "insert" ? 1 : 0;
   if (cell_id !== undefined) {
     const index = cells.findIndex((cell) => cell.id === cell_id);
@@ -51,7 +51,7 @@ function edited(text: string, edit: Edit): string {
   const notebook = fieldsSchema.parse(JSON.parse(text));
   const cells = cellsSchema.safeParse(notebook.cells).data;
   if (!cells) throw new Error(`${edit.notebook_path} is not a Jupyter notebook: it has no cells.`);
-  const place = placeOf(cells, edit);
+  const place = findCellIndex(cells, edit);
   // Cell ids are required from format 4.5 on, and forbidden before it.
   const id = Number(notebook.nbformat_minor) >= 5 ? crypto.randomUUID().slice(0, 8) : undefined;
   if (edit.edit_mode === "delete") cells.splice(place, 1);

@@ -4,7 +4,7 @@ import { Workspace } from "../../material/workspace.js";
 import { type Tool, typedTool } from "../../seats/loop/tool.js";
 import type { Skill } from "../skills.js";
 
-export function instructionsOf({ name, folder, body }: Skill): string {
+export function renderSkill({ name, folder, body }: Skill): string {
   return `# Skill: ${name}\nIts files are in ${folder}\n\n${body}`;
 }
 
@@ -21,7 +21,7 @@ export function skillTool(skills: readonly Skill[], mask: (text: string) => stri
     async run({ skill: name, file }) {
       const skill = skills.find((candidate) => candidate.name === name);
       if (!skill) throw new Error(`There is no skill ${name}. You have ${listed(skills.map((known) => known.name))}.`);
-      if (!file) return instructionsOf(skill);
+      if (!file) return renderSkill(skill);
       const folder = new Workspace(skill.folder, { confined: true, mask });
       return (await folder.lines(await folder.locate(file))).join("\n");
     },

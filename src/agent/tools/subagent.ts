@@ -4,7 +4,7 @@ import type { Subagent } from "../../seats/agent.js";
 import { Halt } from "../../seats/loop/halt.js";
 import { History } from "../../seats/loop/history.js";
 import { converse } from "../../seats/loop/loop.js";
-import type { Session } from "../../seats/loop/session.js";
+import type { LoopSession } from "../../seats/loop/session.js";
 import { type Tool, typedTool } from "../../seats/loop/tool.js";
 
 const GENERAL: Subagent = {
@@ -15,7 +15,7 @@ const GENERAL: Subagent = {
 /** These belong to the conversation with the user. */
 const NOT_INHERITED = ["AskUser", "TodoWrite"];
 
-function childOf(parent: Session, name: string, { instructions, tools }: Subagent): Session {
+function createChildSession(parent: LoopSession, name: string, { instructions, tools }: Subagent): LoopSession {
   return {
     ...parent,
     subagent: name,
@@ -29,7 +29,7 @@ function childOf(parent: Session, name: string, { instructions, tools }: Subagen
 }
 
 /** `parent` is the session without this tool, so a sub-agent cannot start another. */
-export function subagentTool(parent: Session, defined: Record<string, Subagent> = {}): Tool {
+export function subagentTool(parent: LoopSession, defined: Record<string, Subagent> = {}): Tool {
   const kinds = new Map(Object.entries({ general: GENERAL, ...defined }));
   const catalogue = [...kinds].map(([name, { description }]) => `- ${name}: ${description}`).join("\n");
   return typedTool({
@@ -45,11 +45,13 @@ export function subagentTool(parent: Session, defined: Record<string, Subagent> 
       if (!kind) throw new Error(`There is no sub-agent ${subagent}. You have ${listed([...kinds.keys()])}.`);
       const refused = await parent.fire("SubagentStart", { subagent, prompt });
       if (refused !== undefined) throw new Error(refused);
-      const text = await converse(childOf(parent, subagent, kind), new History(), prompt).catch((error: unknown) => {
-        // The parent can do without a report; it cannot go on past a limit, an interruption or a broken guard.
-        const isModelFault = error instanceof Halt && error.reason === "error" && error.error.code !== "exit_failure";
-        throw isModelFault ? new Error(`The sub-agent failed: ${error.message}`) : error;
-      });
+      const text = await converse(createChildSession(parent, subagent, kind), new History(), prompt).catch(
+        (error: unknown) => {
+          // The parent can do without a report; it cannot go on past a limit, an interruption or a broken guard.
+          const isModelFault = error instanceof Halt && error.reason === "error" && error.error.code !== "exit_failure";
+          throw isModelFault ? new Error(`The sub-agent failed: ${error.message}`) : error;
+        },
+      );
       const withheld = await parent.fire("SubagentStop", { subagent, text });
       if (withheld !== undefined) throw new Error(withheld);
       return text;

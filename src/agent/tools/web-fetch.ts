@@ -41,7 +41,7 @@ function request(url: URL, admits: Admits, signal: AbortSignal): Promise<Incomin
   );
 }
 
-async function textOf(response: IncomingMessage): Promise<string> {
+async function readText(response: IncomingMessage): Promise<string> {
   const type = response.headers["content-type"] ?? "text/plain";
   if (!/^text\/|json|xml|javascript|yaml/i.test(type)) throw new Error(`It is ${type}, not text.`);
   const chunks: Buffer[] = [];
@@ -64,7 +64,7 @@ async function fetchText(start: URL, admits: Admits, signal: AbortSignal): Promi
     const response = await request(url, admits, signal);
     const { statusCode = 0, headers } = response;
     try {
-      if (statusCode < 300) return await textOf(response);
+      if (statusCode < 300) return await readText(response);
       if (statusCode >= 400 || !headers.location) throw new Error(`${url} answered HTTP ${statusCode}.`);
       url = new URL(headers.location, url);
     } finally {

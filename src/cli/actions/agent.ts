@@ -1,5 +1,6 @@
-import { buildAgent, conversationsOf, runTogether } from "../../agent/agent.js";
+import { buildAgent, runTogether } from "../../agent/agent.js";
 import { impliedSeat, readMcpConfig, readOutputSchema } from "../../agent/command-line.js";
+import { summariseConversations } from "../../agent/conversations.js";
 import { runsOnLoop } from "../../agent/profile.js";
 import { UsageError } from "../../base/errors.js";
 import { currentHost, type Host } from "../../base/host.js";
@@ -39,7 +40,7 @@ export interface AgentFlags extends SeatFlags {
 const PROGRESS_CHARS = 160;
 
 function list(json: boolean | undefined, host: Host): void {
-  const conversations = conversationsOf(host);
+  const conversations = summariseConversations(host);
   if (json) printJson({ conversations });
   else if (conversations.length === 0)
     tell('There are no conversations. Start one with: superbrain agent "task" --seat claude');

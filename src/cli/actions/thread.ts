@@ -6,7 +6,7 @@ import { isActive, type ThreadSettings, type ThreadView } from "../../seats/sess
 import { TEXT_CHARS } from "../../threads/client/compact.js";
 import { cancelTurn, shutDownThreads, unqueueTurn, waitForThread } from "../../threads/client/control.js";
 import { labelThread } from "../../threads/client/labels.js";
-import { handleOf, threadStatus } from "../../threads/client/reading.js";
+import { chooseHandle, threadStatus } from "../../threads/client/reading.js";
 import { errorLines, pendingLines, truncationLines } from "../../threads/client/render.js";
 import { answerInWords } from "../../threads/client/replies.js";
 import { type Delivery, type SendOptions, sendToThread, startThread } from "../../threads/client/turns.js";
@@ -93,7 +93,7 @@ export async function start(name: string, given: string | undefined, flags: Star
   const prompt = given === undefined ? undefined : await readPrompt(given);
   const options = { name, prompt, backend, cwd, endpoint, config, tags, settings: parseSettings(flags) };
   const { thread, ...receipt } = await startThread(options, currentHost());
-  const handle = handleOf(thread, currentHost());
+  const handle = chooseHandle(thread, currentHost());
   const next = prompt === undefined ? `send ${handle} "prompt"` : `wait ${handle}`;
   const said = `Started ${thread.name} on ${thread.backend}, ${thread.settings.sandbox}.`;
   await acknowledge(thread, receipt, flags.wait ? said : `${said} Next: superbrain thread ${next}`, flags);

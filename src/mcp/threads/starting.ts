@@ -2,7 +2,7 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { ThreadView } from "../../seats/session/thread.js";
-import type { Message, ThreadAccess } from "../../threads/client/access.js";
+import type { ThreadAccess, ThreadMessage } from "../../threads/client/access.js";
 import type { McpTool } from "../tool.js";
 import { backend, detail, findPreset, flag, namedQuery, parseSettings, policy, query, text } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";
@@ -23,7 +23,7 @@ function deliveryView(thread: ThreadView, delivery: keyof typeof DRAINS, turnId:
   };
 }
 
-async function deliver(access: ThreadAccess, thread: ThreadView, message: Message): Promise<Json> {
+async function deliver(access: ThreadAccess, thread: ThreadView, message: ThreadMessage): Promise<Json> {
   const { delivery, turn_id, item, position, warnings } = await access.send(thread, message);
   const queued = item && { position, queueDepth: position, item: queuedView(thread, item) };
   return { ...deliveryView(thread, delivery, turn_id), ...queued, warnings };

@@ -2,12 +2,12 @@ import type { Backend, BackendOptions, Conversation } from "../backend.js";
 import { runSeatTurn } from "../loop/seat-turn.js";
 import type { ApiSeat } from "../schemas/api.js";
 import { openConversation } from "../turns.js";
-import { endpointOf } from "./endpoint.js";
+import { resolveEndpoint } from "./endpoint.js";
 import { createApiModel } from "./model.js";
 
 /** A seat that is a model behind an HTTP API, asked from this process. */
 export function createApiBackend(seat: ApiSeat, options: BackendOptions): Backend {
-  const { key, problem } = endpointOf(seat, options.host.env);
+  const { key, problem } = resolveEndpoint(seat, options.host.env);
   const model = createApiModel(seat, options.host.env, options.maxOutputBytes);
 
   const open = (): Conversation =>

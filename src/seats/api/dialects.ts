@@ -3,10 +3,10 @@ import type { ApiSeat } from "../schemas/api.js";
 
 /** The ways in which servers stray from one protocol, undone for one reply. Only the server's word ends it. */
 export interface Dialect {
-  /** The events of a reply that was not streamed; none if it is no reply. */
-  eventsOf(document: unknown): unknown[];
+  /** The events of a reply that was not streamed; none if the document is not a reply. */
+  toEvents(document: unknown): unknown[];
   /** One event as the provider takes it. What is beyond repair stays as it is, and is refused there. */
-  mend(event: unknown): unknown[];
+  repair(event: unknown): unknown[];
   /** The events still owed when the stream ends, with the `[DONE]` mark or without. */
   closing(marked: boolean): unknown[];
 }
@@ -16,7 +16,7 @@ const refusal = z.object({
   error: z.union([z.looseObject({ message: z.string() }), z.string().transform((message) => ({ message }))]),
 });
 
-function refusalIn(document: unknown): unknown[] {
+function findRefusal(document: unknown): unknown[] {
   return refusal.safeParse(document).success ? [document] : [];
 }
 
@@ -34,14 +34,14 @@ const completion = z.looseObject({ choices: z.tuple([z.looseObject({ message: de
 function openAiDialect(): Dialect {
   let finished = false;
   return {
-    eventsOf(document) {
+    toEvents(document) {
       const reply = completion.safeParse(document).data;
-      if (!reply || reply.error) return refusalIn(document);
+      if (!reply || reply.error) return findRefusal(document);
       const { message, finish_reason } = reply.choices[0];
       const tool_calls = message.tool_calls?.map((call, index) => ({ ...call, index }));
       return [{ ...reply, choices: [{ delta: { ...message, tool_calls }, finish_reason: finish_reason || "stop" }] }];
     },
-    mend(event) {
+    repair(event) {
       const parsed = chunk.safeParse(event).data;
       if (!parsed || parsed.error) return [refusal.safeParse(event).data ?? event];
       // An empty reason is sent with every piece by some servers, and would pass for the end.
@@ -81,9 +81,9 @@ function anthropicDialect(): Dialect {
   let finished = false;
   const end = { type: "message_stop" };
   return {
-    eventsOf(document) {
+    toEvents(document) {
       const reply = wholeMessage.safeParse(document).data;
-      if (!reply) return refusalIn(document);
+      if (!reply) return findRefusal(document);
       const { id, model, content, stop_reason, usage } = reply;
       return [
         { type: "message_start", message: { id, model, usage } },
@@ -92,7 +92,7 @@ function anthropicDialect(): Dialect {
         end,
       ];
     },
-    mend(event) {
+    repair(event) {
       const error = refusal.safeParse(event).data?.error;
       // The provider reports an error that opens the stream as an HTTP 500, whatever it says.
       const opening = started ? [] : [{ type: "message_start", message: { usage: { input_tokens: 0 } } }];
@@ -119,6 +119,6 @@ function anthropicDialect(): Dialect {
   };
 }
 
-export function dialectOf({ api }: ApiSeat): Dialect {
+export function createDialect({ api }: ApiSeat): Dialect {
   return api === "openai" ? openAiDialect() : anthropicDialect();
 }

@@ -22,7 +22,7 @@ export function isLoopback({ hostname }: URL): boolean {
 }
 
 /** A vendor's key goes to an address of the seat's own only if the seat names its variable. */
-export function keyVariableOf(seat: ApiSeat): string | undefined {
+export function findKeyVariable(seat: ApiSeat): string | undefined {
   return seat.api_key_env ?? (seat.base_url ? undefined : VENDORS[seat.api].keyVariable);
 }
 
@@ -34,12 +34,12 @@ function keyProblem(variable: string, key: string | undefined): SeatError | unde
   return undefined;
 }
 
-export function endpointOf(seat: ApiSeat, env: Environment): Endpoint {
+export function resolveEndpoint(seat: ApiSeat, env: Environment): Endpoint {
   const { urlVariable, url: vendorUrl } = VENDORS[seat.api];
   const base = (seat.base_url ?? (env[urlVariable]?.trim() || vendorUrl)).replace(/\/+$/, "");
   // Anthropic's own clients take the address without the version, and users copy either form.
   const url = seat.api === "anthropic" && !base.endsWith("/v1") ? `${base}/v1` : base;
-  const keyVariable = keyVariableOf(seat);
+  const keyVariable = findKeyVariable(seat);
   const key = keyVariable && env[keyVariable]?.trim();
   const badUrl = apiSeatSchema.shape.base_url.safeParse(url).error?.issues[0]?.message;
   const problem = badUrl

@@ -18,8 +18,8 @@ const CONTEXT_EXCEEDED = /exceeds the available context size/i;
 
 const streamErrorSchema = z.object({ message: z.string(), type: z.string().nullish() });
 
-function causesOf(error: unknown): Error[] {
-  return error instanceof Error ? [error, ...causesOf(error.cause)] : [];
+function listCauses(error: unknown): Error[] {
+  return error instanceof Error ? [error, ...listCauses(error.cause)] : [];
 }
 
 function retryAfterMs(header: string | undefined): number | undefined {
@@ -28,7 +28,11 @@ function retryAfterMs(header: string | undefined): number | undefined {
   return Number.isNaN(milliseconds) ? undefined : Math.max(0, milliseconds);
 }
 
-function hintFor(code: SeatErrorCode, status: number | undefined, { keyVariable, url }: Endpoint): string | undefined {
+function chooseHint(
+  code: SeatErrorCode,
+  status: number | undefined,
+  { keyVariable, url }: Endpoint,
+): string | undefined {
   if (code === "not_logged_in") {
     return keyVariable ? `Check the key in ${keyVariable}.` : "Name the key's variable in the seat's api_key_env.";
   }
@@ -40,7 +44,7 @@ function hintFor(code: SeatErrorCode, status: number | undefined, { keyVariable,
   return undefined;
 }
 
-interface Reading {
+interface ErrorFacts {
   reason: string;
   /** Set where the kind of fault is certain; otherwise the wording decides. */
   code?: SeatErrorCode | undefined;
@@ -55,7 +59,7 @@ function codeOfRefusal(status: number, reason: string): SeatErrorCode | undefine
   return CODE_OF_STATUS[status] ?? (CONTEXT_EXCEEDED.test(reason) ? "prompt_too_large" : undefined);
 }
 
-function readRefusal({ message, responseBody, data }: APICallError, status: number): Reading {
+function readRefusal({ message, responseBody, data }: APICallError, status: number): ErrorFacts {
   const reason = `HTTP ${status}: ${data ? message : responseBody || message}`;
   const outOfCredit = /insufficient_quota|credit balance/i.test(responseBody ?? "");
   return {
@@ -66,12 +70,12 @@ function readRefusal({ message, responseBody, data }: APICallError, status: numb
   };
 }
 
-function read(error: unknown, { url }: Endpoint): Reading {
+function read(error: unknown, { url }: Endpoint): ErrorFacts {
   if (APICallError.isInstance(error) && error.statusCode !== undefined && error.statusCode >= 300) {
     return readRefusal(error, error.statusCode);
   }
-  const root = causesOf(error).at(-1);
-  if (root && causesOf(error).some((cause) => /^(fetch failed|terminated|Cannot connect)/.test(cause.message))) {
+  const root = listCauses(error).at(-1);
+  if (root && listCauses(error).some((cause) => /^(fetch failed|terminated|Cannot connect)/.test(cause.message))) {
     const reason = `The connection to ${new URL(url).host} failed: ${root.message || errnoOf(root)}`;
     return { reason, code: "network", transient: true };
   }
@@ -84,14 +88,14 @@ function read(error: unknown, { url }: Endpoint): Reading {
 }
 
 /** Any error of a provider, whether thrown or sent down its stream, in the terms of every other seat. */
-export function failureOf(error: unknown, endpoint: Endpoint): ModelFailure {
+export function toModelFailure(error: unknown, endpoint: Endpoint): ModelFailure {
   const { reason, code: certain, status, transient } = read(error, endpoint);
   // Some services quote the key that they reject.
   const safe = endpoint.key ? reason.replaceAll(endpoint.key, "[masked:key]") : reason;
   const { code: byWording, message } = failureFrom(safe, "provider_error").error;
   const code = certain ?? byWording;
   return {
-    error: seatError(code, message, hintFor(code, status, endpoint)),
+    error: seatError(code, message, chooseHint(code, status, endpoint)),
     transient,
     retryAfterMs: APICallError.isInstance(error) ? retryAfterMs(error.responseHeaders?.["retry-after"]) : undefined,
   };

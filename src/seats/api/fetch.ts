@@ -3,7 +3,7 @@ import { isLoopback } from "./endpoint.js";
 
 /**
  * Sends a request to a model service; abort `init.signal` when done with it. Redirects are not followed, since the
- * key would follow them. `onBytes` hears of each piece of the body before its reader does.
+ * key would follow them. `onBytes` is called with each piece of the body before its reader gets it.
  */
 export async function sendToService(
   url: string,

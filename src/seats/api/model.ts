@@ -4,12 +4,12 @@ import { grouped } from "../../base/text.js";
 import type { Emit, Model, ModelFailure, ModelReply, ModelRequest } from "../loop/model.js";
 import type { ApiSeat } from "../schemas/api.js";
 import { seatError } from "../seat-error.js";
-import { dialectOf } from "./dialects.js";
-import { type Endpoint, endpointOf } from "./endpoint.js";
-import { failureOf } from "./failure.js";
+import { createDialect } from "./dialects.js";
+import { type Endpoint, resolveEndpoint } from "./endpoint.js";
+import { toModelFailure } from "./failure.js";
 import { sendToService } from "./fetch.js";
 import { ReplyReader } from "./reply.js";
-import { callOptions, providerFor } from "./request.js";
+import { callOptions, createProvider } from "./request.js";
 import { inStrictForm } from "./stream.js";
 
 const DEFAULT_CONTEXT_TOKENS = { anthropic: 200_000, openai: 128_000 };
@@ -22,17 +22,17 @@ function lasting(code: SeatErrorCode, message: string, hint?: string): ModelFail
   return { error: seatError(code, message, hint), transient: false };
 }
 
-/** Why a stream that came to its end is no whole reply, if it is not. */
-function flawIn({ error, finish, reply }: ReplyReader, endpoint: Endpoint): ModelFailure | undefined {
+/** Why a stream that came to its end is not a whole reply, if so. */
+function findFlaw({ error, finish, reply }: ReplyReader, endpoint: Endpoint): ModelFailure | undefined {
   const unfinished =
     finish?.raw === undefined && (error === undefined || /without a finish reason/.test(String(error)));
   if (unfinished && reply.parts.length > 0)
-    return failureOf(new Error("terminated before the reply was complete"), endpoint);
+    return toModelFailure(new Error("terminated before the reply was complete"), endpoint);
   if (unfinished) {
     const hint = `Check that ${endpoint.url} is the right base_url for the seat's api.`;
     return lasting("unparseable", "The service's reply was not a stream of the model's output.", hint);
   }
-  if (error !== undefined) return failureOf(error, endpoint);
+  if (error !== undefined) return toModelFailure(error, endpoint);
   const early = `The service ended the reply early: ${finish?.raw}.`;
   if (finish?.unified === "content-filter") return lasting("provider_error", early, "Reword the request.");
   return finish?.unified === "error" || GAVE_UP.test(finish?.raw ?? "") ? lasting("provider_error", early) : undefined;
@@ -40,7 +40,7 @@ function flawIn({ error, finish, reply }: ReplyReader, endpoint: Endpoint): Mode
 
 /** A seat's model, through the provider for its protocol. Each reply may hold `maxBytes` of content. */
 export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number): Model {
-  const endpoint = endpointOf(seat, env);
+  const endpoint = resolveEndpoint(seat, env);
 
   async function ask(request: ModelRequest, signal: AbortSignal, emit: Emit): Promise<ModelReply> {
     const reader = new ReplyReader(seat.price, emit);
@@ -54,12 +54,12 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
         if (overflowed()) throw new Error("The reply is too long.");
         bytes.pending += count;
       });
-      return inStrictForm(response, dialectOf(seat));
+      return inStrictForm(response, createDialect(seat));
     };
 
     let failure: ModelFailure | undefined;
     try {
-      const provider = await providerFor(seat, endpoint, send);
+      const provider = await createProvider(seat, endpoint, send);
       const abortSignal = AbortSignal.any([signal, connection.signal]);
       const { stream } = await provider.doStream({ ...callOptions(seat, request), abortSignal });
       for await (const piece of stream) {
@@ -69,9 +69,9 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
         reader.accept(piece);
         if (piece.type === "finish") break;
       }
-      failure = flawIn(reader, endpoint);
+      failure = findFlaw(reader, endpoint);
     } catch (error) {
-      failure = failureOf(error, endpoint);
+      failure = toModelFailure(error, endpoint);
     } finally {
       connection.abort();
     }

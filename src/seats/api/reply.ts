@@ -1,15 +1,15 @@
 import type { LanguageModelV3StreamPart, LanguageModelV3Usage, SharedV3ProviderMetadata } from "@ai-sdk/provider";
-import { type Emit, echoSchema, type ModelReply, type Part } from "../loop/model.js";
+import { type Emit, echoSchema, type MessagePart, type ModelReply } from "../loop/model.js";
 import type { ApiSeat } from "../schemas/api.js";
 
-type Prose = Extract<Part, { text: string }>;
+type Prose = Extract<MessagePart, { text: string }>;
 
-function echoOf(metadata: SharedV3ProviderMetadata | undefined): Part["echo"] {
+function readEcho(metadata: SharedV3ProviderMetadata | undefined): MessagePart["echo"] {
   return echoSchema.safeParse(metadata).data;
 }
 
 /** Arguments that are no JSON stay text, which the tool then refuses in words that the model can act on. */
-function argumentsOf(json: string): unknown {
+function parseArguments(json: string): unknown {
   try {
     return JSON.parse(json.trim() || "{}");
   } catch {
@@ -17,7 +17,7 @@ function argumentsOf(json: string): unknown {
   }
 }
 
-function accountOf(tokens: LanguageModelV3Usage, price: ApiSeat["price"]): Pick<ModelReply, "usage" | "costUsd"> {
+function countSpending(tokens: LanguageModelV3Usage, price: ApiSeat["price"]): Pick<ModelReply, "usage" | "costUsd"> {
   const { total: input = 0, cacheRead = 0, cacheWrite = 0 } = tokens.inputTokens;
   const { total: output = 0, reasoning = 0 } = tokens.outputTokens;
   if (input + output === 0) return {};
@@ -43,7 +43,7 @@ export class ReplyReader {
   /** The first error in the stream. Reading goes on, as usage may follow. */
   error: unknown;
   private readonly facts: Omit<ModelReply, "parts" | "cut"> = {};
-  private readonly parts: Part[] = [];
+  private readonly parts: MessagePart[] = [];
   private readonly open = new Map<string, Prose>();
 
   constructor(
@@ -70,7 +70,13 @@ export class ReplyReader {
         break;
       case "tool-call": {
         const { toolCallId: id, toolName: name, input, providerMetadata } = piece;
-        this.parts.push({ type: "tool_call", id, name, input: argumentsOf(input), echo: echoOf(providerMetadata) });
+        this.parts.push({
+          type: "tool_call",
+          id,
+          name,
+          input: parseArguments(input),
+          echo: readEcho(providerMetadata),
+        });
         break;
       }
       case "response-metadata":
@@ -78,7 +84,7 @@ export class ReplyReader {
         break;
       case "finish":
         this.finish = piece.finishReason;
-        Object.assign(this.facts, accountOf(piece.usage, this.price));
+        Object.assign(this.facts, countSpending(piece.usage, this.price));
         break;
       case "error":
         this.error ??= piece.error;
@@ -94,7 +100,7 @@ export class ReplyReader {
       this.parts.push(part);
     }
     part.text += text;
-    if (metadata) part.echo = echoOf(metadata);
+    if (metadata) part.echo = readEcho(metadata);
     if (text) this.emit({ type, text });
   }
 }

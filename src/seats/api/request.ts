@@ -10,7 +10,7 @@ const TAKES_EFFORT = /claude-[a-z]+-(4[.-][6-9]\b|[5-9])/;
 /** The Messages protocol needs a limit, and the provider knows only those of Claude's models. */
 const FOREIGN_MODEL_OUTPUT_TOKENS = 8192;
 
-export async function providerFor(
+export async function createProvider(
   seat: ApiSeat,
   endpoint: Endpoint,
   fetch: typeof globalThis.fetch,
@@ -34,7 +34,7 @@ export async function providerFor(
   }).chatModel(seat.model);
 }
 
-/** Services refuse a history in which a call's arguments are no object, even if their own model wrote them. */
+/** Services refuse a history in which a call's arguments are not an object, even if their own model wrote them. */
 function sendable(input: unknown): unknown {
   return typeof input === "object" && input !== null && !Array.isArray(input) ? input : {};
 }

@@ -3,9 +3,9 @@ import type { Dialect } from "./dialects.js";
 
 const END_MARK = "[DONE]";
 
-type Output = TransformStreamDefaultController<string>;
+type StreamOutput = TransformStreamDefaultController<string>;
 
-function jsonOf(text: string): unknown {
+function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -13,7 +13,7 @@ function jsonOf(text: string): unknown {
   }
 }
 
-function send(events: unknown[], output: Output): void {
+function send(events: unknown[], output: StreamOutput): void {
   for (const event of events) output.enqueue(`data: ${JSON.stringify(event)}\n\n`);
 }
 
@@ -41,14 +41,16 @@ export function inStrictForm(response: Response, dialect: Dialect): Response {
           return;
         }
         // What is no JSON goes on for the provider to refuse, since it may have been part of the answer.
-        send(dialect.mend(jsonOf(data) ?? data), output);
+        send(dialect.repair(parseJson(data) ?? data), output);
       }
     },
     flush(output): void {
       parser.feed("\n\n");
       // A last event that is no JSON was cut short, and that shows as a reply without an end.
-      const events = document ? dialect.eventsOf(jsonOf(document)) : arrived.flatMap((data) => jsonOf(data) ?? []);
-      send(events.flatMap(dialect.mend), output);
+      const events = document
+        ? dialect.toEvents(parseJson(document))
+        : arrived.flatMap((data) => parseJson(data) ?? []);
+      send(events.flatMap(dialect.repair), output);
       send(dialect.closing(arrived.includes(END_MARK)), output);
     },
   });

@@ -60,18 +60,18 @@ export class CliConversation implements Conversation {
       const early = this.takeEarly();
       const started = unprepared ?? early ?? this.program.start(found, prompt);
       if ("error" in started) return started;
-      const outcome = await started.process.ask(started.inputFor(prompt), signal, onEvent);
+      const outcome = await started.process.ask(started.buildInput(prompt), signal, onEvent);
       this.retire(started);
       if (outcome.type === "completed")
         return adjustments.length > 0 ? { ...outcome, warnings: [...adjustments] } : outcome;
       // Only a program that stopped before it could call a model is ever started again.
       const stoppedShort = outcome.error.code === "exit_failure" && !started.process.begun;
-      if (!stoppedShort || !(early || (await this.program.adaptTo(outcome, signal)))) return this.explained(outcome);
+      if (!stoppedShort || !(early || (await this.program.adaptTo(outcome, signal)))) return this.addHint(outcome);
     }
     return failed("cancelled", "It was stopped.");
   }
 
-  private explained(failure: Failed): Failed {
+  private addHint(failure: Failed): Failed {
     const { code, message } = failure.error;
     const { executable } = this.program.seat;
     const option = code === "exit_failure" ? findRejectedOption(message) : undefined;

@@ -3,14 +3,14 @@ import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
 import type { Failed } from "../events.js";
 import { fill } from "../launch/template.js";
-import { reasonIn } from "../parsing/failure.js";
+import { findReason } from "../parsing/failure.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
 import { probe } from "./probe.js";
 
 const listSchema = z.array(z.object({ name: z.string() }));
 
-function namesIn(stdout: string): string[] | undefined {
+function parseNames(stdout: string): string[] | undefined {
   try {
     return listSchema.parse(JSON.parse(stdout.slice(stdout.search(/^\[(?=\s*[{\]])/m)))).map(({ name }) => name);
   } catch {
@@ -18,7 +18,7 @@ function namesIn(stdout: string): string[] | undefined {
   }
 }
 
-function argumentsFor(names: string[], args: string[], entry: string | undefined): string[] {
+function buildArgs(names: string[], args: string[], entry: string | undefined): string[] {
   const forName = (template: string, name: string): string => fill(template, { name, name_json: JSON.stringify(name) });
   if (entry === undefined) return names.flatMap((name) => args.map((arg) => forName(arg, name)));
   // Codex splits a key at every dot, so a name that has one fits only in a table, and of several tables it keeps the last.
@@ -27,7 +27,7 @@ function argumentsFor(names: string[], args: string[], entry: string | undefined
 }
 
 /** The arguments that switch off each thing that the program lists. Without the list, the seat must not run. */
-export async function perNameArguments(
+export async function listPerNameArgs(
   seat: CliSeat,
   program: Program,
   host: Host,
@@ -37,13 +37,13 @@ export async function perNameArguments(
   if (!seat.per_name) return [];
   const { list_args, args, entry } = seat.per_name;
   const { ok, stdout, stderr } = await probe(seat, program, list_args, host, signal, cwd);
-  const names = ok ? namesIn(stdout) : undefined;
-  if (names) return argumentsFor(names, args, entry);
+  const names = ok ? parseNames(stdout) : undefined;
+  if (names) return buildArgs(names, args, entry);
   // stdout is left out of the message: Codex lists its servers with their secrets.
   const command = [seat.executable, ...list_args].join(" ");
   return failed(
     "exit_failure",
-    `It cannot be started, because "${command}" did not list what must be switched off: ${reasonIn(stderr, "") ?? "it gave no reason"}`,
+    `It cannot be started, because "${command}" did not list what must be switched off: ${findReason(stderr, "") ?? "it gave no reason"}`,
     `Run "${command}" and fix what it reports.`,
   );
 }

@@ -28,6 +28,9 @@ export async function probe(
   }
 }
 
-export function variantFor(seat: CliSeat, versionOutput: string): NonNullable<CliSeat["variants"]>[number] | undefined {
+export function findVariant(
+  seat: CliSeat,
+  versionOutput: string,
+): NonNullable<CliSeat["variants"]>[number] | undefined {
   return seat.variants?.find((variant) => new RegExp(variant.when_version, "m").test(versionOutput));
 }

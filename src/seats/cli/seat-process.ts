@@ -4,7 +4,7 @@ import { createJsonLines, type JsonLines } from "../../process/json-lines.js";
 import { collectOutput, DRAIN_MS, type Output, whenAborted, within } from "../../process/output.js";
 import type { Exit, Launch } from "../../process/supervise.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
-import { classify, describeExit, reasonIn, withPartial } from "../parsing/failure.js";
+import { classify, describeExit, findReason, withPartial } from "../parsing/failure.js";
 import type { Parser } from "../parsing/parser.js";
 import type { OutputFormat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
@@ -96,7 +96,7 @@ export class SeatProcess {
     this.lines.end();
     const raw = this.output.text();
     // A program that waits for a login in the browser says so only on stderr.
-    const complaint = ending === "aborted" ? reasonIn(raw.stderr, "") : undefined;
+    const complaint = ending === "aborted" ? findReason(raw.stderr, "") : undefined;
     if (complaint && classify(complaint, "timeout") !== "timeout")
       onEvent({ type: "notice", message: clip(complaint, 300) });
     this.result = { ...this.outcome(ending, raw), ...(this.stray.length > 0 && { diagnostics: [...this.stray] }), raw };
@@ -109,7 +109,7 @@ export class SeatProcess {
       this.result && this.parser.ending() === "final" ? await within(DRAIN_MS, this.output.drained) : undefined;
     await this.child.stop();
     if (this.result?.type !== "completed" || !exit || exit.code === 0) return undefined;
-    const reason = reasonIn(this.output.text().stderr, "");
+    const reason = findReason(this.output.text().stderr, "");
     return `It answered, and then ${describeExit(exit)}${reason ? `: ${clip(reason, 300)}` : "."}`;
   }
 

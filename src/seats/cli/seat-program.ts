@@ -9,15 +9,15 @@ import { findRejectedOption } from "../launch/rejected-option.js";
 import { fill } from "../launch/template.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
-import { perNameArguments } from "./per-name.js";
-import { probe, variantFor } from "./probe.js";
+import { listPerNameArgs } from "./per-name.js";
+import { findVariant, probe } from "./probe.js";
 import { SeatProcess } from "./seat-process.js";
 
 export interface Started {
   process: SeatProcess;
   folder: TempFolder;
   /** What to write to the program's stdin for a prompt. */
-  inputFor(prompt: string): string | undefined;
+  buildInput(prompt: string): string | undefined;
 }
 
 /** A seat's installed program, and what its calls have taught us about how to start it. */
@@ -41,7 +41,7 @@ export class SeatProgram {
   /** Must succeed once before the program is started. */
   async prepare(signal: AbortSignal): Promise<Failed | undefined> {
     if (this.launchOptions.perNameArgs || !this.found) return undefined;
-    const perNameArgs = await perNameArguments(this.seat, this.found, this.options.host, signal);
+    const perNameArgs = await listPerNameArgs(this.seat, this.found, this.options.host, signal);
     if (!Array.isArray(perNameArgs)) return perNameArgs;
     this.launchOptions = { ...this.launchOptions, perNameArgs };
     return undefined;
@@ -70,7 +70,7 @@ export class SeatProgram {
     const started = this.launch(program, { ...this.launchOptions, route: "early_start" });
     return {
       ...started,
-      inputFor: (prompt) => fill(early.stdin ?? "{prompt}", { prompt, prompt_json: JSON.stringify(prompt) }),
+      buildInput: (prompt) => fill(early.stdin ?? "{prompt}", { prompt, prompt_json: JSON.stringify(prompt) }),
     };
   }
 
@@ -86,7 +86,7 @@ export class SeatProgram {
     if (!this.seat.variants || this.versionAsked || !this.found) return false;
     this.versionAsked = true;
     const { stdout } = await probe(this.seat, this.found, ["--version"], this.options.host, signal);
-    const variant = variantFor(this.seat, stdout);
+    const variant = findVariant(this.seat, stdout);
     if (!variant) return false;
     this.launchOptions = { ...this.launchOptions, variant };
     if (this.launchOptions.access === "read" && this.seat.workspace && variant.args) {
@@ -109,7 +109,7 @@ export class SeatProgram {
       const launch = buildLaunch(this.seat, { ...options, dir: folder.path });
       const command = prepareLaunch(program, launch, folder.path);
       const process = new SeatProcess(command, this.seat.output_format, maxOutputBytes);
-      return { process, folder, inputFor: () => launch.input };
+      return { process, folder, buildInput: () => launch.input };
     } catch (error) {
       folder.remove();
       throw error;

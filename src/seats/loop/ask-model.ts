@@ -3,7 +3,7 @@ import { duration } from "../../base/text.js";
 import { checkPromptWasRead } from "./cut-prompt.js";
 import { haltIfAborted } from "./halt.js";
 import type { Emit, ModelReply, ModelRequest } from "./model.js";
-import type { Session } from "./session.js";
+import type { LoopSession } from "./session.js";
 
 const FIRST_WAIT_MS = 1000;
 /** A service that asks for a longer wait is out of quota, which the user should hear at once. */
@@ -15,7 +15,7 @@ function backoffMs(retries: number): number {
 }
 
 /** One metered model call, repeated after a transient failure as often as the session allows. */
-export async function askModel(session: Session, request: ModelRequest, emit: Emit): Promise<ModelReply> {
+export async function askModel(session: LoopSession, request: ModelRequest, emit: Emit): Promise<ModelReply> {
   const { model, meter, signal, maxRetries } = session;
   haltIfAborted(signal);
   meter.beginTurn();

@@ -8,7 +8,7 @@ export function estimateTokens(value: unknown): number {
   return Math.ceil(Buffer.byteLength(JSON.stringify(value)) / BYTES_PER_TOKEN);
 }
 
-/** A conversation's messages. `save` hears of every change, so that a crash loses nothing. */
+/** A conversation's messages. `save` is called on every change, so that a crash loses nothing. */
 export class History {
   private measured: { messages: number; tokens: number } | undefined;
 

@@ -5,11 +5,11 @@ import { askModel } from "./ask-model.js";
 import { compact, isNearlyFull } from "./compaction.js";
 import { Halt, interrupted } from "./halt.js";
 import type { History } from "./history.js";
-import { callsIn, type ModelReply, type Part, textIn } from "./model.js";
-import type { Session } from "./session.js";
+import { joinText, listCalls, type MessagePart, type ModelReply } from "./model.js";
+import type { LoopSession } from "./session.js";
 import { runToolCalls, unfinishedResult } from "./tool-calls.js";
 
-export interface Ending {
+export interface LoopEnd {
   event: TerminalEvent;
   reason: StopReason;
 }
@@ -21,7 +21,7 @@ interface Draft {
   text: string;
 }
 
-async function nextReply(session: Session, history: History, task: string): Promise<ModelReply> {
+async function nextReply(session: LoopSession, history: History, task: string): Promise<ModelReply> {
   const { system, tools, meter, lastCall } = session;
   const ask = (): Promise<ModelReply> => askModel(session, { system, tools, messages: history.messages }, session.emit);
   // A summary takes a turn of its own, and is no use without one after it.
@@ -33,8 +33,8 @@ async function nextReply(session: Session, history: History, task: string): Prom
   return reply.failure?.error.code === "prompt_too_large" && !full && (await makeRoom()) ? ask() : reply;
 }
 
-async function useTools(session: Session, history: History, parts: Part[]): Promise<void> {
-  const calls = callsIn(parts);
+async function useTools(session: LoopSession, history: History, parts: MessagePart[]): Promise<void> {
+  const calls = listCalls(parts);
   const results = calls.map(unfinishedResult);
   history.add({ role: "assistant", parts }, { role: "tool", results });
   await runToolCalls(session, calls, (index, result) => {
@@ -45,7 +45,7 @@ async function useTools(session: Session, history: History, parts: Part[]): Prom
 
 /** Asks the model and runs its tools until it answers. Throws Halt for every other ending. */
 export async function converse(
-  session: Session,
+  session: LoopSession,
   history: History,
   task: string,
   draft: Draft = { text: "" },
@@ -54,13 +54,13 @@ export async function converse(
   let continuations = 0;
   for (;;) {
     const { parts, cut, failure, usage } = await nextReply(session, history, task);
-    const text = textIn(parts);
+    const text = joinText(parts);
     draft.text = continuations > 0 ? draft.text + text : text;
     if (failure) throw new Halt("error", failure.error);
     history.measure(usage);
 
     // The last call of a reply that was cut may lack arguments, so none of its calls is run.
-    if (!cut && callsIn(parts).length > 0) {
+    if (!cut && listCalls(parts).length > 0) {
       continuations = 0;
       await useTools(session, history, parts);
       continue;
@@ -84,7 +84,7 @@ export async function converse(
   }
 }
 
-async function admit({ fire }: Session, history: History, prompt: string): Promise<void> {
+async function admit({ fire }: LoopSession, history: History, prompt: string): Promise<void> {
   const reason =
     (await fire("SessionStart", { resumed: history.messages.length > 0 })) ??
     (await fire("UserPromptSubmit", { prompt }));
@@ -96,7 +96,7 @@ async function admit({ fire }: Session, history: History, prompt: string): Promi
 }
 
 /** One whole run. Its failures are data. */
-export async function runLoop(session: Session, history: History, prompt: string): Promise<Ending> {
+export async function runLoop(session: LoopSession, history: History, prompt: string): Promise<LoopEnd> {
   const draft = { text: "" };
   try {
     await admit(session, history, prompt);

@@ -14,7 +14,7 @@ function addUsage(total: Usage | undefined, next: Usage): Usage {
   };
 }
 
-/** Counts a run's model calls and their cost. Sub-agents share their parent's, so they are no way round a limit. */
+/** Counts a run's model calls and their cost. Sub-agents share their parent's, so they cannot get round a limit. */
 export class Meter {
   readonly facts: TurnFacts = {};
   private turns = 0;

@@ -17,7 +17,7 @@ const partSchema = z.union([
   z.object({ type: z.enum(["text", "reasoning"]), text: z.string(), echo: echoSchema }),
   toolCallSchema,
 ]);
-export type Part = z.infer<typeof partSchema>;
+export type MessagePart = z.infer<typeof partSchema>;
 
 const toolResultSchema = z.object({ id: z.string(), name: z.string(), output: z.string(), is_error: z.boolean() });
 export type ToolResult = z.infer<typeof toolResultSchema>;
@@ -53,7 +53,7 @@ export interface ModelFailure {
 
 export interface ModelReply {
   /** After a failure, what had arrived. */
-  parts: Part[];
+  parts: MessagePart[];
   /** The token limit ended the reply. */
   cut: boolean;
   model?: string | undefined;
@@ -68,10 +68,10 @@ export interface Model {
   ask(request: ModelRequest, signal: AbortSignal, emit: Emit): Promise<ModelReply>;
 }
 
-export function textIn(parts: readonly Part[]): string {
+export function joinText(parts: readonly MessagePart[]): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
 }
 
-export function callsIn(parts: readonly Part[]): ToolCall[] {
+export function listCalls(parts: readonly MessagePart[]): ToolCall[] {
   return parts.filter((part) => part.type === "tool_call");
 }

@@ -6,7 +6,7 @@ import type { Emit, Model } from "./model.js";
 import type { Tool } from "./tool.js";
 
 /** All that one run of the loop works with. A sub-agent gets a copy with other instructions and tools. */
-export interface Session {
+export interface LoopSession {
   model: Model;
   system: string;
   tools: readonly Tool[];

@@ -5,18 +5,18 @@ import type { ToolUse } from "../agent-hooks.js";
 import { Halt, haltIfAborted } from "./halt.js";
 import { askGuard } from "./hooks.js";
 import type { ToolCall, ToolResult } from "./model.js";
-import type { Session } from "./session.js";
+import type { LoopSession } from "./session.js";
 import { type Tool, withoutMiddle } from "./tool.js";
 
 const PARALLEL_READS = 10;
 
-type Outcome = Pick<ToolResult, "output" | "is_error">;
+type ToolOutcome = Pick<ToolResult, "output" | "is_error">;
 
-function toolFor({ tools }: Session, call: ToolCall): Tool | undefined {
+function findTool({ tools }: LoopSession, call: ToolCall): Tool | undefined {
   return tools.find((tool) => tool.name === call.name);
 }
 
-async function objectionTo(use: ToolUse, { fire, canUseTool, signal }: Session): Promise<string | undefined> {
+async function objectionTo(use: ToolUse, { fire, canUseTool, signal }: LoopSession): Promise<string | undefined> {
   const blocked = await fire("PreToolUse", use);
   if (blocked !== undefined || (use.read_only && !canUseTool)) return blocked;
   const refused = await fire("PermissionRequest", use);
@@ -26,7 +26,7 @@ async function objectionTo(use: ToolUse, { fire, canUseTool, signal }: Session):
   return answer || "The user did not allow this call.";
 }
 
-async function attempt(tool: Tool, call: ToolCall, { signal, emit }: Session): Promise<Outcome> {
+async function attempt(tool: Tool, call: ToolCall, { signal, emit }: LoopSession): Promise<ToolOutcome> {
   haltIfAborted(signal);
   try {
     return { output: await tool.run(call.input, { callId: call.id, signal, emit }), is_error: false };
@@ -37,11 +37,11 @@ async function attempt(tool: Tool, call: ToolCall, { signal, emit }: Session): P
   }
 }
 
-async function outcomeOf(call: ToolCall, session: Session): Promise<Outcome> {
+async function runCall(call: ToolCall, session: LoopSession): Promise<ToolOutcome> {
   const { fire, subagent } = session;
-  const tool = toolFor(session, call);
+  const tool = findTool(session, call);
   const use = { call_id: call.id, tool: call.name, input: call.input, read_only: tool?.readOnly ?? false, subagent };
-  const refuse = async (reason: string): Promise<Outcome> => {
+  const refuse = async (reason: string): Promise<ToolOutcome> => {
     await fire("PermissionDenied", { ...use, reason });
     return { output: reason, is_error: true };
   };
@@ -62,8 +62,8 @@ async function outcomeOf(call: ToolCall, session: Session): Promise<Outcome> {
 }
 
 /** Neighbouring reads form one batch; anything else stands alone, so that a read sees the writes before it. */
-function batchesOf(calls: readonly ToolCall[], session: Session): ToolCall[][] {
-  const reads = (call: ToolCall | undefined): boolean => Boolean(call && toolFor(session, call)?.readOnly);
+function splitIntoBatches(calls: readonly ToolCall[], session: LoopSession): ToolCall[][] {
+  const reads = (call: ToolCall | undefined): boolean => Boolean(call && findTool(session, call)?.readOnly);
   const batches: ToolCall[][] = [];
   for (const call of calls) {
     const last = batches.at(-1);
@@ -80,18 +80,18 @@ export function unfinishedResult({ id, name }: ToolCall): ToolResult {
 
 /** Runs a reply's calls, and hands over each result as it comes. */
 export async function runToolCalls(
-  session: Session,
+  session: LoopSession,
   calls: readonly ToolCall[],
   onResult: (index: number, result: ToolResult) => void,
 ): Promise<void> {
   const runOne = async (call: ToolCall): Promise<void> => {
     session.emit({ type: "tool_call", call_id: call.id, name: call.name, input: call.input });
-    const outcome = await outcomeOf(call, session);
+    const outcome = await runCall(call, session);
     onResult(calls.indexOf(call), { id: call.id, name: call.name, ...outcome });
     session.emit({ type: "tool_result", call_id: call.id, ...outcome });
   };
   const limit = pLimit(PARALLEL_READS);
-  for (const batch of batchesOf(calls, session)) {
+  for (const batch of splitIntoBatches(calls, session)) {
     // All must settle before a Halt goes on, or a tool would outlive its run.
     const settled = await Promise.allSettled(batch.map((call) => limit(runOne, call)));
     const rejected = settled.find((entry) => entry.status === "rejected");

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { clip, grouped } from "../../base/text.js";
 import type { ToolOffer } from "./model.js";
-import type { Session } from "./session.js";
+import type { LoopSession } from "./session.js";
 
-export interface ToolContext extends Pick<Session, "signal" | "emit"> {
+export interface ToolContext extends Pick<LoopSession, "signal" | "emit"> {
   callId: string;
 }
 

@@ -9,7 +9,7 @@ export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
 const FEW_EVENTS = { jitless: true };
 
 /** The event, if `value` is one. Others are passed over by their `key` alone: zod's errors are costly in a flood. */
-export function eventIn<Schema extends z.ZodType>(
+export function parseEvent<Schema extends z.ZodType>(
   value: unknown,
   schema: Schema,
   key: string,
@@ -44,7 +44,7 @@ export const blocksSchema = z
   )
   .catch([]);
 
-export function textOf(content: unknown): string {
+export function extractText(content: unknown): string {
   return blocksSchema
     .parse(content, FEW_EVENTS)
     .map((block) => (block.type === "text" ? (block.text ?? "") : ""))

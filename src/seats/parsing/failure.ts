@@ -75,7 +75,7 @@ function tellingLines(text: string): string[] {
 const STATES_AN_ERROR = /^\W*(?:\w*error|fatal|unknown (?:argument|option))\b/i;
 
 /** The line that says why a program failed, among its warnings, stack frames and usage text. */
-export function reasonIn(stderr: string, stdout: string): string | undefined {
+export function findReason(stderr: string, stdout: string): string | undefined {
   const streams = [tellingLines(stderr), tellingLines(stdout)];
   const hasCause = (line: string): boolean => classify(line, "exit_failure") !== "exit_failure";
   const stated = streams.flat().filter((line) => STATES_AN_ERROR.test(line));
@@ -97,7 +97,7 @@ export function exitedBadly({ code }: ProgramEnd): boolean {
 
 /** The failure of a program that ended without its format's result. `reported` is its last error event, if any. */
 export function unfinished(end: ProgramEnd, format: string, reported?: string): Failed {
-  const reason = reported ?? reasonIn(end.stderr, end.stray.join("\n"));
+  const reason = reported ?? findReason(end.stderr, end.stray.join("\n"));
   const cause = reason === undefined ? undefined : failureFrom(reason, "exit_failure");
   if (cause && cause.error.code !== "exit_failure") return cause;
   const detail = cause ? `: ${cause.error.message}` : ".";

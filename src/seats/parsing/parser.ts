@@ -6,7 +6,7 @@ export interface ProgramEnd {
   signal?: string | null | undefined;
   stdout: string;
   stderr: string;
-  /** The lines of stdout that were no JSON record. */
+  /** The lines of stdout that were not JSON records. */
   stray: string[];
 }
 

@@ -1,19 +1,19 @@
 import type { PermissionOption, RequestPermissionRequest, RequestPermissionResponse } from "@agentclientprotocol/sdk";
 import * as z from "zod";
 import type { Reply } from "../backend.js";
-import { textIn } from "./acp-turn.js";
+import { extractCallText } from "./acp-turn.js";
 import type { AgentRequest } from "./driver.js";
 
 const QUESTION_ID = "1";
 
 /** The protocol has no questions, so agents offer each possible answer as another way to allow a tool call. */
-function choicesIn({ options }: RequestPermissionRequest): PermissionOption[] {
+function listChoices({ options }: RequestPermissionRequest): PermissionOption[] {
   return options.filter(({ kind }) => kind === "allow_once");
 }
 
 /** Agents shorten or omit what a call will do, so its command and its files are added where the title lacks them. */
-function summaryOf({ toolCall }: RequestPermissionRequest, input: unknown): string {
-  const said = [toolCall.title, textIn(toolCall)].filter(Boolean).join(": ") || "Use a tool";
+function summarise({ toolCall }: RequestPermissionRequest, input: unknown): string {
+  const said = [toolCall.title, extractCallText(toolCall)].filter(Boolean).join(": ") || "Use a tool";
   const command = z.object({ command: z.string() }).safeParse(input).data?.command;
   const edited = (toolCall.content ?? []).flatMap((part) => (part.type === "diff" ? [part] : []));
   const paths = [...edited, ...(toolCall.locations ?? [])].map(({ path }) => path);
@@ -22,8 +22,8 @@ function summaryOf({ toolCall }: RequestPermissionRequest, input: unknown): stri
 
 export function readPermissionRequest(params: RequestPermissionRequest, knownInput: unknown): AgentRequest {
   const rawInput = params.toolCall.rawInput ?? knownInput;
-  const summary = summaryOf(params, rawInput);
-  const options = choicesIn(params).map(({ name }) => name);
+  const summary = summarise(params, rawInput);
+  const options = listChoices(params).map(({ name }) => name);
   const questions = options.length > 1 ? [{ id: QUESTION_ID, question: summary, options, closed: true }] : undefined;
   return {
     method: "session/request_permission",
@@ -35,7 +35,7 @@ export function readPermissionRequest(params: RequestPermissionRequest, knownInp
 
 /** An `always` option is never picked: the user answered this one request. */
 export function permissionResponse(params: RequestPermissionRequest, reply: Reply): RequestPermissionResponse {
-  const choices = choicesIn(params);
+  const choices = listChoices(params);
   const picked =
     "answers" in reply
       ? choices.find(({ name }) => name === reply.answers[QUESTION_ID]?.[0])

@@ -3,19 +3,19 @@ import type { ProgressEvent, TerminalEvent } from "../events.js";
 import { answered } from "../parsing/failure.js";
 import { failed } from "../seat-error.js";
 
-export function textIn({ content }: Pick<ToolCallUpdate, "content">): string {
+export function extractCallText({ content }: Pick<ToolCallUpdate, "content">): string {
   return (content ?? [])
     .flatMap((part) => (part.type === "content" && part.content.type === "text" ? [part.content.text] : []))
     .join("\n");
 }
 
-function outcomeOf(call: ToolCallUpdate): ProgressEvent[] {
+function translateResult(call: ToolCallUpdate): ProgressEvent[] {
   if (call.status !== "completed" && call.status !== "failed") return [];
   const is_error = call.status === "failed";
   const changes = (is_error ? [] : (call.content ?? [])).flatMap((part): ProgressEvent[] =>
     part.type === "diff" ? [{ type: "file_change", path: part.path, kind: part.oldText ? "update" : "add" }] : [],
   );
-  return [{ type: "tool_result", call_id: call.toolCallId, output: textIn(call), is_error }, ...changes];
+  return [{ type: "tool_result", call_id: call.toolCallId, output: extractCallText(call), is_error }, ...changes];
 }
 
 /** Reads the updates of one ACP prompt. */
@@ -42,10 +42,10 @@ export class AcpTurn {
       case "tool_call": {
         this.reply = "";
         const { toolCallId: call_id, title: name, rawInput: input = {} } = update;
-        return [{ type: "tool_call", call_id, name, input }, ...outcomeOf(update)];
+        return [{ type: "tool_call", call_id, name, input }, ...translateResult(update)];
       }
       case "tool_call_update":
-        return outcomeOf(update);
+        return translateResult(update);
       default:
         return [];
     }

@@ -46,7 +46,7 @@ function streamOver(link: Link): acp.Stream {
 }
 
 /** "Internal error" is often all that the message says; the reason is in the data. */
-function failureOf({ code, message, data }: acp.RequestError): Failed {
+function toFailure({ code, message, data }: acp.RequestError): Failed {
   const failure = failureFrom(data ? `${message}: ${JSON.stringify(data)}` : message, "provider_error");
   return code === LOGIN_REQUIRED ? failed("not_logged_in", failure.error.message) : failure;
 }
@@ -135,7 +135,7 @@ class AcpSession implements Session {
         usage: spent && { input_tokens: spent.inputTokens, output_tokens: spent.outputTokens },
       };
     } catch (error) {
-      if (error instanceof acp.RequestError) return failureOf(error);
+      if (error instanceof acp.RequestError) return toFailure(error);
       throw error;
     } finally {
       this.turn = undefined;
@@ -203,6 +203,6 @@ export async function openAcp(link: Link, options: SessionOptions, quirks: AcpQu
   try {
     return await new AcpSession(link, options, quirks).open();
   } catch (error) {
-    throw error instanceof acp.RequestError ? new SessionError(failureOf(error)) : error;
+    throw error instanceof acp.RequestError ? new SessionError(toFailure(error)) : error;
   }
 }

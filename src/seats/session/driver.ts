@@ -2,7 +2,7 @@ import type { Host } from "../../base/host.js";
 import type { Reply } from "../backend.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
 import type { SessionTraits } from "../vendors/vendor.js";
-import type { FullSettings, Question } from "./thread.js";
+import type { AgentQuestion, FullSettings } from "./thread.js";
 
 /** Carries JSON messages to and from a program. */
 export interface Link {
@@ -19,7 +19,7 @@ export interface AgentRequest {
   method: string;
   params: unknown;
   /** Present for a question; an approval has none. */
-  questions?: Question[] | undefined;
+  questions?: AgentQuestion[] | undefined;
 }
 
 export interface Listener {

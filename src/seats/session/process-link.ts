@@ -4,7 +4,7 @@ import { createJsonLines } from "../../process/json-lines.js";
 import { DRAIN_MS, within } from "../../process/output.js";
 import type { Exit, Launch } from "../../process/supervise.js";
 import type { Failed } from "../events.js";
-import { describeExit, failureFrom, reasonIn } from "../parsing/failure.js";
+import { describeExit, failureFrom, findReason } from "../parsing/failure.js";
 import { failed } from "../seat-error.js";
 import type { Link } from "./driver.js";
 
@@ -16,13 +16,13 @@ export interface ProcessLink extends Link {
   noise(): string;
 }
 
-function failureOf(command: string, exit: Exit, noise: string): Failed {
+function explainExit(command: string, exit: Exit, noise: string): Failed {
   if (exit.spawnError) {
     const code = exit.spawnError === "ENOENT" ? "not_installed" : "exit_failure";
     return failed(code, `${command} could not be started (${exit.spawnError}).`);
   }
   // What a program printed earlier does not explain why somebody killed it.
-  const reason = exit.signal ? undefined : reasonIn(noise, "");
+  const reason = exit.signal ? undefined : findReason(noise, "");
   const cause = reason === undefined ? undefined : failureFrom(reason, "exit_failure");
   if (cause && cause.error.code !== "exit_failure") return cause;
   return failed("exit_failure", `It ${describeExit(exit)}${cause ? `: ${cause.error.message}` : "."}`);
@@ -70,7 +70,7 @@ export function openProcessLink(launch: Launch): ProcessLink {
   const exited = child.exited.then(async (exit) => {
     await within(DRAIN_MS, pipesClosed);
     lines.end();
-    return failureOf(launch.command, exit, noise);
+    return explainExit(launch.command, exit, noise);
   });
 
   return {

@@ -5,7 +5,7 @@ function sum(first: number | undefined, second: number | undefined): number | un
 }
 
 /** A corrected turn ends with its last reply, but has paid for the earlier ones too. */
-export function withSpending<Ending extends TurnFacts>(ending: Ending, earlier: TurnFacts | undefined): Ending {
+export function addSpending<Facts extends TurnFacts>(ending: Facts, earlier: TurnFacts | undefined): Facts {
   const [now, before] = [ending.usage, earlier?.usage];
   const usage = now &&
     before && {

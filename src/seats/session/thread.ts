@@ -68,7 +68,7 @@ const questionSchema = z.object({
   /** Only one of the options will do. */
   closed: z.boolean().optional(),
 });
-export type Question = z.infer<typeof questionSchema>;
+export type AgentQuestion = z.infer<typeof questionSchema>;
 
 export const replySchema = z.union([
   z.object({ decision: z.enum(["accept", "decline", "cancel"]) }),

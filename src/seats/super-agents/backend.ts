@@ -1,11 +1,11 @@
 import type { Backend, BackendOptions } from "../backend.js";
 import type { SuperAgentsSeat } from "../schemas/thread.js";
 import { SuperAgentsConversation } from "./conversation.js";
-import { backendOf, serverCommand } from "./launch.js";
+import { buildServerCommand, chooseServerBackend } from "./launch.js";
 
 /** A Codex turn runs in the user's own app-server, where nothing of ours can take its tools away. */
 export function toolWarnings(seat: SuperAgentsSeat): string[] {
-  if (backendOf(seat) === "claude_code") return [];
+  if (chooseServerBackend(seat) === "claude_code") return [];
   return [
     `${seat.label} answers through Super Agents, where Codex keeps your tools, rules and MCP servers: it may read any file that you can, unmasked.`,
   ];
@@ -13,7 +13,7 @@ export function toolWarnings(seat: SuperAgentsSeat): string[] {
 
 /** A seat that is a thread of an external Super Agents MCP server. */
 export function createSuperAgentsBackend(seat: SuperAgentsSeat, options: BackendOptions): Backend {
-  const command = serverCommand(seat, options);
+  const command = buildServerCommand(seat, options);
   const unavailable = "code" in command ? command : undefined;
   return {
     remembers: true,

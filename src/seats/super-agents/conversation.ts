@@ -16,8 +16,8 @@ import { isTerminal } from "../terminal-event.js";
 import { CodexUsage } from "../vendors/codex/usage.js";
 import { followTurn } from "./follow-turn.js";
 import type { ServerCommand } from "./launch.js";
-import { eventsOf, usageOf } from "./progress.js";
-import { failureOf, Server } from "./server.js";
+import { countUsage, listEvents } from "./progress.js";
+import { Server, toFailure } from "./server.js";
 import { type RemoteThread, STOP_LIMIT_MS, stopTurn } from "./stop-turn.js";
 
 const STOPPED = failed("cancelled", "It was stopped.");
@@ -79,7 +79,7 @@ export class SuperAgentsConversation implements Conversation {
 
     this.atRest = this.atRest
       .then(() => this.ask(prompt, { signal, emit, unlessStopped }))
-      .catch((error: unknown) => emit(signal.aborted ? STOPPED : failureOf(error)))
+      .catch((error: unknown) => emit(signal.aborted ? STOPPED : toFailure(error)))
       .finally(release);
     return events;
   }
@@ -126,10 +126,10 @@ export class SuperAgentsConversation implements Conversation {
       const reading = server.call("super_agents_read", { threadId }, modelSchema).catch(() => undefined);
       emit({ type: "started", model: (await unlessStopped(reading)) ?? this.seat.model, session_id: threadId });
       const whole = await unlessStopped(followTurn(server, { threadId, turnId }, signal, emit));
-      const usage = usageOf(whole, this.tokens);
-      for (const event of eventsOf(whole)) emit(isTerminal(event) ? { ...this.withinLimit(event), usage } : event);
+      const usage = countUsage(whole, this.tokens);
+      for (const event of listEvents(whole)) emit(isTerminal(event) ? { ...this.withinLimit(event), usage } : event);
     } catch (error) {
-      emit(signal.aborted ? STOPPED : failureOf(error));
+      emit(signal.aborted ? STOPPED : toFailure(error));
       await this.abandon(server, thread, starting);
     } finally {
       release();

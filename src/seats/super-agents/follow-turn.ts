@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import type { ProgressEvent } from "../events.js";
-import { hasEnded, type Progress, progressSchema } from "./progress.js";
+import { hasEnded, progressSchema, type TurnProgress } from "./progress.js";
 import type { Server } from "./server.js";
 
 /** Each look makes the server read the whole thread and rewrite its state file, so a long turn gets fewer. */
@@ -10,7 +10,7 @@ const LONGEST_PAUSE_MS = 1000;
 /** A turn that has only just begun may not be readable yet. */
 const MAX_MISSES = 5;
 
-function refusalOf(method: string): object {
+function buildRefusal(method: string): object {
   if (method === "item/tool/requestUserInput") return { answers: {} };
   return method === "item/permissions/requestApproval" ? { permissions: {} } : { decision: "decline" };
 }
@@ -21,13 +21,13 @@ export async function followTurn(
   ids: { threadId: string; turnId: string },
   signal: AbortSignal,
   emit: (event: ProgressEvent) => void,
-): Promise<Progress> {
-  const look = async (): Promise<Progress> => {
+): Promise<TurnProgress> {
+  const look = async (): Promise<TurnProgress> => {
     const progress = await server.call("super_agents_progress", ids, progressSchema);
     if (hasEnded(progress)) return server.call("super_agents_progress", { ...ids, full: true }, progressSchema);
     if (progress.status === "unknown") throw new Error("The server has lost track of the turn.");
     for (const { id, method } of progress.pendingRequests) {
-      await server.call("codex_answer_request", { requestId: id, result: refusalOf(method) }, z.unknown());
+      await server.call("codex_answer_request", { requestId: id, result: buildRefusal(method) }, z.unknown());
       emit({ type: "notice", message: `Declined without asking: ${method}` });
     }
     return progress;

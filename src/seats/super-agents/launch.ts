@@ -13,13 +13,13 @@ import { findModel } from "../vendors/models.js";
 export type ServerCommand = Omit<Launch, "cwd">;
 
 /** Undefined where the server's own settings decide. */
-export function backendOf({ backend, model = "" }: SuperAgentsSeat): SuperAgentsSeat["backend"] {
+export function chooseServerBackend({ backend, model = "" }: SuperAgentsSeat): SuperAgentsSeat["backend"] {
   const owner = findModel(model, {})?.backend;
   return backend ?? (owner === "claude" ? "claude_code" : owner === "codex" ? "codex" : undefined);
 }
 
 /** How to start the seat's server, or why it cannot be started. */
-export function serverCommand(
+export function buildServerCommand(
   seat: SuperAgentsSeat,
   { host, workspace }: Pick<BackendOptions, "host" | "workspace">,
 ): ServerCommand | SeatError {
@@ -32,7 +32,7 @@ export function serverCommand(
   const env = {
     ...buildSeatEnvironment(host.env, cliSeatSchema.parse(readPreset("claude")).env, {}),
     ...buildSuperAgentsVariables(workspace),
-    SUPER_AGENTS_DEFAULT_BACKEND: backendOf(seat) ?? host.env.SUPER_AGENTS_DEFAULT_BACKEND,
+    SUPER_AGENTS_DEFAULT_BACKEND: chooseServerBackend(seat) ?? host.env.SUPER_AGENTS_DEFAULT_BACKEND,
     // A seat's model is the table's business, and never the caller's own.
     SUPER_AGENTS_CALLER_MODEL: undefined,
     AGENT_MODEL: undefined,

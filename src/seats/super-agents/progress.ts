@@ -17,14 +17,14 @@ export const progressSchema = z.object({
   trackedTurn: lenient(z.object({ events: z.array(z.object({ method: z.string(), params: z.unknown() })) })),
   pendingRequests: z.array(z.object({ id: z.union([z.string(), z.number()]), method: z.string() })).catch([]),
 });
-export type Progress = z.infer<typeof progressSchema>;
+export type TurnProgress = z.infer<typeof progressSchema>;
 
-export function hasEnded({ status }: Progress): boolean {
+export function hasEnded({ status }: TurnProgress): boolean {
   return ["completed", "failed", "cancelled"].includes(status);
 }
 
 /** The server hands on Codex's own items, so they are read as our own Codex threads read them. */
-function codexEvents({ turn }: Progress): TurnEvent[] {
+function codexEvents({ turn }: TurnProgress): TurnEvent[] {
   const reader = new CodexTurn();
   return [
     ...(turn?.items ?? []).flatMap((item) => [
@@ -35,20 +35,20 @@ function codexEvents({ turn }: Progress): TurnEvent[] {
   ];
 }
 
-function plainEnding({ status, turn }: Progress): TerminalEvent {
+function plainEnding({ status, turn }: TurnProgress): TerminalEvent {
   if (status === "cancelled") return failed("cancelled", "The turn was cancelled on the server.");
   if (status === "completed") return answered(turn?.lastUsefulMessage ?? "");
   return failureFrom(turn?.lastError || "The turn failed, and the server gave no reason.", "provider_error");
 }
 
 /** What a finished turn did, and last how it ended. It takes a `full` reply: a compact one has lost its line breaks. */
-export function eventsOf(progress: Progress): TurnEvent[] {
+export function listEvents(progress: TurnProgress): TurnEvent[] {
   const events = progress.turn?.items ? codexEvents(progress).filter(({ type }) => type !== "text") : [];
   return events.some(isTerminal) ? events : [...events, plainEnding(progress)];
 }
 
 /** `count` lasts as long as the thread, since Codex reports running totals. */
-export function usageOf({ trackedTurn }: Progress, count: CodexUsage): Usage | undefined {
+export function countUsage({ trackedTurn }: TurnProgress, count: CodexUsage): Usage | undefined {
   count.beginTurn();
   for (const { method, params } of trackedTurn?.events ?? [])
     if (method === "thread/tokenUsage/updated") count.update(params);

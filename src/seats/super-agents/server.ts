@@ -6,7 +6,7 @@ import { VERSION } from "../../base/version.js";
 import { ChildTransport } from "../../process/mcp-stdio.js";
 import type { Launch } from "../../process/supervise.js";
 import type { Failed } from "../events.js";
-import { failureFrom, reasonIn } from "../parsing/failure.js";
+import { failureFrom, findReason } from "../parsing/failure.js";
 import { failed } from "../seat-error.js";
 import { SessionError } from "../session/driver.js";
 
@@ -18,7 +18,7 @@ const resultSchema = z.object({
   isError: z.boolean().optional(),
 });
 
-function jsonIn(text: string): unknown {
+function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -27,13 +27,13 @@ function jsonIn(text: string): unknown {
 }
 
 /** The server words its own errors as JSON; its MCP library rejects bad arguments in plain text. */
-function refusalIn(text: string): Failed {
-  const reason = z.object({ error: z.string() }).safeParse(jsonIn(text)).data?.error ?? text;
+function parseRefusal(text: string): Failed {
+  const reason = z.object({ error: z.string() }).safeParse(parseJson(text)).data?.error ?? text;
   const [unreachable] = /^Codex app-server is not running.*?(?=\. |$)/.exec(reason) ?? [];
   return unreachable ? failed("network", `${unreachable}.`, APP_SERVER_HINT) : failureFrom(reason, "provider_error");
 }
 
-export function failureOf(error: unknown): Failed {
+export function toFailure(error: unknown): Failed {
   return error instanceof SessionError ? error.failure : failed("exit_failure", messageOf(error), DOCTOR_HINT);
 }
 
@@ -62,8 +62,8 @@ export class Server {
   async call<Reply>(name: string, input: Record<string, unknown>, replySchema: z.ZodType<Reply>): Promise<Reply> {
     const result = resultSchema.safeParse(await this.explained(this.client.callTool({ name, arguments: input }))).data;
     const text = result?.content[0].text ?? "";
-    if (result?.isError) throw new SessionError(refusalIn(text));
-    const reply = replySchema.safeParse(jsonIn(text));
+    if (result?.isError) throw new SessionError(parseRefusal(text));
+    const reply = replySchema.safeParse(parseJson(text));
     if (reply.success) return reply.data;
     const message = `${name} gave an unexpected reply: ${clip(oneLine(text), 200)}`;
     throw new SessionError(
@@ -79,7 +79,7 @@ export class Server {
   private explained<Value>(request: Promise<Value>): Promise<Value> {
     return request.catch((error: unknown) => {
       if (!this.hasEnded) throw error;
-      const reason = reasonIn(this.transport.stderr.replace(/^.* INFO .*$/gm, ""), "");
+      const reason = findReason(this.transport.stderr.replace(/^.* INFO .*$/gm, ""), "");
       throw new Error(`The Super Agents server exited${reason ? `: ${reason}` : "."}`);
     });
   }

@@ -8,9 +8,9 @@ import { loadConfig } from "../../config/config.js";
 import { isWithin, realPathOf } from "../../material/paths.js";
 import type { Reply } from "../../seats/backend.js";
 import { isActive, type PendingRequest, type ThreadSettings, type ThreadView } from "../../seats/session/thread.js";
-import { backendOfThread, chooseBackend, modelFor, type ThreadBackend } from "../choice.js";
+import { chooseBackend, loadThreadBackend, resolveModel, type ThreadBackend } from "../choice.js";
 import { readThreads } from "../state/journal.js";
-import { findThread, threadsIn } from "../state/lookup.js";
+import { findThread, findThreads } from "../state/lookup.js";
 import { answerRequest } from "./control.js";
 import { type ListOptions, listThreads, threadStatus } from "./reading.js";
 import { type Delivery, resumeThread, type StartOptions, sendToThread, startThread } from "./turns.js";
@@ -23,7 +23,7 @@ const CODEX_FOLDER_SETTINGS = [".codex/config.toml", ".codex/hooks.json", ".code
 
 type Start = Pick<StartOptions, "name" | "prompt" | "cwd" | "backend" | "agentName"> & { settings: ThreadSettings };
 
-export interface Message {
+export interface ThreadMessage {
   prompt: string;
   settings: ThreadSettings;
   ifBusy: "queue" | "steer" | "interrupt";
@@ -54,7 +54,7 @@ export class ThreadAccess {
   /** The most recently used first. */
   list({ cwd, ...options }: ListOptions): ThreadView[] {
     const wanted = cwd === undefined ? undefined : this.folder(cwd);
-    const folders = new Set(threadsIn(this.host).flatMap(({ record }) => (record.seat ? [] : [record.cwd])));
+    const folders = new Set(findThreads(this.host).flatMap(({ record }) => (record.seat ? [] : [record.cwd])));
     const usedAt = ({ turn, created_at }: ThreadView): number => Date.parse(turn?.started_at ?? created_at);
     return [...folders]
       .filter((folder) => (wanted === undefined ? this.covers(folder) : wanted === realPathOf(folder)))
@@ -94,13 +94,13 @@ export class ThreadAccess {
     return startThread({ ...options, cwd, reuseName: true }, host);
   }
 
-  async send(thread: ThreadView, { prompt, settings, ifBusy, turnId }: Message): Promise<Delivery> {
+  async send(thread: ThreadView, { prompt, settings, ifBusy, turnId }: ThreadMessage): Promise<Delivery> {
     const { host } = this;
-    const { backend, config } = this.choicesOf(thread.id);
+    const { backend, config } = this.loadBackend(thread.id);
     this.checkThread(thread, settings);
     const running = turnId ?? (isActive(thread.status) ? thread.turn?.id : undefined);
     if (ifBusy !== "queue" && running !== undefined) {
-      const model = settings.model && modelFor(backend, settings.model, config);
+      const model = settings.model && resolveModel(backend, settings.model, config);
       const current: Record<string, unknown> = thread.settings;
       const changed = Object.entries({ ...settings, model }).filter(([key, value]) => value !== current[key]);
       const changes = Object.fromEntries(changed.filter(([, value]) => value !== undefined));
@@ -139,8 +139,8 @@ export class ThreadAccess {
     return answerRequest(requestId, reply, this.host);
   }
 
-  private choicesOf(id: string): ReturnType<typeof backendOfThread> {
-    return backendOfThread(findThread(this.host, id).record, this.host);
+  private loadBackend(id: string): ReturnType<typeof loadThreadBackend> {
+    return loadThreadBackend(findThread(this.host, id).record, this.host);
   }
 
   private covers(folder: string): boolean {
@@ -157,19 +157,19 @@ export class ThreadAccess {
   }
 
   private barredPaths({ traits }: ThreadBackend, cwd: string): string[] {
-    return traits.protocol === "codex" && !this.allowWrite ? this.codexSettingsFor(realPathOf(cwd)) : [];
+    return traits.protocol === "codex" && !this.allowWrite ? this.listCodexSettings(realPathOf(cwd)) : [];
   }
 
   /** The caller may have written any that lie under the root. Those in the home folder are the user's own. */
-  private codexSettingsFor(folder: string): string[] {
+  private listCodexSettings(folder: string): string[] {
     if (folder === realPathOf(homeOf(this.host))) return [];
     const here = CODEX_FOLDER_SETTINGS.map((path) => join(folder, path));
     const isTop = folder === this.host.cwd || folder === dirname(folder);
-    return isTop ? here : [...here, ...this.codexSettingsFor(dirname(folder))];
+    return isTop ? here : [...here, ...this.listCodexSettings(dirname(folder))];
   }
 
   private checkThread({ id, name, cwd, settings, queue }: ThreadView, changes: ThreadSettings = {}): void {
-    this.checkPolicy(this.choicesOf(id).backend, changes, cwd);
+    this.checkPolicy(this.loadBackend(id).backend, changes, cwd);
     if (writes(settings) || queue.some((turn) => writes(turn.settings)))
       this.needWrite(`Directing "${name}", which may write,`, "Start a read-only thread instead.");
   }

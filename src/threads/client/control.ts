@@ -6,22 +6,22 @@ import { counted } from "../../base/text.js";
 import { journalPath } from "../../runs/paths.js";
 import type { Reply } from "../../seats/backend.js";
 import type { PendingRequest, QueuedTurn, ThreadView } from "../../seats/session/thread.js";
-import { backendOfThread } from "../choice.js";
+import { loadThreadBackend } from "../choice.js";
 import { askOwner, findOwner } from "../connection.js";
 import { type StoredThread, threadJournalPath } from "../state/journal.js";
-import { findThread, isHeld, type ThreadReference, threadsIn } from "../state/lookup.js";
-import { turnFolder, viewOf } from "../state/views.js";
+import { findThread, findThreads, isHeld, type ThreadReference } from "../state/lookup.js";
+import { buildThreadView, turnFolder } from "../state/views.js";
 import { pendingRequests } from "./reading.js";
 import { resumeThread } from "./turns.js";
 
 const POLL_MS = 50;
 
-export interface WaitOptions {
+export interface ThreadWaitOptions {
   timeoutS?: number | undefined;
   signal?: AbortSignal | undefined;
 }
 
-function sizeOf(path: string | undefined): number | undefined {
+function readFileSize(path: string | undefined): number | undefined {
   return path === undefined ? undefined : statSync(path, { throwIfNoEntry: false })?.size;
 }
 
@@ -29,7 +29,7 @@ function sizeOf(path: string | undefined): number | undefined {
 async function nudgeQueue({ record }: StoredThread, host: Host): Promise<boolean> {
   const owner = await findOwner(host);
   await owner
-    ?.call("resume", { thread_id: record.id, caller: backendOfThread(record, host).caller })
+    ?.call("resume", { thread_id: record.id, caller: loadThreadBackend(record, host).caller })
     .finally(() => owner.close());
   return owner !== undefined;
 }
@@ -40,20 +40,21 @@ async function nudgeQueue({ record }: StoredThread, host: Host): Promise<boolean
  */
 export async function waitForThread(
   reference: ThreadReference,
-  { timeoutS = Number.POSITIVE_INFINITY, signal }: WaitOptions,
+  { timeoutS = Number.POSITIVE_INFINITY, signal }: ThreadWaitOptions,
   host: Host,
 ): Promise<{ thread: ThreadView; timed_out: boolean }> {
   const deadline = performance.now() + timeoutS * 1000;
   const isOver = (): boolean => performance.now() >= deadline || signal?.aborted === true;
   const { id } = await resumeThread(reference, host);
   for (;;) {
-    const listSize = sizeOf(threadJournalPath(host));
+    const listSize = readFileSize(threadJournalPath(host));
     const stored = findThread(host, id);
     const latest = stored.turns.at(-1);
     const turnJournal = latest && journalPath(turnFolder(host, latest));
-    const turnSize = sizeOf(turnJournal);
-    const thread = viewOf(host, stored);
-    const hasNews = (): boolean => sizeOf(threadJournalPath(host)) !== listSize || sizeOf(turnJournal) !== turnSize;
+    const turnSize = readFileSize(turnJournal);
+    const thread = buildThreadView(host, stored);
+    const hasNews = (): boolean =>
+      readFileSize(threadJournalPath(host)) !== listSize || readFileSize(turnJournal) !== turnSize;
 
     if (thread.status === "waiting") return { thread, timed_out: false };
     if (thread.status === "running") {
@@ -83,7 +84,7 @@ export async function unqueueTurn(
   item: string | number,
   host: Host,
 ): Promise<{ thread_id: string; item: QueuedTurn; position: number }> {
-  const threads = reference === undefined ? threadsIn(host) : [findThread(host, reference)];
+  const threads = reference === undefined ? findThreads(host) : [findThread(host, reference)];
   const matches = threads.flatMap(({ record, queue }) =>
     queue
       .map((turn, index) => ({ thread_id: record.id, item: turn, position: index + 1 }))

@@ -7,9 +7,9 @@ import {
   type ThreadView,
   type TurnView,
 } from "../../seats/session/thread.js";
-import { findThread, isHeld, type ThreadReference, type ThreadScope, threadsIn } from "../state/lookup.js";
+import { findThread, findThreads, isHeld, type ThreadReference, type ThreadScope } from "../state/lookup.js";
 import { ownerIsRunning, readCard } from "../state/owner-card.js";
-import { readTurn, viewOf, withoutEvents } from "../state/views.js";
+import { buildThreadView, readTurn, withoutEvents } from "../state/views.js";
 
 // Everything here reads the journals, so it neither needs nor starts the owner.
 
@@ -33,14 +33,14 @@ export interface ReadOptions {
 }
 
 export function threadStatus(reference: ThreadReference, host: Host): ThreadView {
-  return viewOf(host, findThread(host, reference));
+  return buildThreadView(host, findThread(host, reference));
 }
 
 /** The most recently used first. */
 export function listThreads(options: ListOptions, host: Host): ThreadView[] {
   const { name, status, active, tag, favorite, limit = Number.POSITIVE_INFINITY } = options;
   const views: ThreadView[] = [];
-  for (const thread of threadsIn(host, options)) {
+  for (const thread of findThreads(host, options)) {
     if (views.length >= limit) break;
     const { record, queue } = thread;
     const isUnwanted =
@@ -49,7 +49,7 @@ export function listThreads(options: ListOptions, host: Host): ThreadView[] {
       (favorite !== undefined && favorite !== (record.favorited_at !== undefined)) ||
       (active && queue.length === 0 && !isHeld(host, thread));
     if (isUnwanted) continue;
-    const view = viewOf(host, thread);
+    const view = buildThreadView(host, thread);
     if ((status ?? view.status) === view.status && (!active || isActive(view.status) || queue.length > 0))
       views.push(view);
   }
@@ -57,8 +57,8 @@ export function listThreads(options: ListOptions, host: Host): ThreadView[] {
 }
 
 /** What to type for a thread: its name, if that is its alone and needs no quotes in a shell. */
-export function handleOf({ id, name }: ThreadView, host: Host): string {
-  const namesakes = threadsIn(host).filter(({ record }) => record.name === name);
+export function chooseHandle({ id, name }: ThreadView, host: Host): string {
+  const namesakes = findThreads(host).filter(({ record }) => record.name === name);
   return namesakes.length === 1 && /^[\p{L}\p{N}_.-]+$/u.test(name) ? name : id;
 }
 
@@ -78,7 +78,7 @@ export function readThread(
     );
   }
   const turns = chosen.map((turn) => readTurn(host, thread.record.id, turn)[0]);
-  return { thread: viewOf(host, thread), turns: events ? turns : turns.map(withoutEvents) };
+  return { thread: buildThreadView(host, thread), turns: events ? turns : turns.map(withoutEvents) };
 }
 
 export function pendingRequests(host: Host): PendingRequest[] {

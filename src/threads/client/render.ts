@@ -15,7 +15,7 @@ function quoted(text: string, mark: string): string[] {
     : [];
 }
 
-function stateOf({ status, stale, queue }: ThreadView): string {
+function describeState({ status, stale, queue }: ThreadView): string {
   return [status, stale && "silent for over 10 min", queue.length > 0 && `${queue.length} queued`]
     .filter(Boolean)
     .join(", ");
@@ -89,7 +89,7 @@ export function headingLines(thread: ThreadView): string[] {
     counted(turn_count, "turn"),
     ...tags.map((tag) => `#${tag}`),
   ];
-  return [`${name} (${id}): ${stateOf(thread)}`, facts.join(", ")];
+  return [`${name} (${id}): ${describeState(thread)}`, facts.join(", ")];
 }
 
 export function pendingLines({ id, status, queue, requests }: ThreadView): string[] {
@@ -109,7 +109,7 @@ export function listLines(threads: ShownThread[]): string[] {
   const rows = threads.map((thread) => {
     const { id, backend, name, turn, requests } = thread;
     const latest = requests[0]?.summary ?? turn?.error?.message ?? turn?.activity ?? (turn?.text || turn?.prompt) ?? "";
-    return [id, stateOf(thread), backend, name, clip(oneLine(latest), PREVIEW_CHARS)];
+    return [id, describeState(thread), backend, name, clip(oneLine(latest), PREVIEW_CHARS)];
   });
   const table = [["ID", "STATUS", "BACKEND", "NAME", "LATEST"], ...rows];
   const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));

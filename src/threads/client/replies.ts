@@ -6,7 +6,7 @@ import { type PendingRequest, replySchema } from "../../seats/session/thread.js"
 import { answerRequest } from "./control.js";
 import { pendingRequests, threadStatus } from "./reading.js";
 
-function requestFor(target: string, host: Host): PendingRequest {
+function findRequest(target: string, host: Host): PendingRequest {
   const matches = /^r_[\da-f]+$/.test(target)
     ? pendingRequests(host).filter(({ id }) => id.startsWith(target))
     : threadStatus(target, host).requests;
@@ -23,7 +23,7 @@ function requestFor(target: string, host: Host): PendingRequest {
   );
 }
 
-function replyOf({ id, questions }: PendingRequest, words: string[]): Reply {
+function parseReply({ id, questions }: PendingRequest, words: string[]): Reply {
   const decided = words.length === 1 ? replySchema.safeParse({ decision: words[0] }).data : undefined;
   const isOnOffer = questions?.[0]?.options.includes(words[0] ?? "");
   if (decided && !isOnOffer) return decided;
@@ -43,7 +43,7 @@ export async function answerInWords(
   words: string[],
   host: Host,
 ): Promise<{ request: PendingRequest; reply: Reply }> {
-  const waiting = requestFor(target, host);
-  const reply = replyOf(waiting, words);
+  const waiting = findRequest(target, host);
+  const reply = parseReply(waiting, words);
   return { request: await answerRequest(waiting.id, reply, host), reply };
 }

@@ -18,16 +18,16 @@ import {
   threadSettingsSchema,
 } from "../../seats/session/thread.js";
 import {
-  backendOfThread,
   checkAbilities,
-  checkedEndpoint,
   chooseBackend,
-  modelFor,
+  loadThreadBackend,
+  resolveEndpoint,
+  resolveModel,
   type ThreadBackend,
 } from "../choice.js";
 import { askOwner } from "../connection.js";
 import type { Delivery } from "../protocol.js";
-import { findThread, type ThreadReference, threadsIn } from "../state/lookup.js";
+import { findThread, findThreads, type ThreadReference } from "../state/lookup.js";
 import { threadStatus } from "./reading.js";
 
 export type { Delivery };
@@ -126,7 +126,7 @@ export async function startThread(
     backend: backend.name,
     cwd: checkedFolder(options.cwd ?? ".", host),
     settings: checkedSettings({ ...options.settings, model }, backend, host),
-    endpoint: options.endpoint === undefined ? undefined : checkedEndpoint(options.endpoint, backend, host),
+    endpoint: options.endpoint === undefined ? undefined : resolveEndpoint(options.endpoint, backend, host),
     config_path: config.path,
     agent_name: options.agentName,
     tags: checkedTags(options.tags ?? []),
@@ -136,7 +136,7 @@ export async function startThread(
   const { thread_id } = await askOwner(host, "create", { thread, reuse_name: options.reuseName });
   const first = options.prompt === undefined ? undefined : await sendToThread(thread_id, options.prompt, {}, host);
   const warnings = first?.warnings ?? [];
-  if (threadsIn(host).filter(({ record }) => record.name === name).length > 1) {
+  if (findThreads(host).filter(({ record }) => record.name === name).length > 1) {
     warnings.push(`Another thread is called "${name}" too, so call this one by its id, ${thread_id}, or rename it.`);
   }
   if (backend.traits.keepsTools) warnings.push(`${backend.name} is read-only only as far as it asks before it acts.`);
@@ -153,8 +153,8 @@ export async function sendToThread(
   refuseInsideSeat(host);
   checkPrompt(prompt);
   const { record } = findThread(host, reference);
-  const { backend, config, caller } = backendOfThread(record, host);
-  const model = given.model === undefined ? undefined : modelFor(backend, given.model, config);
+  const { backend, config, caller } = loadThreadBackend(record, host);
+  const model = given.model === undefined ? undefined : resolveModel(backend, given.model, config);
   const settings = checkedSettings({ ...given, model }, backend, host);
   if (record.seat && ((settings.sandbox ?? "read-only") !== "read-only" || settings.plan)) {
     throw new UsageError(
@@ -178,7 +178,7 @@ export async function resumeThread(reference: ThreadReference, host: Host): Prom
   const { record, queue } = findThread(host, reference);
   if (queue.length > 0) {
     refuseInsideSeat(host);
-    await askOwner(host, "resume", { thread_id: record.id, caller: backendOfThread(record, host).caller });
+    await askOwner(host, "resume", { thread_id: record.id, caller: loadThreadBackend(record, host).caller });
   }
   return threadStatus(record.id, host);
 }

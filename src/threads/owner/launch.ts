@@ -3,8 +3,8 @@ import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
 import type { Launch } from "../../process/supervise.js";
 import { notInstalled } from "../../seats/cli/backend.js";
-import { perNameArguments } from "../../seats/cli/per-name.js";
-import { probe, variantFor } from "../../seats/cli/probe.js";
+import { listPerNameArgs } from "../../seats/cli/per-name.js";
+import { findVariant, probe } from "../../seats/cli/probe.js";
 import { buildLaunch, dropOption } from "../../seats/launch/build.js";
 import type { LaunchOptions } from "../../seats/launch/options.js";
 import { findSeatProgram, prepareLaunch } from "../../seats/launch/program.js";
@@ -49,13 +49,13 @@ async function chooseSeatOptions(request: LaunchRequest, program: Program, host:
   const { thread, backend, env, signal } = request;
   const { definition } = backend;
   const version = definition.variants && (await probe(definition, program, ["--version"], host, signal));
-  if (version && variantFor(definition, version.stdout)) {
+  if (version && findVariant(definition, version.stdout)) {
     const hint = `Seat it as a CLI, or upgrade it: ${definition.install_hint}`;
     throw new SessionError(
       failed("exit_failure", `This ${definition.executable} cannot hold a thread without tools.`, hint),
     );
   }
-  const perNameArgs = await perNameArguments(definition, program, host, signal);
+  const perNameArgs = await listPerNameArgs(definition, program, host, signal);
   if (!Array.isArray(perNameArgs)) throw new SessionError(perNameArgs);
   const workspace = thread.seat?.workspace;
   const access = workspace === undefined ? "none" : "read";

@@ -8,7 +8,7 @@ import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js
 import { failed } from "../../seats/seat-error.js";
 import type { Listener } from "../../seats/session/driver.js";
 import { fullSettings, type ThreadSettings, withChanges } from "../../seats/session/thread.js";
-import { backendNamed } from "../choice.js";
+import { findBackend } from "../choice.js";
 import type { Caller } from "../protocol.js";
 import type { StoredThread, ThreadRecord } from "../state/journal.js";
 import type { Registry } from "../state/registry.js";
@@ -25,11 +25,11 @@ import { TurnJournal } from "./turn-journal.js";
 const MAX_TURN_BYTES = 50_000_000;
 const STOP_POLL_MS = 250;
 
-export interface Surroundings {
+export interface ThreadContext {
   host: Host;
   registry: Registry;
   idleMs: number;
-  /** Hears that a turn or a program has ended. */
+  /** Called when a turn or a program has ended. */
   onQuieter(): void;
 }
 
@@ -52,12 +52,12 @@ export function cancelled(message: string): Failed {
 }
 
 /** A seat's turns stay out of runs/, where they would crowd the history and take the place of `last`. */
-function folderFor(id: string, { seated }: TurnOrder): string {
+function chooseTurnFolder(id: string, { seated }: TurnOrder): string {
   if (!seated) return join("runs", id);
   return seated.runId === undefined ? join("threads", "turns", id) : join("runs", seated.runId, "turns", id);
 }
 
-function refusalFor({ barred = [] }: Caller): Failed | undefined {
+function checkBarredPaths({ barred = [] }: Caller): Failed | undefined {
   const found = barred.find((path) => existsSync(path));
   if (found === undefined) return undefined;
   const message = `${found} has appeared since the turn was asked for, and the program would obey it.`;
@@ -84,7 +84,7 @@ export class LiveThread {
 
   constructor(
     readonly stored: StoredThread,
-    private readonly around: Surroundings,
+    private readonly around: ThreadContext,
   ) {
     const listener: Listener = {
       // A turn announces itself, with the thread's id in place of the program's own.
@@ -104,7 +104,7 @@ export class LiveThread {
   }
 
   /** Knows the earlier callers' secrets too: the program, or its conversation, may still hold them. */
-  maskerFor({ env, definition }: Caller): Masker {
+  createCallerMasker({ env, definition }: Caller): Masker {
     for (const secret of knownSecrets({ ...env, ...definition.env }, [])) this.secrets.add(secret);
     return createMasker({}, [...this.secrets]);
   }
@@ -113,14 +113,14 @@ export class LiveThread {
   begin(order: TurnOrder): RunningTurn {
     const { prompt, settings: changes = {}, caller, seated } = order;
     const { host, registry } = this.around;
-    const backend = backendNamed(this.stored.record.backend, { seats: [caller.definition] });
+    const backend = findBackend(this.stored.record.backend, { seats: [caller.definition] });
     if (Object.keys(changes).length > 0) this.save({ settings: withChanges(this.stored.record.settings, changes) });
     const { record } = this.stored;
     const settings = fullSettings({ ...record.settings, ...(seated && { sandbox: "read-only" }) });
 
     const id = newRunId();
-    const reference = { id, folder: folderFor(id, order), started_at: new Date().toISOString() };
-    const mask = this.maskerFor(caller);
+    const reference = { id, folder: chooseTurnFolder(id, order), started_at: new Date().toISOString() };
+    const mask = this.createCallerMasker(caller);
     const journal = new TurnJournal(turnFolder(host, reference), id, record, mask(prompt).text, mask);
     try {
       registry.record({ type: "turn_started", thread_id: record.id, turn: reference, queue_id: order.queueId });
@@ -133,8 +133,8 @@ export class LiveThread {
       id,
       prompt,
       open: async (signal) =>
-        refusalFor(caller) ??
-        this.openFor(turn, { thread: this.stored.record, backend, settings, env: caller.env, signal }),
+        checkBarredPaths(caller) ??
+        this.openForTurn(turn, { thread: this.stored.record, backend, settings, env: caller.env, signal }),
       onEvent(event) {
         journal.accept(event);
         seated?.onEvent(event);
@@ -164,7 +164,10 @@ export class LiveThread {
     await this.keeper.close();
   }
 
-  private async openFor(turn: Turn, request: LaunchRequest): Promise<(OpenSession & { preamble: string[] }) | Failed> {
+  private async openForTurn(
+    turn: Turn,
+    request: LaunchRequest,
+  ): Promise<(OpenSession & { preamble: string[] }) | Failed> {
     const open = await this.keeper.open(request);
     if ("error" in open) return open;
     const { session: known, id } = this.stored.record;

@@ -18,14 +18,14 @@ export interface OpenSession {
   close(): Promise<void>;
 }
 
-export function failureOf(error: unknown): Failed {
+export function toFailure(error: unknown): Failed {
   return error instanceof SessionError ? error.failure : failureFrom(messageOf(error), "provider_error");
 }
 
 async function handshake(opening: Promise<Session>, link: Link, signal: AbortSignal): Promise<Session | Failed> {
   const { aborted, release } = whenAborted(signal);
   const stopped = aborted.then(() => failed("cancelled", "It was stopped."));
-  const outcome = await within(START_LIMIT_S * 1000, Promise.race([opening.catch(failureOf), link.ended, stopped]));
+  const outcome = await within(START_LIMIT_S * 1000, Promise.race([opening.catch(toFailure), link.ended, stopped]));
   release();
   return outcome ?? failed("timeout", `It was not ready within ${START_LIMIT_S} s.`, "Run superbrain doctor.");
 }

@@ -162,7 +162,7 @@ export class Owner {
       },
     });
     const lease = new SeatLease((event) => peer.notify("event", event));
-    const handlers = this.handlersFor(socket, lease);
+    const handlers = this.createHandlers(socket, lease);
     socket.on("close", async () => {
       await lease.leave();
       if (this.clients.delete(socket)) this.reconsider();
@@ -180,7 +180,7 @@ export class Owner {
     return { leaving: false };
   }
 
-  private handlersFor(socket: Socket, lease: SeatLease): Handlers {
+  private createHandlers(socket: Socket, lease: SeatLease): Handlers {
     const { threads, registry } = this;
     const done = async (work: unknown): Promise<Record<string, never>> => {
       await work;

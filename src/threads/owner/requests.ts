@@ -3,7 +3,7 @@ import { listed } from "../../base/text.js";
 import type { Reply } from "../../seats/backend.js";
 import type { ProgressEvent } from "../../seats/events.js";
 import type { AgentRequest } from "../../seats/session/driver.js";
-import type { Question } from "../../seats/session/thread.js";
+import type { AgentQuestion } from "../../seats/session/thread.js";
 import { newId } from "../protocol.js";
 
 export const DECLINE: Reply = { decision: "decline" };
@@ -11,12 +11,12 @@ const CANCEL: Reply = { decision: "cancel" };
 const OUTCOMES = { accept: "accepted", decline: "declined", cancel: "cancelled" };
 
 interface Open {
-  questions: Question[] | undefined;
+  questions: AgentQuestion[] | undefined;
   timer: NodeJS.Timeout;
   resolve(reply: Reply): void;
 }
 
-function checkReply(id: string, questions: Question[] | undefined, reply: Reply): void {
+function checkReply(id: string, questions: AgentQuestion[] | undefined, reply: Reply): void {
   const refuse = (message: string, hint: string): never => {
     throw new UsageError("bad_usage", message, hint);
   };

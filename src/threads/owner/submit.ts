@@ -1,6 +1,6 @@
 import { UsageError } from "../../base/errors.js";
 import { counted } from "../../base/text.js";
-import { backendNamed } from "../choice.js";
+import { findBackend } from "../choice.js";
 import { type Delivery, newId, type ParamsOf } from "../protocol.js";
 import type { Registry } from "../state/registry.js";
 import type { LiveThread, RunningTurn } from "./live-thread.js";
@@ -19,7 +19,7 @@ function checkSteerable({ stored: { record } }: LiveThread, { caller, if_busy, s
   if (Object.keys(settings).length > 0) {
     throw new UsageError("busy", "Settings cannot change in the middle of a turn.", "Queue the turn instead.");
   }
-  if (if_busy === "interrupt" || backendNamed(record.backend, { seats: [caller.definition] }).can.steer) return;
+  if (if_busy === "interrupt" || findBackend(record.backend, { seats: [caller.definition] }).can.steer) return;
   throw new UsageError(
     "unsupported",
     `${record.backend} cannot take a correction while it works.`,
@@ -30,7 +30,7 @@ function checkSteerable({ stored: { record } }: LiveThread, { caller, if_busy, s
 /** Starts, joins or queues a turn. What the agent is sent is what is stored: the prompt with its secrets masked. */
 export async function submit(thread: LiveThread, registry: Registry, order: Order): Promise<Delivery> {
   const { thread_id, settings, if_busy, caller } = order;
-  const { text: prompt, found } = thread.maskerFor(caller)(order.prompt);
+  const { text: prompt, found } = thread.createCallerMasker(caller)(order.prompt);
   const warnings = found.map(({ kind, count }) => `Masked ${counted(count, "secret")} (${kind}) in the prompt.`);
   const steers = if_busy === "steer" || if_busy === "interrupt";
   if (order.turn_id !== undefined) runningTurn(thread, order.turn_id);

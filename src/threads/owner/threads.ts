@@ -1,14 +1,14 @@
 import { UsageError } from "../../base/errors.js";
 import { newId, type ParamsOf } from "../protocol.js";
 import type { ThreadRecord } from "../state/journal.js";
-import { cancelled, LiveThread, type Surroundings } from "./live-thread.js";
+import { cancelled, LiveThread, type ThreadContext } from "./live-thread.js";
 import { runningTurn } from "./submit.js";
 
 /** All the threads of one state folder, as the owner holds them. */
 export class Threads {
   private readonly live = new Map<string, LiveThread>();
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(private readonly around: ThreadContext) {}
 
   get runningCount(): number {
     return [...this.live.values()].filter((thread) => thread.running).length;

@@ -4,8 +4,8 @@ import { within } from "../../process/output.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js";
 import { withPartial } from "../../seats/parsing/failure.js";
 import { failed } from "../../seats/seat-error.js";
-import { withSpending } from "../../seats/session/spending.js";
-import { failureOf, type OpenSession } from "./open-session.js";
+import { addSpending } from "../../seats/session/spending.js";
+import { type OpenSession, toFailure } from "./open-session.js";
 import { Requests } from "./requests.js";
 
 /** How long a program gets to heed an interrupt or a correction. One that ignores an interrupt is ended. */
@@ -50,12 +50,12 @@ export class Turn {
   async run(): Promise<TerminalEvent> {
     let ending: TerminalEvent | undefined;
     do {
-      ending = withSpending(await this.exchange(), ending);
+      ending = addSpending(await this.exchange(), ending);
       this.requests.withdrawAll();
       await this.steeringSettled();
     } while (this.unsent.length > 0 && !this.whyCut);
     this.over = true;
-    if (this.whyCut) ending = withSpending(this.whyCut, ending);
+    if (this.whyCut) ending = addSpending(this.whyCut, ending);
     return ending.type === "failed" ? withPartial(ending, this.written) : ending;
   }
 
@@ -116,7 +116,7 @@ export class Turn {
     this.exchanging = open;
     const said = this.unsent.splice(0);
     const message = [...open.preamble, ...said].join("\n\n");
-    const ending = await Promise.race([open.session.exchange(message).catch(failureOf), open.ended]);
+    const ending = await Promise.race([open.session.exchange(message).catch(toFailure), open.ended]);
     this.exchanging = undefined;
     const isForgotten = this.setup.forgetsInterrupted && ending.type === "failed";
     if (isForgotten && this.unsent.length > 0) this.unsent.unshift(...said);

@@ -3,14 +3,14 @@ import type { Backend, BackendOptions } from "../../seats/backend.js";
 import { notInstalled, workspaceWarnings } from "../../seats/cli/backend.js";
 import { findSeatProgram } from "../../seats/launch/program.js";
 import type { ThreadSeat } from "../../seats/schemas/thread.js";
-import { backendOfThread, type Choices, chooseBackend, type ThreadBackend } from "../choice.js";
+import { type BackendConfig, chooseBackend, loadThreadBackend, type ThreadBackend } from "../choice.js";
 import { readThreads } from "../state/journal.js";
 import { findThread } from "../state/lookup.js";
 import { ThreadConversation, type ThreadPlace } from "./conversation.js";
 import { newSeatFolderPath } from "./folder.js";
 
 interface SeatingOptions extends Pick<BackendOptions, "host" | "workspace" | "run"> {
-  config: Choices;
+  config: BackendConfig;
   /** The thread that answered for this seat in the run that is being followed up. */
   earlierThread?: string | undefined;
 }
@@ -31,7 +31,7 @@ function inNamedThread(name: string, seat: ThreadSeat, { host }: SeatingOptions)
       "Take them out of the seat, and set them with: superbrain thread send --model",
     );
   }
-  const { backend } = backendOfThread(record, host);
+  const { backend } = loadThreadBackend(record, host);
   const keepsTools = `${seat.label} is the thread "${record.name}", which keeps its tools and its history: it may read any file that you can, unmasked.`;
   return {
     backend,
@@ -72,13 +72,13 @@ function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierTh
 }
 
 /** Which thread answers for a seat. A seat that cannot have one is a UsageError. */
-export function seatingOf(seat: ThreadSeat, options: SeatingOptions): Seating {
+export function chooseSeating(seat: ThreadSeat, options: SeatingOptions): Seating {
   return seat.thread === undefined ? inOwnThread(seat, options) : inNamedThread(seat.thread, seat, options);
 }
 
 /** A seat that is one conversation, held by the threads' owner so that the user can steer it and come back to it. */
 export function createThreadBackend(seat: ThreadSeat, options: BackendOptions & SeatingOptions): Backend {
-  const { backend, place, endpoint, warnings } = seatingOf(seat, options);
+  const { backend, place, endpoint, warnings } = chooseSeating(seat, options);
   const unavailable =
     endpoint !== undefined || findSeatProgram(backend.definition, options.host)
       ? undefined

@@ -92,7 +92,7 @@ export function applyEntry({ threads, reports }: ThreadState, change: ThreadEntr
   if (change.type === "turn_started") thread.turns.push(change.turn);
 }
 
-function linesOf(path: string): string[] {
+function readLines(path: string): string[] {
   try {
     return readFileSync(path, "utf8").split("\n");
   } catch (error) {
@@ -116,7 +116,7 @@ function parseEntry(line: string): ThreadEntry | undefined {
 /** Safe while the owner appends. A line that a crash cut short is passed over. */
 export function readThreads(host: Host): ThreadState {
   const state: ThreadState = { threads: new Map(), reports: new Map() };
-  for (const line of linesOf(threadJournalPath(host))) {
+  for (const line of readLines(threadJournalPath(host))) {
     const change = line ? parseEntry(line) : undefined;
     if (change?.type === "format" && change.version > THREADS_VERSION) {
       throw new UsageError(

@@ -22,7 +22,7 @@ function lastUsedAt({ record, turns }: StoredThread): string {
 }
 
 /** The most recently used first. */
-export function threadsIn(host: Host, { cwd, backend }: ThreadScope = {}): StoredThread[] {
+export function findThreads(host: Host, { cwd, backend }: ThreadScope = {}): StoredThread[] {
   const folder = cwd && resolve(host.cwd, cwd);
   return [...readThreads(host).threads.values()]
     .filter(({ record }) => (folder ?? record.cwd) === record.cwd && (backend ?? record.backend) === record.backend)
@@ -37,7 +37,7 @@ export function isHeld(host: Host, { turns }: StoredThread): boolean {
   return folder !== undefined && existsSync(folder) && isLocked(folder);
 }
 
-function matchesOf(host: Host, threads: StoredThread[], name: string): StoredThread[] {
+function findMatches(host: Host, threads: StoredThread[], name: string): StoredThread[] {
   if (name === "last") return threads.slice(0, 1);
   const seated = threads.filter(({ record }) => record.seat?.id === name);
   const ways = [
@@ -52,8 +52,8 @@ function matchesOf(host: Host, threads: StoredThread[], name: string): StoredThr
 
 export function findThread(host: Host, reference: ThreadReference): StoredThread {
   const { name, ...scope } = typeof reference === "string" ? { name: reference } : reference;
-  const threads = threadsIn(host, scope);
-  const matches = matchesOf(host, threads, name.trim());
+  const threads = findThreads(host, scope);
+  const matches = findMatches(host, threads, name.trim());
   const [only] = matches;
   if (only && matches.length === 1) return only;
   if (only) {

@@ -14,7 +14,7 @@ import {
 } from "./journal.js";
 import { turnFolder } from "./views.js";
 
-function entriesOf({ record, turns, queue }: StoredThread): ThreadEntry[] {
+function toEntries({ record, turns, queue }: StoredThread): ThreadEntry[] {
   const thread_id = record.id;
   return [
     { type: "thread_saved", thread: record },
@@ -64,7 +64,7 @@ export class Registry {
     }
     const entries: ThreadEntry[] = [
       { type: "format", version: THREADS_VERSION },
-      ...[...threads.values()].flatMap(entriesOf),
+      ...[...threads.values()].flatMap(toEntries),
       ...[...reports.values()].map((report) => ({ type: "report_tagged" as const, report })),
     ];
     const text = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");

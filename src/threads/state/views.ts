@@ -42,19 +42,19 @@ function openRequests(entries: JournalEntry[], thread_id: string, turn_id: strin
   return [...open.values()];
 }
 
-function statusOf(audit: Audit, call: Round | undefined, isBlocked: boolean): TurnView["status"] {
+function deriveStatus(audit: Audit, call: Round | undefined, isBlocked: boolean): TurnView["status"] {
   if (audit.status === "running") return isBlocked ? "waiting" : "running";
   if (call?.ok) return "completed";
   return call?.error?.code === "cancelled" && audit.stopped?.reason !== "owner_died" ? "cancelled" : "failed";
 }
 
-function errorOf({ stopped }: Audit, call: Round | undefined): SeatError | undefined {
+function deriveError({ stopped }: Audit, call: Round | undefined): SeatError | undefined {
   return stopped?.reason === "owner_died" && !call?.ok
     ? seatError("exit_failure", "The process that held the thread died.", GO_ON_HINT)
     : call?.error;
 }
 
-function activityOf(event: ProgressEvent | undefined): string | undefined {
+function describeActivity(event: ProgressEvent | undefined): string | undefined {
   if (event?.type === "tool_call") return clip(`${event.name} ${JSON.stringify(event.input) ?? ""}`, ACTIVITY_CHARS);
   return event?.type === "notice" ? clip(event.message, ACTIVITY_CHARS) : undefined;
 }
@@ -74,14 +74,14 @@ export function readTurn(host: Host, threadId: string, reference: TurnReference)
   const events = entries.flatMap((entry) => (entry.type === "call_progress" ? [entry.event] : []));
   const requests = audit.status === "running" ? openRequests(entries, threadId, id) : [];
   const written = events.map((event) => (event.type === "text" ? event.text : "")).join("");
-  const status = statusOf(audit, call, requests.length > 0);
+  const status = deriveStatus(audit, call, requests.length > 0);
   const turn: TurnView = {
     id,
     status,
     prompt: audit.question,
     text: call?.text ?? call?.partial_text ?? written,
-    activity: status === "running" ? activityOf(events.at(-1)) : undefined,
-    error: errorOf(audit, call),
+    activity: status === "running" ? describeActivity(events.at(-1)) : undefined,
+    error: deriveError(audit, call),
     started_at,
     finished_at: audit.finished_at,
     last_event_at: entries.at(-1)?.at ?? started_at,
@@ -97,7 +97,7 @@ export function withoutEvents({ events, ...turn }: TurnView): TurnView {
   return turn;
 }
 
-export function viewOf(host: Host, { record, turns, queue }: StoredThread): ThreadView {
+export function buildThreadView(host: Host, { record, turns, queue }: StoredThread): ThreadView {
   const { session, seat, settings, config_path, ...facts } = record;
   const latest = turns.at(-1);
   const [turn, requests = []] = latest ? readTurn(host, record.id, latest) : [];

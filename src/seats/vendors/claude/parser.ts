@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { SeatErrorCode } from "../../../base/errors.js";
 import type { Failed, ProgressEvent, TerminalEvent, TurnFacts } from "../../events.js";
-import { blocksSchema, eventIn, lenient, textOf } from "../../parsing/content.js";
+import { blocksSchema, extractText, lenient, parseEvent } from "../../parsing/content.js";
 import { answered, failureFrom, unfinished, withPartial } from "../../parsing/failure.js";
 import type { Parser } from "../../parsing/parser.js";
 import { failed } from "../../seat-error.js";
@@ -30,7 +30,7 @@ const resultSchema = z.object({
     }),
   ),
 });
-type Result = z.infer<typeof resultSchema>;
+type ClaudeResult = z.infer<typeof resultSchema>;
 
 const messageSchema = z.object({ id: words, model: words, content: blocksSchema });
 const eventSchema = z.discriminatedUnion("type", [
@@ -63,7 +63,7 @@ const CODE_OF_ERROR = new Map<string | number | undefined, SeatErrorCode>([
   [QODER_OUT_OF_CREDITS, "rate_limited"],
 ]);
 
-function factsOf(result: Result, model: string | undefined): TurnFacts {
+function readFacts(result: ClaudeResult, model: string | undefined): TurnFacts {
   const { usage } = result;
   const cached = usage?.cache_read_input_tokens ?? 0;
   const input = (usage?.input_tokens ?? 0) + cached + (usage?.cache_creation_input_tokens ?? 0);
@@ -80,7 +80,7 @@ function factsOf(result: Result, model: string | undefined): TurnFacts {
   };
 }
 
-function failureOf(result: Result, errorName: string | undefined): Failed {
+function readFailure(result: ClaudeResult, errorName: string | undefined): Failed {
   const reason = result.errors?.join("; ") || result.result || `It reported ${result.subtype ?? "an error"}.`;
   const failure = failureFrom(reason, "provider_error");
   const code = [errorName, result.api_error_status, result.error_code]
@@ -92,7 +92,7 @@ function failureOf(result: Result, errorName: string | undefined): Failed {
 /** Claude Code's and Qoder's output, as one result object, an array of events or a stream of them. */
 export function createClaudeParser(): Parser {
   let begun = false;
-  let result: Result | undefined;
+  let result: ClaudeResult | undefined;
   let model: string | undefined;
   let errorName: string | undefined;
   let lastRetry: string | undefined;
@@ -102,7 +102,7 @@ export function createClaudeParser(): Parser {
 
   const accept = (value: unknown): ProgressEvent[] => {
     if (Array.isArray(value)) return value.flatMap((item) => (Array.isArray(item) ? [] : accept(item)));
-    const event = eventIn(value, eventSchema, "type", EVENT_TYPES);
+    const event = parseEvent(value, eventSchema, "type", EVENT_TYPES);
     if (!event || result) return [];
     begun = true;
     switch (event.type) {
@@ -123,7 +123,7 @@ export function createClaudeParser(): Parser {
         return results.map((block) => ({
           type: "tool_result",
           call_id: block.tool_use_id ?? "",
-          output: textOf(block.content),
+          output: extractText(block.content),
           is_error: block.is_error === true,
         }));
       }
@@ -142,11 +142,11 @@ export function createClaudeParser(): Parser {
     }
   };
 
-  const outcomeOf = (final: Result): TerminalEvent => {
-    const facts = factsOf(final, model);
+  const outcomeOf = (final: ClaudeResult): TerminalEvent => {
+    const facts = readFacts(final, model);
     const text = final.result ?? "";
     if (final.is_error || (final.subtype ?? "success") !== "success") {
-      return { ...withPartial(failureOf(final, errorName), cutOff + blocks.join("\n\n")), ...facts };
+      return { ...withPartial(readFailure(final, errorName), cutOff + blocks.join("\n\n")), ...facts };
     }
     const appended = APPENDED_ERROR.exec(text.slice(-2000))?.[0];
     if (appended)

@@ -17,7 +17,7 @@ const questionsSchema = z.array(
 
 export interface ClaudeRequest {
   request: AgentRequest;
-  responseOf(reply: Reply): object;
+  buildResponse(reply: Reply): object;
 }
 
 /** What Claude Code asks of the user, and how to word the reply. Undefined for a request that no user can answer. */
@@ -32,7 +32,7 @@ export function readClaudeRequest(raw: unknown): ClaudeRequest | undefined {
     const subject = Object.values(subjectSchema.parse(input)).find(Boolean) ?? JSON.stringify(input);
     return {
       request: { method, params, summary: `${tool}: ${subject}` },
-      responseOf: (reply) => (isAccepted(reply) ? { behavior: "allow", updatedInput: input } : declined),
+      buildResponse: (reply) => (isAccepted(reply) ? { behavior: "allow", updatedInput: input } : declined),
     };
   }
 
@@ -43,7 +43,7 @@ export function readClaudeRequest(raw: unknown): ClaudeRequest | undefined {
   }));
   return {
     request: { method, params, questions, summary: questions.map(({ question }) => question).join(" ") },
-    responseOf(reply) {
+    buildResponse(reply) {
       if (!("answers" in reply)) return declined;
       // The tool takes its answers as part of its own input, keyed by the wording of each question.
       const answers = Object.fromEntries(

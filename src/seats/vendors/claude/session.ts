@@ -4,7 +4,7 @@ import type { TerminalEvent } from "../../events.js";
 import { lenient } from "../../parsing/content.js";
 import type { Parser } from "../../parsing/parser.js";
 import { type Link, type Session, SessionError, type SessionOptions } from "../../session/driver.js";
-import { withSpending } from "../../session/spending.js";
+import { addSpending } from "../../session/spending.js";
 import { createClaudeParser } from "./parser.js";
 import { readClaudeRequest } from "./session-requests.js";
 
@@ -17,7 +17,7 @@ const controlSchema = z.discriminatedUnion("type", [
 
 const HANDSHAKE = "initialize";
 
-interface Exchange {
+interface ClaudeExchange {
   /** Corrections that Claude has not yet taken up. One that misses the running reply gets a result of its own. */
   unread: Set<string>;
   earlier?: TerminalEvent;
@@ -29,7 +29,7 @@ interface Exchange {
 class ClaudeSession implements Session {
   readonly model = undefined;
   private parser: Parser = createClaudeParser();
-  private running: Exchange | undefined;
+  private running: ClaudeExchange | undefined;
   private opening: { resolve(session: Session): void; reject(error: Error): void } | undefined;
   /** Claude reports a running total, which a resumed conversation carries on from a point that we do not know. */
   private costSoFar: number | undefined;
@@ -41,7 +41,7 @@ class ClaudeSession implements Session {
     private readonly options: SessionOptions,
   ) {
     this.costSoFar = options.resume === undefined ? 0 : undefined;
-    link.listen((message) => this.hear(message));
+    link.listen((message) => this.receive(message));
   }
 
   /** The handshake shows a rejected option or a lost conversation before any prompt has been handed over. */
@@ -57,12 +57,12 @@ class ClaudeSession implements Session {
     return new Promise((end) => {
       this.parser = createClaudeParser();
       this.running = { unread: new Set(), end };
-      this.say(text);
+      this.sendMessage(text);
     });
   }
 
   async steer(text: string): Promise<boolean> {
-    this.running?.unread.add(this.say(text));
+    this.running?.unread.add(this.sendMessage(text));
     return this.running !== undefined;
   }
 
@@ -72,13 +72,13 @@ class ClaudeSession implements Session {
     this.link.send({ type: "control_request", request_id: randomUUID(), request: { subtype: "interrupt" } });
   }
 
-  private say(content: string): string {
+  private sendMessage(content: string): string {
     const uuid = randomUUID();
     this.link.send({ type: "user", uuid, message: { role: "user", content } });
     return uuid;
   }
 
-  private hear(message: unknown): void {
+  private receive(message: unknown): void {
     const control = controlSchema.safeParse(message).data;
     if (!control) this.read(message);
     else if (control.type === "control_request") void this.answer(control.request_id, control.request);
@@ -111,7 +111,7 @@ class ClaudeSession implements Session {
       if (result.type === "failed") this.opening?.reject(new SessionError(result));
       return;
     }
-    running.earlier = withSpending({ ...result, cost_usd: cost || undefined }, running.earlier);
+    running.earlier = addSpending({ ...result, cost_usd: cost || undefined }, running.earlier);
     const [next] = running.unread;
     if (next !== undefined) {
       running.unread.delete(next);
@@ -130,7 +130,7 @@ class ClaudeSession implements Session {
     this.asking.set(id, withdrawal);
     const reply = await this.options.listener.ask(asked.request, withdrawal.signal);
     this.asking.delete(id);
-    respond({ subtype: "success", response: asked.responseOf(reply) });
+    respond({ subtype: "success", response: asked.buildResponse(reply) });
   }
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { clip } from "../../../base/text.js";
 import type { ProgressEvent, TurnFacts } from "../../events.js";
-import { eventIn, lenient } from "../../parsing/content.js";
+import { lenient, parseEvent } from "../../parsing/content.js";
 import { answered, failureFrom, unfinished, withPartial } from "../../parsing/failure.js";
 import type { Parser } from "../../parsing/parser.js";
 
@@ -78,7 +78,7 @@ export function createCodexParser(): Parser {
 
   return {
     accept(value) {
-      const event = eventIn(value, eventSchema, "type", EVENT_TYPES);
+      const event = parseEvent(value, eventSchema, "type", EVENT_TYPES);
       if (!event || outcome) return [];
       begun = true;
       switch (event.type) {

@@ -31,14 +31,14 @@ type Params = z.infer<typeof paramsSchema>;
 
 export interface CodexRequest {
   request: AgentRequest;
-  resultOf(reply: Reply): object;
+  buildResult(reply: Reply): object;
 }
 
-function decisionOf(reply: Reply): "accept" | "decline" | "cancel" {
+function readDecision(reply: Reply): "accept" | "decline" | "cancel" {
   return "decision" in reply ? reply.decision : "decline";
 }
 
-function answersOf(reply: Reply): [string, string[]][] {
+function listAnswers(reply: Reply): [string, string[]][] {
   return "answers" in reply ? Object.entries(reply.answers) : [];
 }
 
@@ -56,9 +56,9 @@ function elicitation(method: string, params: Params): CodexRequest {
   const summary = `${params.serverName}: ${params.message}`;
   return {
     request: { method, params, summary, questions: questions.length > 0 ? questions : undefined },
-    resultOf(reply) {
+    buildResult(reply) {
       const content = Object.fromEntries(
-        answersOf(reply).map(([id, given]) => [id, fieldValue(fields[id]?.type, given)]),
+        listAnswers(reply).map(([id, given]) => [id, fieldValue(fields[id]?.type, given)]),
       );
       const action = "answers" in reply ? "accept" : reply.decision;
       return { action, content: action === "accept" ? content : null };
@@ -78,20 +78,20 @@ export function readCodexRequest(
     params: { ...params, ...more },
     summary: params.reason ? `${what} (${params.reason})` : what,
   });
-  const decision = (reply: Reply): object => ({ decision: decisionOf(reply) });
+  const decision = (reply: Reply): object => ({ decision: readDecision(reply) });
 
   switch (method) {
     case "item/commandExecution/requestApproval":
-      return { request: approval(`Run: ${params.command ?? "a command"}`), resultOf: decision };
+      return { request: approval(`Run: ${params.command ?? "a command"}`), buildResult: decision };
     case "item/fileChange/requestApproval": {
       const changes = changesOf(params.itemId ?? "");
       const paths = listed(changes?.map(({ path }) => path) ?? ["files"]);
-      return { request: approval(`Change ${paths}`, { changes }), resultOf: decision };
+      return { request: approval(`Change ${paths}`, { changes }), buildResult: decision };
     }
     case "item/permissions/requestApproval":
       return {
         request: approval(`Grant, for this turn: ${JSON.stringify(params.permissions)}`),
-        resultOf: (reply) => ({ permissions: isAccepted(reply) ? params.permissions : {}, scope: "turn" }),
+        buildResult: (reply) => ({ permissions: isAccepted(reply) ? params.permissions : {}, scope: "turn" }),
       };
     case "item/tool/requestUserInput": {
       const questions = (params.questions ?? []).map(({ id, question, options }) => ({
@@ -101,8 +101,8 @@ export function readCodexRequest(
       }));
       return {
         request: { method, params: raw, questions, summary: questions.map(({ question }) => question).join(" ") },
-        resultOf: (reply) => ({
-          answers: Object.fromEntries(answersOf(reply).map(([id, answers]) => [id, { answers }])),
+        buildResult: (reply) => ({
+          answers: Object.fromEntries(listAnswers(reply).map(([id, answers]) => [id, { answers }])),
         }),
       };
     }

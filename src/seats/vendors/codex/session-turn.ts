@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { clip } from "../../../base/text.js";
 import type { ProgressEvent, TerminalEvent } from "../../events.js";
-import { lenient, textOf } from "../../parsing/content.js";
+import { extractText, lenient } from "../../parsing/content.js";
 import { answered, failureFrom } from "../../parsing/failure.js";
 import { failed } from "../../seat-error.js";
 
@@ -42,7 +42,7 @@ const notificationSchema = z.discriminatedUnion("method", [
   notice("turn/completed", { turn: z.object({ status: z.string(), error: errorSchema }) }),
 ]);
 
-function callOf(item: Item): ProgressEvent[] {
+function translateCall(item: Item): ProgressEvent[] {
   const call = (name: string, input: unknown): ProgressEvent[] => [
     { type: "tool_call", call_id: item.id, name, input },
   ];
@@ -51,7 +51,7 @@ function callOf(item: Item): ProgressEvent[] {
   return item.type === "mcpToolCall" ? call(`${item.server}.${item.tool}`, item.arguments) : [];
 }
 
-function outcomeOf(item: Item): ProgressEvent[] {
+function translateResult(item: Item): ProgressEvent[] {
   const { id: call_id, command = "", aggregatedOutput: output = "", exitCode = null } = item;
   switch (item.type) {
     case "reasoning":
@@ -64,7 +64,7 @@ function outcomeOf(item: Item): ProgressEvent[] {
       if (item.status !== "completed") return [];
       return (item.changes ?? []).map(({ path, kind }) => ({ type: "file_change", path, kind: kind.type }));
     case "mcpToolCall": {
-      const text = item.error?.message ?? textOf(item.result?.content);
+      const text = item.error?.message ?? extractText(item.result?.content);
       return [{ type: "tool_result", call_id, output: text, is_error: item.status === "failed" }];
     }
     default:
@@ -87,7 +87,7 @@ export class CodexTurn {
         return this.write(message.params.itemId, message.params.delta);
       case "item/started":
         if (message.params.item.changes) this.changes.set(message.params.item.id, message.params.item.changes);
-        return callOf(message.params.item);
+        return translateCall(message.params.item);
       case "item/completed":
         return this.complete(message.params.item);
       case "error": {
@@ -113,7 +113,7 @@ export class CodexTurn {
       this.finalMessages = [];
       this.lastMessage = "";
     }
-    if ((item.type !== "agentMessage" && item.type !== "plan") || !item.text) return outcomeOf(item);
+    if ((item.type !== "agentMessage" && item.type !== "plan") || !item.text) return translateResult(item);
     if (item.phase === "final_answer" || item.type === "plan") this.finalMessages.push(item.text);
     else if (item.phase !== "commentary") this.lastMessage = item.text;
     return this.streamed.has(item.id) ? [] : this.write(item.id, item.text);

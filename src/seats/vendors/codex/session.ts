@@ -34,7 +34,7 @@ const SANDBOX_POLICIES: Record<Sandbox, string> = {
 const POLL_MS = 50;
 const HANDOVER_LIMIT_MS = 8000;
 
-interface Exchange {
+interface CodexExchange {
   turn: CodexTurn;
   /** Known once the server has begun the turn; until then it can be neither steered nor interrupted. */
   id?: string;
@@ -50,7 +50,7 @@ class CodexSession implements Session {
   private effort: string | undefined;
   private readonly peer: RpcPeer;
   private readonly usage = new CodexUsage();
-  private running: Exchange | undefined;
+  private running: CodexExchange | undefined;
   private readonly asking = new Map<string | number, AbortController>();
 
   constructor(
@@ -59,7 +59,7 @@ class CodexSession implements Session {
   ) {
     this.peer = new RpcPeer(link.send, {
       onRequest: (method, params, id) => this.answer(method, params, id),
-      onNotification: (method, params) => this.hear(method, params),
+      onNotification: (method, params) => this.receive(method, params),
     });
     link.listen((message) => this.peer.accept(message));
   }
@@ -159,7 +159,7 @@ class CodexSession implements Session {
     return { model, approvalPolicy: approvals, approvalsReviewer: "user", serviceTier: service_tier };
   }
 
-  private hear(method: string, params: unknown): void {
+  private receive(method: string, params: unknown): void {
     const address = addressSchema.safeParse(params).data;
     if (method === "serverRequest/resolved") this.asking.get(address?.requestId ?? "")?.abort();
     const { running } = this;
@@ -187,7 +187,7 @@ class CodexSession implements Session {
     this.asking.set(id, withdrawal);
     const reply = await this.options.listener.ask(asked.request, withdrawal.signal);
     this.asking.delete(id);
-    return asked.resultOf(reply);
+    return asked.buildResult(reply);
   }
 }
 

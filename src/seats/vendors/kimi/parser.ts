@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { clip } from "../../../base/text.js";
 import type { ProgressEvent } from "../../events.js";
-import { eventIn, lenient, textOf } from "../../parsing/content.js";
+import { extractText, lenient, parseEvent } from "../../parsing/content.js";
 import { answered, exitedBadly, unfinished, withPartial } from "../../parsing/failure.js";
 import type { Parser } from "../../parsing/parser.js";
 
@@ -28,7 +28,7 @@ export function createKimiParser(): Parser {
 
   return {
     accept(value): ProgressEvent[] {
-      const line = eventIn(value, lineSchema, "role", ROLES);
+      const line = parseEvent(value, lineSchema, "role", ROLES);
       if (!line) return [];
       begun = true;
       if (line.type === "system.version") return [{ type: "started" }];
@@ -39,7 +39,7 @@ export function createKimiParser(): Parser {
         sessionId = line.session_id;
         return [];
       }
-      const text = textOf(line.content);
+      const text = extractText(line.content);
       if (line.role === "tool")
         return [{ type: "tool_result", call_id: line.tool_call_id ?? "", output: text, is_error: false }];
       if (line.role !== "assistant") return [];

@@ -11,7 +11,7 @@ import type { Failed } from "../../events.js";
 import { lenient } from "../../parsing/content.js";
 import { failureFrom } from "../../parsing/failure.js";
 import { openAcp, type WriteGate } from "../../session/acp.js";
-import { textIn } from "../../session/acp-turn.js";
+import { extractCallText } from "../../session/acp-turn.js";
 import { isAccepted, type Link, type Listener, type Session, type SessionOptions } from "../../session/driver.js";
 
 const LOG_WAIT_MS = 3000;
@@ -25,7 +25,7 @@ const endedSchema = z.object({
   error: lenient(z.object({ code: lenient(z.string()), message: z.string() })),
 });
 
-async function recordsIn<Schema extends z.ZodType>(bytes: Buffer, schema: Schema): Promise<z.infer<Schema>[]> {
+async function parseRecords<Schema extends z.ZodType>(bytes: Buffer, schema: Schema): Promise<z.infer<Schema>[]> {
   const records: z.infer<Schema>[] = [];
   const lines = createJsonLines({
     onValue(value) {
@@ -38,7 +38,7 @@ async function recordsIn<Schema extends z.ZodType>(bytes: Buffer, schema: Schema
   return records;
 }
 
-async function tailOf(path: string): Promise<Buffer> {
+async function readTail(path: string): Promise<Buffer> {
   const file = await open(path);
   try {
     const position = Math.max(0, (await file.stat()).size - LOG_TAIL_BYTES);
@@ -53,13 +53,13 @@ async function tailOf(path: string): Promise<Buffer> {
  * Kimi ends a prompt with `end_turn` even when its model call failed, so that half an answer passes for a whole one.
  * Only its session's log says so, a moment later. Where there is no such log, its word stands.
  */
-export async function loggedFailure(host: Host, sessionId: string, since: number): Promise<Failed | undefined> {
+export async function findLoggedFailure(host: Host, sessionId: string, since: number): Promise<Failed | undefined> {
   const home = host.env.KIMI_CODE_HOME || join(homeOf(host), ".kimi-code");
   try {
-    const index = await recordsIn(await readFile(join(home, "session_index.jsonl")), indexSchema);
+    const index = await parseRecords(await readFile(join(home, "session_index.jsonl")), indexSchema);
     const folder = index.findLast((entry) => entry.sessionId === sessionId)?.sessionDir;
     for (const deadline = Date.now() + LOG_WAIT_MS; folder && Date.now() < deadline; await sleep(20)) {
-      const endings = await recordsIn(await tailOf(join(folder, "agents", "main", "wire.jsonl")), endedSchema);
+      const endings = await parseRecords(await readTail(join(folder, "agents", "main", "wire.jsonl")), endedSchema);
       const ended = endings.findLast(({ time }) => time >= since);
       if (!ended) continue;
       const reason = [ended.error?.code, ended.error?.message].filter(Boolean).join(": ") || "Its turn failed.";
@@ -85,7 +85,7 @@ export class KimiWriteGate implements WriteGate {
   ) {}
 
   noteAccepted({ toolCall }: RequestPermissionRequest): void {
-    if (toolCall.title === "Write" || toolCall.title === "Edit") this.accepted.push(textIn(toolCall));
+    if (toolCall.title === "Write" || toolCall.title === "Edit") this.accepted.push(extractCallText(toolCall));
   }
 
   forgetAccepted(): void {
@@ -111,6 +111,6 @@ export function openKimi(link: Link, options: SessionOptions): Promise<Session> 
   const { host, settings, listener } = options;
   return openAcp(link, options, {
     writeGate: settings.sandbox === "read-only" ? new KimiWriteGate(host.cwd, listener) : undefined,
-    findHiddenFailure: (sessionId, since) => loggedFailure(host, sessionId, since),
+    findHiddenFailure: (sessionId, since) => findLoggedFailure(host, sessionId, since),
   });
 }

@@ -1,9 +1,9 @@
 import type { Host } from "../../base/host.js";
 import type { Policy } from "../agent.js";
-import type { Session } from "./session.js";
+import type { LoopSession } from "./session.js";
 
 /** One run's work, as every runtime gets it. All its text is masked. */
-export interface Assignment extends Pick<Session, "tools" | "mask" | "emit" | "signal"> {
+export interface AgentTurn extends Pick<LoopSession, "tools" | "mask" | "emit" | "signal"> {
   prompt: string;
   /** For the system prompt; may be empty. */
   instructions: string;
