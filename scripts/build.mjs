@@ -45,6 +45,7 @@ function buildModules() {
       reaper: "src/cli/reaper-main.ts",
       "thread-owner": "src/cli/thread-owner-main.ts",
       "background-run": "src/cli/background-run-main.ts",
+      "pdf-worker": "src/material/read/pdf-worker.ts",
       "demo-seat": "src/cli/demo-seat-main.ts",
       "slow-demo-seat": "src/cli/slow-demo-seat-main.ts",
     },

@@ -27,3 +27,26 @@ export async function loadEncoding(name: string): Promise<string> {
   await import("@exodus/bytes/encoding.js");
   return encoding;
 }
+
+/** `decode` and `isWellEncoded` for input that is too long to hold. `start` is its first bytes. */
+export class StreamDecoder {
+  isWellEncoded = true;
+  readonly #lenient: InstanceType<typeof TextDecoder>;
+  readonly #strict: InstanceType<typeof TextDecoder>;
+
+  constructor(start: Uint8Array, encoding = "utf-8") {
+    this.#lenient = new TextDecoder(getBOMEncoding(start) ?? encoding);
+    this.#strict = new TextDecoder(this.#lenient.encoding, { fatal: true });
+  }
+
+  /** Call it with no bytes at the end. */
+  decode(bytes?: Uint8Array): string {
+    const options = { stream: bytes !== undefined };
+    try {
+      if (this.isWellEncoded) this.#strict.decode(bytes, options);
+    } catch {
+      this.isWellEncoded = false;
+    }
+    return this.#lenient.decode(bytes, options);
+  }
+}

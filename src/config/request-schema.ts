@@ -10,7 +10,11 @@ export const requestSchema = z.strictObject({
     .union([z.string(), z.array(z.string())])
     .optional()
     .describe("What any answer must respect."),
-  files: z.array(text).optional().describe("Files, folders and globs to send."),
+  files: z
+    .array(text)
+    .optional()
+    .describe("Files, folders and globs to send. FILE:10-20 is those lines, and FILE:-200 the last 200."),
+  encoding: text.max(40).optional().describe("The encoding of the files, such as gbk or shift_jis; UTF-8 by default."),
   choices: z.array(text).min(2).max(26).optional().describe("Options to pick one of; the picks are tallied."),
   short_answer: z.boolean().optional().describe("Ask for a short final answer, such as a number, and tally it."),
   language: text.max(60).optional().describe("The language to answer in; by default, the question's."),

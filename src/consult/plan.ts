@@ -25,7 +25,7 @@ export interface ConsultOptions {
   /** Checked here against the request's schema. */
   request: unknown;
   /** What `-` among the request's files stands for. */
-  stdin?: Buffer | undefined;
+  stdin?: Buffer | AsyncIterable<Buffer> | undefined;
   diff?: string | true | undefined;
   /** Material may come only from inside this folder. */
   root?: string | undefined;
@@ -142,7 +142,17 @@ export async function planWithConfig(
     const { stdin, diff, root } = options;
     const budget = { chars: limits.max_request_chars, usedChars };
     material = await gatherMaterial(
-      { files: given.files ?? [], diff, stdin, root, forbidden, baselineSha256: seal?.sha256, budget, mask },
+      {
+        files: given.files ?? [],
+        encoding: given.encoding,
+        diff,
+        stdin,
+        root,
+        forbidden,
+        baselineSha256: seal?.sha256,
+        budget,
+        mask,
+      },
       host,
     );
   }

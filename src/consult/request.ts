@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
@@ -6,18 +7,21 @@ import { documentOf } from "../config/check.js";
 import { checkRequest, parseRequestFile, requestSource } from "../config/request.js";
 import type { Request } from "../config/request-schema.js";
 import { decodeText, readBytes, tooLarge } from "../config/text-file.js";
+import type { Skipped } from "../material/material.js";
+import { namesStdin, STDIN, splitRange } from "../material/read/line-range.js";
 
 export interface RequestFlags {
   question?: string | undefined;
   /** A request file's path. */
   request?: string | undefined;
   files?: string[] | undefined;
+  encoding?: string | undefined;
   choices?: string[] | undefined;
   shortAnswer?: boolean | undefined;
   language?: string | undefined;
 }
 
-const STDIN = "-";
+const STDIN_NAMES = [STDIN, "/dev/stdin", "/dev/fd/0"];
 
 export async function readAll(stream: AsyncIterable<Buffer>, source = requestSource("stdin")): Promise<Buffer> {
   const chunks: Buffer[] = [];
@@ -34,6 +38,10 @@ export async function textFromStdin(stream: AsyncIterable<Buffer>): Promise<stri
   return decodeText(await readAll(stream), requestSource("stdin"));
 }
 
+function countStdinEntries(files: string[] = []): number {
+  return new Set(files.filter(namesStdin)).size;
+}
+
 function refuseSecondUseOfStdin(uses: number): void {
   if (uses > 1)
     throw new UsageError(
@@ -48,7 +56,7 @@ export async function requestFromFlags(
   flags: RequestFlags,
   openStdin: () => AsyncIterable<Buffer>,
   host: Host,
-): Promise<{ request: Request; stdin?: Buffer }> {
+): Promise<{ request: Request; stdin?: AsyncIterable<Buffer> }> {
   if (flags.question === undefined && flags.request === undefined) {
     throw new UsageError(
       "bad_usage",
@@ -57,7 +65,7 @@ export async function requestFromFlags(
     );
   }
   const uses = [flags.question, flags.request].filter((value) => value === STDIN).length;
-  refuseSecondUseOfStdin(uses + Number(flags.files?.includes(STDIN) ?? false));
+  refuseSecondUseOfStdin(uses + countStdinEntries(flags.files));
   const piped = uses > 0 ? await readAll(openStdin()) : undefined;
 
   const path =
@@ -68,10 +76,22 @@ export async function requestFromFlags(
   const document = bytes ? parseRequestFile(bytes, path ?? "stdin") : documentOf({}, "The request", "bad_request");
   const question =
     piped && flags.question === STDIN ? decodeText(piped, requestSource("stdin")).trim() : flags.question;
-  const { files, choices, shortAnswer, language } = flags;
-  const request = checkRequest(document, { question, files, choices, short_answer: shortAnswer, language });
+  const { files, encoding, choices, shortAnswer, language } = flags;
+  const request = checkRequest(document, { question, files, encoding, choices, short_answer: shortAnswer, language });
 
-  if (!request.files?.includes(STDIN)) return { request };
-  refuseSecondUseOfStdin(uses + 1);
-  return { request, stdin: await readAll(openStdin()) };
+  const stdinEntries = countStdinEntries(request.files);
+  refuseSecondUseOfStdin(uses + stdinEntries);
+  return stdinEntries > 0 ? { request, stdin: openStdin() } : { request };
+}
+
+/**
+ * Says so when this process has input that the request does not read. It never reads to find out: that could block, or
+ * take input from the caller's own loop. A socket does not count, since hosts built on Node leave an empty one open.
+ */
+export function findUnreadStdin(flags: RequestFlags, { files = [] }: Request): Skipped | undefined {
+  const names = [flags.question, flags.request, ...files.map((entry) => splitRange(entry).name)];
+  if (names.some((name) => STDIN_NAMES.includes(name ?? ""))) return undefined;
+  const stats = fstatSync(0);
+  const mayHoldInput = stats.isFIFO() || (stats.isFile() && stats.size > 0);
+  return mayHoldInput ? { path: "stdin", reason: "is read only when you ask; add -f - to send it" } : undefined;
 }

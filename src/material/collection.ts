@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.js";
 import { counted, grouped } from "../base/text.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { Attachment, Material } from "./material.js";
-import type { Content } from "./text-file.js";
+import { type Content, listNotes } from "./text-file.js";
 
 export interface Budget {
   chars: number;
@@ -47,9 +47,10 @@ export class Collection {
     const { text, found } = this.mask(content.text, kind === "file" ? { path } : {});
     this.#count(kind === "diff" ? `${path} (diff)` : path, text.length, "character");
     if (this.#chars > this.budget.chars) return;
-    this.#material.attachments.push({ kind, path, text, sha256: content.sha256, bytes: content.bytes });
-    this.#material.masked.push(...found.map((secret) => ({ where: path, ...secret })));
-    if (content.undecodable) this.note(path, `has ${counted(content.undecodable, "character")} not in UTF-8`);
+    const { sha256, bytes, firstLine, masked = [] } = content;
+    this.#material.attachments.push({ kind, path, text, sha256, bytes, ...(firstLine && { first_line: firstLine }) });
+    this.#material.masked.push(...[...masked, ...found].map((secret) => ({ where: path, ...secret })));
+    for (const note of listNotes(content)) this.note(path, note);
   }
 
   addTooLarge(path: string, bytes: number): void {

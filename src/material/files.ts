@@ -6,8 +6,11 @@ import { counted } from "../base/text.js";
 import { type Glob, parseGlob } from "./glob.js";
 import { openIgnoreRules } from "./ignore/rules.js";
 import { realPathOf, shownPath } from "./paths.js";
+import { type ReadOptions, readFileContent, readStreamContent } from "./read/content.js";
+import { isValidRange, type LineRange, STDIN, splitRange } from "./read/line-range.js";
+import { type Chunks, readChunks } from "./read/source.js";
 import { isForbidden, isOutsideRoot, LINK, objectionTo, type Scope, WITHHELD } from "./scope.js";
-import { type Content, readTextFile, whyUnreadable } from "./text-file.js";
+import { type Content, whyUnreadable } from "./text-file.js";
 import { type WalkEntry, walk } from "./walk.js";
 
 /** A glob can walk a whole disk without matching anything. */
@@ -21,6 +24,12 @@ const PASSED_OVER: Record<Exclude<WalkEntry["kind"], "file">, string> = {
   unreadable: "cannot be read",
 };
 
+const NOT_ONE_FILE = "is not one file, so it cannot take a range of lines";
+
+function pathExists(path: string): Promise<boolean> {
+  return lstat(path).then(Boolean, () => false);
+}
+
 async function nearMiss(path: string, scope: Scope): Promise<string> {
   const names = await readdir(dirname(path)).catch(() => []);
   const nearest = names.length ? closest(basename(path), names) : undefined;
@@ -30,28 +39,54 @@ async function nearMiss(path: string, scope: Scope): Promise<string> {
 
 /** Adds what names stand for. Each method returns what is wrong, so that one error can name every bad entry. */
 export class FileGatherer {
-  /** By real path: a file that two entries cover is sent once. */
+  /** By real path and range: what two entries cover is sent once. */
   readonly #taken = new Set<string>();
 
-  constructor(private readonly scope: Scope) {}
+  constructor(
+    private readonly scope: Scope,
+    private readonly stdin: Buffer | Chunks | undefined,
+  ) {}
 
-  async addName(name: string): Promise<string | undefined> {
+  /** `entry` is a file, folder, glob or "-", and may end in a range of lines. */
+  async addEntry(entry: string): Promise<string | undefined> {
     const { host, base } = this.scope;
+    const literal = resolve(base, expandHome(entry, host));
+    const isFileName = entry !== STDIN && (await pathExists(literal));
+    const { name, range } = isFileName ? { name: entry } : splitRange(entry);
+    if (range && !isValidRange(range)) return "names no lines; write FILE:FROM-TO, counting from 1, or FILE:-COUNT";
+    if (name !== STDIN) return this.#addName(name, range);
+    return this.#addStream("stdin", Buffer.isBuffer(this.stdin) ? [this.stdin] : (this.stdin ?? []), range);
+  }
+
+  async #addName(name: string, range: LineRange | undefined): Promise<string | undefined> {
+    const { host, base, root } = this.scope;
     const expanded = expandHome(name, host);
     const path = resolve(base, expanded);
-    const exists = await lstat(path).then(Boolean, () => false);
+    const exists = await pathExists(path);
     const glob = exists ? undefined : parseGlob(expanded, base);
     // Checked first, so that an error does not tell what exists beyond the root.
     const real = realPathOf(glob?.folder ?? path);
     if (isOutsideRoot(this.scope, real)) return `is outside the root folder ${this.scope.root}`;
     if (isForbidden(this.scope, real)) return WITHHELD;
-    if (glob) return this.#addFolder(glob.folder, real, glob);
+    if (glob) return range ? NOT_ONE_FILE : this.#addFolder(glob.folder, real, glob);
     const stats = await stat(path).catch(whyUnreadable);
     if (typeof stats === "string") return exists ? stats : stats + (await nearMiss(path, this.scope));
-    return stats.isDirectory() ? this.#addFolder(path, real) : this.#addFile(path, real);
+    if (stats.isDirectory()) return range ? NOT_ONE_FILE : this.#addFolder(path, real);
+    // A root marks a server, whose caller must not make it wait on a pipe.
+    if (stats.isFIFO() && root === undefined) return this.#addStream(name, readChunks(path), range);
+    return this.#addFile(path, real, { range });
   }
 
-  addContent(kind: "file" | "stdin", shown: string, content: Content): string | undefined {
+  get #readOptions(): ReadOptions {
+    const { collection, encoding, mask } = this.scope;
+    return { maxBytes: collection.maxBytes, encoding, mask };
+  }
+
+  async #addStream(shown: string, chunks: Chunks, range: LineRange | undefined): Promise<string | undefined> {
+    return this.#addContent("stdin", shown, await readStreamContent(chunks, { ...this.#readOptions, range }));
+  }
+
+  #addContent(kind: "file" | "stdin", shown: string, content: Content): string | undefined {
     const objection = objectionTo(content, this.scope);
     if (objection) return objection;
     if (content.kind === "text") this.scope.collection.add(kind, shown, content);
@@ -59,11 +94,17 @@ export class FileGatherer {
     return undefined;
   }
 
-  async #addFile(path: string, real: string): Promise<string | undefined> {
-    if (this.#taken.has(real)) return undefined;
-    const content = await readTextFile(real, this.scope.collection.maxBytes);
-    const objection = this.addContent("file", shownPath(path, this.scope.host), content);
-    if (!objection) this.#taken.add(real);
+  async #addFile(
+    path: string,
+    real: string,
+    how: Pick<ReadOptions, "range" | "skipsPdf">,
+  ): Promise<string | undefined> {
+    const key = how.range ? `${real}\0${JSON.stringify(how.range)}` : real;
+    if (this.#taken.has(real) || this.#taken.has(key)) return undefined;
+    const shown = shownPath(path, this.scope.host);
+    const content = await readFileContent(real, { ...this.#readOptions, ...how, path: shown });
+    const objection = this.#addContent("file", shown, content);
+    if (!objection) this.#taken.add(key);
     return objection;
   }
 
@@ -89,7 +130,7 @@ export class FileGatherer {
       if (++visited > MAX_VISITED) break;
       if (!isFolder && glob?.matches(route) === false) continue;
       const barred = kind !== "file" ? PASSED_OVER[kind] : isForbidden(this.scope, path) ? WITHHELD : undefined;
-      const objection = barred ?? (await this.#addFile(join(folder, route), path));
+      const objection = barred ?? (await this.#addFile(join(folder, route), path, { skipsPdf: !glob?.namesPdfs }));
       if (objection) skip(route, isFolder, objection);
       else added++;
     }

@@ -6,6 +6,8 @@ import { withSlashes } from "./paths.js";
 export interface Glob {
   /** Where to walk from: the pattern's leading part that is plain names. */
   folder: string;
+  /** The pattern asks for PDFs, as `*.pdf` and `*.{md,pdf}` do. */
+  namesPdfs: boolean;
   /** Both take a route from that folder, with forward slashes. */
   matches(route: string): boolean;
   mayMatchBelow(folderRoute: string): boolean;
@@ -34,6 +36,7 @@ export function parseGlob(pattern: string, base: string): Glob | undefined {
   const levels = wild.slice(0, open < 0 ? -1 : open).map((part) => matcher(part || "*"));
   return {
     folder: folderOf(first),
+    namesPdfs: /[.{,]pdf\b/i.test(wild.at(-1) ?? ""),
     matches: matcher(wild.join("/")),
     mayMatchBelow: (route) => route.split("/").every((name, level) => levels[level]?.(name) ?? open >= 0),
   };

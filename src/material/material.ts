@@ -7,6 +7,8 @@ export interface Attachment {
   /** Of the bytes as they were read. */
   sha256: string;
   bytes: number;
+  /** Set when `text` is only some of a file's lines: the number of the first. */
+  first_line?: number | undefined;
 }
 
 /** Something that a folder, glob or diff covered and that was not sent. */

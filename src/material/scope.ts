@@ -1,5 +1,6 @@
 import type { Host } from "../base/host.js";
 import { grouped } from "../base/text.js";
+import type { Masker } from "../privacy/secrets.js";
 import type { Collection } from "./collection.js";
 import { isWithin } from "./paths.js";
 import type { Content } from "./text-file.js";
@@ -11,6 +12,8 @@ export interface Scope {
   root: string | undefined;
   forbidden: readonly string[];
   baselineSha256: string | undefined;
+  encoding: string | undefined;
+  mask: Masker;
   collection: Collection;
 }
 

@@ -3,13 +3,27 @@ import { constants } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { decode, isWellEncoded } from "../base/decode.js";
 import { errnoOf, messageOf } from "../base/errors.js";
+import { counted } from "../base/text.js";
+
+export interface TextContent {
+  kind: "text";
+  text: string;
+  sha256: string;
+  bytes: number;
+  /** How many characters stand for bytes that could not be decoded. */
+  undecodable: number;
+  /** How `text` differs from the file. Each completes a sentence that begins with the file's name. */
+  notes?: string[];
+  /** For part of a file: where it starts, and what was masked before it was cut out. */
+  firstLine?: number;
+  masked?: { kind: string; count: number }[];
+}
 
 export type Content =
-  | { kind: "text"; text: string; sha256: string; bytes: number; undecodable: number }
-  | { kind: "binary" | "too_large"; bytes: number }
-  | { kind: "unreadable"; why: string };
+  TextContent | { kind: "binary" | "too_large"; bytes: number } | { kind: "unreadable"; why: string };
 
-const SAMPLE_BYTES = 8192;
+/** How much of a file that is too large is looked at, to say whether it is binary. */
+export const SAMPLE_BYTES = 8192;
 
 const REASONS: Record<string, string> = {
   ENOENT: "does not exist",
@@ -29,14 +43,25 @@ export function whyUnreadable(error: unknown): string {
   return REASONS[errnoOf(error) ?? ""] ?? `cannot be read: ${messageOf(error)}`;
 }
 
+export function countReplacements(text: string): number {
+  return text.length - text.replaceAll("\ufffd", "").length;
+}
+
 /** As for git, a zero byte makes a file binary. `encoding` comes from `loadEncoding`. */
 export function contentOf(data: Buffer, encoding?: string): Content {
   const bytes = data.length;
   const text = decode(data, encoding);
   if (text.includes("\0")) return { kind: "binary", bytes };
-  const replacements = text.length - text.replaceAll("\ufffd", "").length;
+  const replacements = countReplacements(text);
   const undecodable = replacements > 0 && !isWellEncoded(data, encoding) ? replacements : 0;
   return { kind: "text", text, sha256: sha256Of(data), bytes, undecodable };
+}
+
+/** All that the user is told about how a text differs from its file. */
+export function listNotes({ notes = [], undecodable }: TextContent): string[] {
+  if (undecodable === 0) return notes;
+  const replaced = `had bytes that could not be decoded, which were sent as ${counted(undecodable, "replacement character")}`;
+  return [...notes, `${replaced}; name its encoding with --encoding, such as gbk or shift_jis`];
 }
 
 /** Reads until the end or the limit, because a file may grow meanwhile, and those of /proc claim to be empty. */

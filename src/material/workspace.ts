@@ -6,7 +6,7 @@ import type { GitCaller } from "./ignore/git-command.js";
 import { type IgnoreRules, openIgnoreRules } from "./ignore/rules.js";
 import { isWithin, realPathOf, withSlashes } from "./paths.js";
 import { BASELINE_COPY, WITHHELD } from "./scope.js";
-import { type Content, readTextFile } from "./text-file.js";
+import { readTextFile, type TextContent } from "./text-file.js";
 
 const MAX_FILE_BYTES = 5_000_000;
 
@@ -26,8 +26,6 @@ interface Descent {
   innermost: IgnoreRules;
   passed: Set<IgnoreRules>;
 }
-
-export type TextContent = Extract<Content, { kind: "text" }>;
 
 /** A file as models and events name it: from the workspace, if it is inside. */
 export function nameIn(workspace: string, file: string): string {

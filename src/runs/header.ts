@@ -11,7 +11,13 @@ export const runSeatSchema = z.object({
 });
 export type RunSeat = z.infer<typeof runSeatSchema>;
 
-const attachment = { kind: z.enum(["file", "diff", "stdin"]), path: z.string(), sha256: z.string(), bytes: z.number() };
+const attachment = {
+  kind: z.enum(["file", "diff", "stdin"]),
+  path: z.string(),
+  sha256: z.string(),
+  bytes: z.number(),
+  first_line: z.number().optional().describe("Set when only some lines were sent: the number of the first."),
+};
 
 /** What is known of a run before its first call, and stands in its audit record too. */
 export const runFacts = {

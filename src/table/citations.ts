@@ -56,7 +56,8 @@ function problemWithLines({ first, last }: Citation, files: SentFile[]): string 
         file.hunks.some(([, to]) => last <= to);
   if (files.some(holds)) return undefined;
   const whole = files.find((file) => "lines" in file);
-  if (!whole) return `the diff of ${files[0]?.path} does not show ${first === last ? "this line" : "these lines"}`;
+  const part = files.some((file) => "isExcerpt" in file) ? "excerpt" : "diff";
+  if (!whole) return `the ${part} of ${files[0]?.path} does not show ${first === last ? "this line" : "these lines"}`;
   return `${whole.path} has ${whole.lines} ${whole.lines === 1 ? "line" : "lines"}`;
 }
 

@@ -3,17 +3,17 @@ import type { Attachment } from "../material/material.js";
 import type { RunHeader } from "../runs/header.js";
 import { type Enclosed, enclose } from "./enclosure.js";
 
-function numbered(text: string): string {
+function numbered(text: string, firstLine = 1): string {
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const width = String(lines.length).length;
-  return lines.map((line, index) => `${String(index + 1).padStart(width)}| ${line}`).join("\n");
+  const width = String(firstLine + lines.length - 1).length;
+  return lines.map((line, index) => `${String(firstLine + index).padStart(width)}| ${line}`).join("\n");
 }
 
-function blockOf({ kind, path, text }: Attachment): Enclosed {
+function blockOf({ kind, path, text, first_line }: Attachment): Enclosed {
   // A diff carries line numbers of its own.
   return kind === "diff"
     ? { title: `DIFF ${oneLine(path)}`, text }
-    : { title: `FILE ${oneLine(path)}`, text: numbered(text) };
+    : { title: `FILE ${oneLine(path)}${first_line ? " (excerpt)" : ""}`, text: numbered(text, first_line) };
 }
 
 function section(title: string, body: string | undefined): string[] {

@@ -55,7 +55,7 @@ describe("names", () => {
       le: utf16,
     }).gather({ files: ["."] });
     expect(attachments.map(({ text }) => text)).toEqual(["圆桌 ok", "圆桌 ok", "caf\ufffd", "圆桌 ok"]);
-    expect(notes).toEqual([{ path: "latin", note: expect.stringContaining("not in UTF-8") }]);
+    expect(notes).toEqual([{ path: "latin", note: expect.stringContaining("1 replacement character") }]);
   });
 });
 
@@ -112,7 +112,7 @@ describe("what cannot be sent", () => {
       "mian.ts does not exist (did you mean main.ts?).",
       "*.py matches no file.",
       "logo.png is binary, or UTF-16 with no byte order mark (8 bytes).",
-      "pipe is not a regular file.",
+      "pipe is empty.",
       "loop is a loop of symbolic links.",
       "Standard input is empty.",
     ]);

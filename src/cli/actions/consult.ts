@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.js";
 import { currentHost } from "../../base/host.js";
 import { planConsultation } from "../../consult/plan.js";
-import { requestFromFlags } from "../../consult/request.js";
+import { findUnreadStdin, requestFromFlags } from "../../consult/request.js";
 import { describeMaterial } from "../../report/run-lines.js";
 import { refuseInsideSeat } from "../../table/seating.js";
 import { print, printJson, tell } from "../print.js";
@@ -13,6 +13,7 @@ export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   request?: string;
   file?: string[];
   diff?: string | true;
+  encoding?: string;
   choice?: string[];
   shortAnswer?: boolean;
   language?: string;
@@ -43,6 +44,8 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
     earlier === undefined
       ? await planConsultation(options, host)
       : await (await import("../../consult/follow-up.js")).planFollowUp(earlier, options, host);
+  const unread = findUnreadStdin({ question, request: flags.request }, asked.request);
+  if (unread) plan.header.skipped = [unread, ...(plan.header.skipped ?? [])];
 
   if (flags.dryRun) {
     const { dryRun, renderDryRun } = await import("../../consult/dry-run.js");

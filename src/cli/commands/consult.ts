@@ -10,7 +10,12 @@ function withConsultOptions(command: Command): Command {
     .argument("[question]", 'the question, or "-" to read it from stdin')
     .optionsGroup("Request:")
     .option("--request <file>", 'read a JSON request from a file or "-"')
-    .option("-f, --file <path>", 'send a file, a folder, a glob or "-" (repeatable)', repeatable)
+    .option(
+      "-f, --file <path>",
+      'send a file, a folder, a glob or "-"; lines with FILE:10-20, the end with FILE:-200 (repeatable)',
+      repeatable,
+    )
+    .option("--encoding <name>", "read files in this encoding, such as gbk, not UTF-8")
     .option("--diff [rev]", "send the working changes, against HEAD or rev")
     .option("--choice <text>", "an option to pick from; picks are tallied (repeatable)", repeatable)
     .option("--short-answer", "ask for a short final answer, and tally it")

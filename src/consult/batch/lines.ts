@@ -5,6 +5,7 @@ import { parseDocument } from "../../config/document.js";
 import { checkRequest } from "../../config/request.js";
 import { type Request, requestSchema } from "../../config/request-schema.js";
 import type { Source } from "../../config/text-file.js";
+import { namesStdin } from "../../material/read/line-range.js";
 import { fieldsSchema } from "../../seats/presets.js";
 
 export interface LineText {
@@ -48,7 +49,7 @@ export function parseLine({ line, text }: LineText, name: string, additions: Par
   if (typeof expected === "number" && Math.abs(expected) > Number.MAX_SAFE_INTEGER)
     throw refusal(document, ["expected"], "is too large a number to read exactly", "Put it in double quotes.");
   const request = checkRequest({ ...document, value: fields }, additions);
-  if (request.files?.includes("-"))
+  if (request.files?.some(namesStdin))
     throw refusal(document, ["files"], "cannot name stdin in a batch", "Save the material to a file, and name that.");
   // An answer can be scored only if the seats were asked for one.
   if (expected !== undefined && !request.choices) request.short_answer ??= true;

@@ -43,7 +43,9 @@ export function sha256(value: unknown): string {
 /** Time limits and `expected` are left out: changing them is no reason to pay for an answer again. */
 function fingerprintOf({ header, seats, chair }: Plan, seed: string | undefined): string {
   const { question, request, attachments = [], workspace, planned_rounds, quorum, blind } = header;
-  const material = attachments.map((attachment) => [attachment.path, attachment.sha256]);
+  const material = attachments.map(({ path, sha256, first_line, text }) =>
+    first_line ? [path, sha256, first_line, text.length] : [path, sha256],
+  );
   const table = [seats.map((seat) => seatHash(seat, "")), chair && seatHash(chair, "")];
   return sha256([question, request, material, workspace, planned_rounds, quorum, blind, seed, table]);
 }

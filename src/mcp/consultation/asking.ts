@@ -15,7 +15,9 @@ const SPENDS_QUOTA = { readOnlyHint: false, destructiveHint: false, idempotentHi
 const THEN_WAIT = 'If status is "running", call superbrain_wait with the id until it is not.';
 
 const askSchema = requestSchema.omit({ schema_version: true }).extend({
-  files: requestSchema.shape.files.describe("Files, folders and globs to send, relative to the project's root."),
+  files: requestSchema.shape.files.describe(
+    "Files, folders and globs to send, relative to the project's root. FILE:10-20 is those lines, and FILE:-200 the last 200.",
+  ),
   diff: z
     .union([z.boolean(), z.string()])
     .optional()

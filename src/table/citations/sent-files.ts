@@ -2,14 +2,25 @@ import type { Attachment } from "../../material/material.js";
 
 export type Sources = (path: string) => string | undefined;
 
-/** The lines of one file that a seat could read: all of them, or a diff's hunks. */
-export type SentFile = { path: string } & ({ lines: number } | { hunks: [first: number, last: number][] });
+/** The lines of one file that a seat could read: all of them, a diff's hunks, or an excerpt. */
+export type SentFile = { path: string } & (
+  | { lines: number }
+  | { hunks: [first: number, last: number][]; isExcerpt?: true }
+);
 
 const DIFF_HEADER = /^(?:--- (.+)\r?\n\+\+\+ (.+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@)/gm;
 
-function wholeFile(path: string, text: string): SentFile {
+function countLines(text: string): number {
   const breaks = text.split("\n").length - 1;
-  return { path, lines: text === "" || text.endsWith("\n") ? breaks : breaks + 1 };
+  return text === "" || text.endsWith("\n") ? breaks : breaks + 1;
+}
+
+function wholeFile(path: string, text: string): SentFile {
+  return { path, lines: countLines(text) };
+}
+
+function excerpt(path: string, text: string, firstLine: number): SentFile {
+  return { path, hunks: [[firstLine, firstLine + countLines(text) - 1]], isExcerpt: true };
 }
 
 function diffPath(header: string): string {
@@ -45,7 +56,10 @@ export class SentFiles {
     private readonly sources: Sources,
   ) {
     this.texts = attachments.map(({ text }) => text);
-    this.files = attachments.flatMap(({ path, text }) => [wholeFile(path, text), ...filesInDiff(text)]);
+    this.files = attachments.flatMap(({ path, text, first_line }) => [
+      first_line ? excerpt(path, text, first_line) : wholeFile(path, text),
+      ...filesInDiff(text),
+    ]);
   }
 
   /** Whether seats could read files that are not attached, as far as the look-ups so far have shown. */
