@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { MAX_REQUEST_CHARS } from "../material/material.js";
 import { secondsSchema } from "../seats/schemas/common.js";
 
 export const MIN_SEATS = 2;
@@ -20,7 +21,7 @@ export const limitsSchema = z.strictObject({
     .optional()
     .describe("Seconds to wait for the rest once the quorum has answered."),
   max_output_bytes: z.int().positive().max(200_000_000).describe("Bytes of stdout and stderr for one call."),
-  max_request_chars: z.int().positive().max(20_000_000).describe("Characters in a request, material included."),
+  max_request_chars: z.int().positive().max(MAX_REQUEST_CHARS).describe("Characters in a request, material included."),
 });
 export type Limits = z.infer<typeof limitsSchema>;
 

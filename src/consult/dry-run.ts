@@ -36,7 +36,7 @@ export async function dryRun(plan: Plan, host: Host): Promise<DryRun> {
       available: !backend.unavailable,
       ...sizes,
     })),
-    files: (header.attachments ?? []).map(({ text, ...file }) => file),
+    files: (header.attachments ?? []).map(({ text, diff, ...file }) => file),
     masked: header.masked,
     skipped: header.skipped,
     notes: header.notes,

@@ -136,7 +136,7 @@ export async function planWithConfig(
     request: { question, ...request },
     masked,
   } = maskRequest(given, mask);
-  let material: Material = { attachments: [], skipped: [], notes: [], masked: [] };
+  let material: Omit<Material, "warnings" | "folder"> = { attachments: [], skipped: [], notes: [], masked: [] };
   if (given.files?.length || options.diff !== undefined) {
     const { gatherMaterial } = await import("../material/gather.js");
     const { stdin, diff, root } = options;

@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.js";
 import { counted, grouped } from "../base/text.js";
 import type { Masker } from "../privacy/secrets.js";
-import type { Attachment, Material } from "./material.js";
+import { type Attachment, MAX_REQUEST_CHARS, type Masked, type Material, type Skipped } from "./material.js";
 import { type Content, listNotes } from "./text-file.js";
 
 export interface Budget {
@@ -12,13 +12,14 @@ export interface Budget {
   hint?: string;
 }
 
-const MAX_FILES = 5000;
+export const MAX_FILES = 5000;
 const MAX_LISTED_SKIPS = 200;
+const MAX_LISTED_FILTERED = 10;
 const MAX_LISTED_SIZES = 40;
 /** A character takes at most three bytes, and masking can shorten a text further. */
 const BYTES_PER_CHAR = 4;
 
-const TOO_MUCH_HINT = "Send less, or raise --max-request-chars (limits.max_request_chars in the config).";
+type Gathered = Omit<Material, "warnings" | "folder">;
 
 export function badMaterial(message: string, hint: string): UsageError {
   return new UsageError("bad_material", message, hint);
@@ -26,10 +27,15 @@ export function badMaterial(message: string, hint: string): UsageError {
 
 /** What has been gathered so far. Past the budget it keeps only sizes, for the error that names them. */
 export class Collection {
-  readonly #material: Material = { attachments: [], skipped: [], notes: [], masked: [] };
+  readonly #material: Gathered = { attachments: [], skipped: [], notes: [], masked: [] };
   readonly #sizes: { path: string; amount: number; unit: "character" | "byte" }[] = [];
   #chars: number;
   #unlistedSkips = 0;
+  #files = 0;
+  readonly #filtered = new Map<string, Skipped>();
+  readonly #names = new Set<string>();
+  #hasDiff = false;
+  #hasEarlier = false;
 
   constructor(
     private readonly budget: Budget,
@@ -43,9 +49,33 @@ export class Collection {
     return Math.max(this.budget.chars * BYTES_PER_CHAR, 1_000_000);
   }
 
-  add(kind: Attachment["kind"], path: string, content: Extract<Content, { kind: "text" }>): void {
+  /** Negative once the budget is exceeded. */
+  get room(): number {
+    return this.budget.chars - this.#chars;
+  }
+
+  has({ kind, path }: Attachment): boolean {
+    return this.#names.has(`${kind} ${path}`);
+  }
+
+  /** For what is masked already. `chars` is what it counts against the budget. */
+  addPacked(attachment: Attachment, chars: number, { isEarlier = false } = {}): void {
+    const isDiff = attachment.kind === "diff";
+    this.#hasDiff ||= isDiff;
+    this.#hasEarlier ||= isEarlier;
+    this.#sizes.push({ path: attachment.path + (isDiff ? " (diff)" : ""), amount: chars, unit: "character" });
+    this.#chars += chars;
+    this.#material.attachments.push(attachment);
+  }
+
+  addMasked(masked: Masked[]): void {
+    for (const entry of masked) this.#material.masked.push(entry);
+  }
+
+  add(kind: "file" | "stdin", path: string, content: Extract<Content, { kind: "text" }>): void {
     const { text, found } = this.mask(content.text, kind === "file" ? { path } : {});
-    this.#count(kind === "diff" ? `${path} (diff)` : path, text.length, "character");
+    this.#count(path, text.length, "character");
+    this.#names.add(`${kind} ${path}`);
     if (this.#chars > this.budget.chars) return;
     const { sha256, bytes, firstLine, masked = [] } = content;
     this.#material.attachments.push({ kind, path, text, sha256, bytes, ...(firstLine && { first_line: firstLine }) });
@@ -57,10 +87,14 @@ export class Collection {
     this.#count(path, bytes, "byte");
   }
 
-  skip(path: string, reason: string): void {
+  skip(path: string, reason: string, code?: Skipped["code"]): void {
+    if (code === "filtered") {
+      this.#filtered.set(path, { path, reason, code });
+      return;
+    }
     const { skipped } = this.#material;
     if (skipped.some((entry) => entry.path === path && entry.reason === reason)) return;
-    if (skipped.length < MAX_LISTED_SKIPS) skipped.push({ path, reason });
+    if (skipped.length < MAX_LISTED_SKIPS) skipped.push({ path, reason, ...(code && { code }) });
     else this.#unlistedSkips++;
   }
 
@@ -69,8 +103,14 @@ export class Collection {
     this.#material.notes.push({ path, note });
   }
 
-  finish(): Material {
+  finish(): Gathered {
     if (this.#chars > this.budget.chars) throw this.#tooMuch();
+    const filtered = [...this.#filtered.values()];
+    this.#material.skipped.push(...filtered.slice(0, MAX_LISTED_FILTERED));
+    if (filtered.length > MAX_LISTED_FILTERED) {
+      const reason = `${grouped(filtered.length - MAX_LISTED_FILTERED)} more were left out by --path or --exclude`;
+      this.#material.skipped.push({ path: "…", reason, code: "filtered" });
+    }
     if (this.#unlistedSkips) {
       this.#material.skipped.push({ path: "…", reason: `${grouped(this.#unlistedSkips)} more were left out` });
     }
@@ -80,22 +120,29 @@ export class Collection {
   #count(path: string, amount: number, unit: "character" | "byte"): void {
     this.#sizes.push({ path, amount, unit });
     this.#chars += amount;
-    if (this.#sizes.length <= MAX_FILES) return;
+    if (++this.#files <= MAX_FILES) return;
     throw badMaterial(
       `The material is more than ${counted(MAX_FILES, "file")}. The largest so far:\n${this.#sizeList()}`,
-      this.#chars > this.budget.chars ? this.#tooMuchHint : "Name a smaller folder or a narrower glob.",
+      this.budget.hint ?? "Name a smaller folder or a narrower glob.",
     );
   }
 
   get #tooMuchHint(): string {
-    return this.budget.hint ?? TOO_MUCH_HINT;
+    const raise = `Add --max-request-chars ${this.#chars} (limits.max_request_chars in the config)`;
+    const review = this.#hasDiff ? " For a large change, superbrain review splits it into parts." : "";
+    if (this.budget.hint) return this.budget.hint;
+    if (this.#chars > MAX_REQUEST_CHARS)
+      return `No limit can be that high. Send less, with --path or --exclude.${review}`;
+    return `${raise}, or send less, with --path or --exclude.${review}`;
   }
 
   #tooMuch(): UsageError {
     const about = this.#sizes.some(({ unit }) => unit === "byte") ? "about " : "";
     const total = `${about}${counted(this.#chars, "character")}`;
-    return badMaterial(
-      `The request comes to ${total}, and the limit is ${grouped(this.budget.chars)}:\n${this.#sizeList()}`,
+    const isMaterialsFault = !this.#hasEarlier && this.budget.usedChars <= this.budget.chars;
+    return new UsageError(
+      isMaterialsFault ? "bad_material" : "bad_request",
+      `The request${this.#hasEarlier ? ", with the earlier material," : ""} comes to ${total}, and the limit is ${grouped(this.budget.chars)}:\n${this.#sizeList()}`,
       this.#tooMuchHint,
     );
   }

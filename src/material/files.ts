@@ -111,9 +111,9 @@ export class FileGatherer {
   async #addFolder(folder: string, realFolder: string, glob?: Glob): Promise<string | undefined> {
     const { host, collection } = this.scope;
     const firstSkips: string[] = [];
-    const skip = (route: string, isFolder: boolean, reason: string): void => {
+    const skip = (route: string, isFolder: boolean, reason: string, code?: "filtered"): void => {
       const shown = shownPath(join(folder, route), host) + (isFolder ? "/" : "");
-      collection.skip(shown, reason);
+      collection.skip(shown, reason, code);
       if (firstSkips.length < MAX_QUOTED_SKIPS) firstSkips.push(`${shown} ${reason}`);
     };
     let visited = 0;
@@ -129,6 +129,11 @@ export class FileGatherer {
     for await (const { path, route, isFolder, kind } of walk(realFolder, { enter, rules })) {
       if (++visited > MAX_VISITED) break;
       if (!isFolder && glob?.matches(route) === false) continue;
+      const unwanted = this.scope.filter.findObjection(join(folder, route));
+      if (unwanted) {
+        skip(route, isFolder, unwanted, "filtered");
+        continue;
+      }
       const barred = kind !== "file" ? PASSED_OVER[kind] : isForbidden(this.scope, path) ? WITHHELD : undefined;
       const objection = barred ?? (await this.#addFile(join(folder, route), path, { skipsPdf: !glob?.namesPdfs }));
       if (objection) skip(route, isFolder, objection);

@@ -1,20 +1,22 @@
 import { resolve } from "node:path";
 import { loadEncoding } from "../base/decode.js";
+import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
 import type { Masker } from "../privacy/secrets.js";
+import type { Change } from "./change/change.js";
+import { type ChangeSelection, chooseChangeSource } from "./change/selection.js";
 import { type Budget, badMaterial, Collection } from "./collection.js";
 import { FileGatherer } from "./files.js";
-import type { Material } from "./material.js";
-import { realPathOf } from "./paths.js";
+import type { Attachment, Material } from "./material.js";
+import { createPathFilter, type PathPatterns } from "./path-filter.js";
+import { realPathOf, shownPath } from "./paths.js";
 import { namesStdin } from "./read/line-range.js";
 import type { Scope } from "./scope.js";
 
-export interface MaterialInput {
+export interface MaterialInput extends ChangeSelection, PathPatterns {
   /** Files, folders, globs, and "-" for `stdin`. */
   files: string[];
-  /** True for the working changes, or a revision or range. */
-  diff?: string | true;
-  stdin?: Buffer | AsyncIterable<Buffer>;
+  stdin?: Buffer | AsyncIterable<Buffer> | undefined;
   /** Of the files that have no byte order mark; UTF-8 by default. */
   encoding?: string | undefined;
   /** Where relative names start; by default, the working folder. */
@@ -24,6 +26,8 @@ export interface MaterialInput {
   /** Files and folders that no seat may see. */
   forbidden: string[];
   baselineSha256?: string;
+  /** What a follow-up carries, and the folder at which its paths start. New material of the same name replaces it. */
+  earlier?: { attachments: Attachment[]; folder?: string | undefined } | undefined;
   budget: Budget;
   mask: Masker;
 }
@@ -39,20 +43,45 @@ async function addFiles({ files, stdin }: MaterialInput, scope: Scope): Promise<
   throw badMaterial(problems.join("\n"), `Name text files, folders or globs; paths start at ${scope.base}.`);
 }
 
+function renameEarlier(earlier: MaterialInput["earlier"], host: Host): Attachment[] {
+  const { attachments = [], folder = host.cwd } = earlier ?? {};
+  return attachments.map((attachment) =>
+    attachment.kind === "file" && folder !== host.cwd
+      ? { ...attachment, path: shownPath(resolve(folder, expandHome(attachment.path, host)), host) }
+      : attachment,
+  );
+}
+
 /** Reads and masks everything that a request names. Whatever is wrong is a UsageError, raised before anything is sent. */
 export async function gatherMaterial(input: MaterialInput, host: Host): Promise<Material> {
   const real = (path: string): string => realPathOf(resolve(host.cwd, path));
+  const base = real(input.base ?? ".");
+  const root = input.root === undefined ? undefined : real(input.root);
+  const forbidden = input.forbidden.map(real);
+  const encoding = input.encoding === undefined ? undefined : await loadEncoding(input.encoding);
+  const source = chooseChangeSource(input);
+  let change: Change | undefined;
+  if (source) {
+    const { gatherChange, refuseEmptyChange } = await import("./change/gather.js");
+    change = await gatherChange(source, { ...input, root, forbidden, encoding }, { ...host, cwd: base });
+    refuseEmptyChange(change, source);
+  }
+  // A diff names its files from the repository's top, so the other files are named from there too.
+  const folder = change?.top ?? input.earlier?.folder ?? realPathOf(host.cwd);
+  const collection = new Collection(input.budget, input.mask);
   const scope: Scope = {
-    host,
-    base: resolve(host.cwd, input.base ?? "."),
-    root: input.root === undefined ? undefined : real(input.root),
-    forbidden: input.forbidden.map(real),
+    host: { ...host, cwd: folder },
+    base,
+    root,
+    forbidden,
     baselineSha256: input.baselineSha256,
-    encoding: input.encoding === undefined ? undefined : await loadEncoding(input.encoding),
+    encoding,
     mask: input.mask,
-    collection: new Collection(input.budget, input.mask),
+    filter: createPathFilter(input, base, change?.top),
+    collection,
   };
   await addFiles(input, scope);
-  if (input.diff !== undefined) await (await import("./diff.js")).addDiff(input.diff, scope);
-  return scope.collection.finish();
+  const earlier = renameEarlier(input.earlier, scope.host).filter((attachment) => !collection.has(attachment));
+  if (change || earlier.length > 0) (await import("./change/pack.js")).packChange(change, earlier, collection);
+  return { ...collection.finish(), warnings: change?.warnings ?? [], folder };
 }

@@ -17,8 +17,12 @@ const MAGIC = /[*?[{]/;
 /** As long as a path can be; picomatch throws on a far longer pattern. */
 const MAX_PATTERN_CHARS = 4096;
 
+export function hasWildcard(name: string): boolean {
+  return MAGIC.test(name);
+}
+
 /** Parentheses and a leading `!` are ordinary characters, as in Next.js's `app/(shop)/`. */
-function matcher(pattern: string): (route: string) => boolean {
+export function createMatcher(pattern: string): (route: string) => boolean {
   const isMatch = picomatch(pattern.replace(/(?<!\\)[()|]/g, "\\$&"), { dot: true, nonegate: true, posix: true });
   return (route) => isMatch(route);
 }
@@ -33,11 +37,11 @@ export function parseGlob(pattern: string, base: string): Glob | undefined {
   const wild = parts.slice(first);
   // From a `**`, or from braces that span a slash, a part no longer stands for one level.
   const open = wild.findIndex((part) => part.includes("**") || /\{[^}]*$/.test(part));
-  const levels = wild.slice(0, open < 0 ? -1 : open).map((part) => matcher(part || "*"));
+  const levels = wild.slice(0, open < 0 ? -1 : open).map((part) => createMatcher(part || "*"));
   return {
     folder: folderOf(first),
     namesPdfs: /[.{,]pdf\b/i.test(wild.at(-1) ?? ""),
-    matches: matcher(wild.join("/")),
+    matches: createMatcher(wild.join("/")),
     mayMatchBelow: (route) => route.split("/").every((name, level) => levels[level]?.(name) ?? open >= 0),
   };
 }

@@ -1,6 +1,21 @@
+import type { FileStatus } from "./change/change.js";
+
+/** The highest limit that a request can be given. */
+export const MAX_REQUEST_CHARS = 20_000_000;
+
+/** What turns the bare lines of a diff's text into numbered, marked ones. */
+export interface DiffLayout {
+  status: FileStatus;
+  old_path?: string | undefined;
+  line_count?: number | undefined;
+  remarks: string[];
+  /** `start` is the first line's number in the new file. `marks` has a "+", a "-" or a space for each line. */
+  hunks: { start: number; marks: string }[];
+}
+
 /** One piece of material, after masking: exactly what the seats read. */
 export interface Attachment {
-  kind: "file" | "diff" | "stdin";
+  kind: "file" | "diff" | "stdin" | "commits";
   /** As shown to the seats: relative to the working folder where it can be, with forward slashes. */
   path: string;
   text: string;
@@ -9,12 +24,16 @@ export interface Attachment {
   bytes: number;
   /** Set when `text` is only some of a file's lines: the number of the first. */
   first_line?: number | undefined;
+  /** A diff that version 0.1.0 stored has none: its text is git's own patch. */
+  diff?: DiffLayout | undefined;
 }
 
 /** Something that a folder, glob or diff covered and that was not sent. */
 export interface Skipped {
   path: string;
   reason: string;
+  /** A changed file that a program wrote, or a file that the caller's patterns left out. */
+  code?: "generated" | "filtered" | undefined;
 }
 
 /** Something that was sent, but shortened or replaced. The note completes a sentence that begins with the path. */
@@ -36,4 +55,7 @@ export interface Material {
   skipped: Skipped[];
   notes: Note[];
   masked: Masked[];
+  warnings: string[];
+  /** The folder at which the paths start. */
+  folder: string;
 }

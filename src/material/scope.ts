@@ -2,6 +2,7 @@ import type { Host } from "../base/host.js";
 import { grouped } from "../base/text.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { Collection } from "./collection.js";
+import type { PathFilter } from "./path-filter.js";
 import { isWithin } from "./paths.js";
 import type { Content } from "./text-file.js";
 
@@ -14,6 +15,7 @@ export interface Scope {
   baselineSha256: string | undefined;
   encoding: string | undefined;
   mask: Masker;
+  filter: PathFilter;
   collection: Collection;
 }
 
@@ -31,7 +33,7 @@ export function isOutsideRoot({ root }: Scope, realPath: string): boolean {
 }
 
 /** Why this content is not material, if it is not. Being too large is a matter for the budget. */
-export function objectionTo(content: Content, { baselineSha256 }: Scope): string | undefined {
+export function objectionTo(content: Content, { baselineSha256 }: Pick<Scope, "baselineSha256">): string | undefined {
   if (content.kind === "unreadable") return content.why;
   if (content.kind === "binary")
     return `is binary, or UTF-16 with no byte order mark (${grouped(content.bytes)} bytes)`;

@@ -58,7 +58,7 @@ export function contentOf(data: Buffer, encoding?: string): Content {
 }
 
 /** All that the user is told about how a text differs from its file. */
-export function listNotes({ notes = [], undecodable }: TextContent): string[] {
+export function listNotes({ notes = [], undecodable }: Pick<TextContent, "notes" | "undecodable">): string[] {
   if (undecodable === 0) return notes;
   const replaced = `had bytes that could not be decoded, which were sent as ${counted(undecodable, "replacement character")}`;
   return [...notes, `${replaced}; name its encoding with --encoding, such as gbk or shift_jis`];

@@ -16,13 +16,15 @@ export interface CaptureOptions {
   /** For stdout and stderr together. */
   maxBytes?: number;
   input?: string;
+  /** Of stdout. With "latin1", each character is one byte. */
+  encoding?: "latin1" | undefined;
   signal?: AbortSignal | undefined;
 }
 
 /** Runs a short command to its end, within limits, and leaves nothing of it running. Never rejects. */
 export async function capture(
   launch: Launch,
-  { timeoutMs, maxBytes = 2_000_000, input = "", signal }: CaptureOptions,
+  { timeoutMs, maxBytes = 2_000_000, input = "", encoding, signal }: CaptureOptions,
 ): Promise<Captured> {
   const child = startChild(launch);
   const output = collectOutput(child, maxBytes);
@@ -36,5 +38,5 @@ export async function capture(
   const ending = (await within(timeoutMs, firstEnding)) ?? "timeout";
   release();
   await child.stop();
-  return { ...output.text(), ending, ok: typeof ending === "object" && ending.code === 0 };
+  return { ...output.text(encoding), ending, ok: typeof ending === "object" && ending.code === 0 };
 }

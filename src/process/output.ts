@@ -21,7 +21,7 @@ export async function within<Value>(limitMs: number, promise: Promise<Value>): P
 
 export interface Output {
   /** What has been written so far. */
-  text(): { stdout: string; stderr: string };
+  text(stdoutEncoding?: BufferEncoding): { stdout: string; stderr: string };
   /** The process has exited and its pipes have closed, or a descendant holds them and the drain is over. */
   readonly drained: Promise<Exit>;
   /** Resolves once stdout and stderr together pass the limit; nothing more is read. */
@@ -55,7 +55,10 @@ export function collectOutput(child: Child, maxBytes: number, onStdout?: (chunk:
     );
   const pipesClosed = Promise.all([closed(child.stdout), closed(child.stderr)]);
   return {
-    text: () => ({ stdout: Buffer.concat(chunks.stdout).toString(), stderr: Buffer.concat(chunks.stderr).toString() }),
+    text: (stdoutEncoding) => ({
+      stdout: Buffer.concat(chunks.stdout).toString(stdoutEncoding),
+      stderr: Buffer.concat(chunks.stderr).toString(),
+    }),
     drained: child.exited.then((exit) => within(DRAIN_MS, pipesClosed).then(() => exit)),
     overflowed,
   };

@@ -69,7 +69,7 @@ function openAudit(header: RunHeader, at: string): Audit {
     duration_ms: 0,
     ...facts,
     baseline: baseline ? { ...baseline } : null,
-    files: (attachments ?? []).map(({ text, ...file }) => file),
+    files: (attachments ?? []).map(({ text, diff, ...file }) => file),
     seats: seats.map((seat) => ({ ...seat, rounds: [] })),
     ...(chair && { chair: { ...chair, rounds: [] } }),
     tally: [],

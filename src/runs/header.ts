@@ -12,12 +12,21 @@ export const runSeatSchema = z.object({
 export type RunSeat = z.infer<typeof runSeatSchema>;
 
 const attachment = {
-  kind: z.enum(["file", "diff", "stdin"]),
+  kind: z.enum(["file", "diff", "stdin", "commits"]),
   path: z.string(),
   sha256: z.string(),
   bytes: z.number(),
   first_line: z.number().optional().describe("Set when only some lines were sent: the number of the first."),
 };
+
+const diffLayoutSchema = z.object({
+  status: z.enum(["added", "deleted", "modified", "renamed"]),
+  old_path: z.string().optional(),
+  line_count: z.number().optional(),
+  remarks: z.array(z.string()),
+  hunks: z.array(z.object({ start: z.number(), marks: z.string() })),
+});
+export const attachmentSchema = z.object({ ...attachment, text: z.string(), diff: diffLayoutSchema.optional() });
 
 /** What is known of a run before its first call, and stands in its audit record too. */
 export const runFacts = {
@@ -31,7 +40,9 @@ export const runFacts = {
     .omit({ question: true })
     .optional()
     .describe("The rest of the request, masked."),
-  skipped: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),
+  skipped: z
+    .array(z.object({ path: z.string(), reason: z.string(), code: z.enum(["generated", "filtered"]).optional() }))
+    .optional(),
   notes: z
     .array(z.object({ path: z.string(), note: z.string() }))
     .optional()
@@ -55,7 +66,7 @@ export const runHeaderSchema = z.object({
   seats: z.array(runSeatSchema),
   chair: runSeatSchema.optional(),
   baseline: baselineSchema.optional(),
-  attachments: z.array(z.object({ ...attachment, text: z.string() })).optional(),
+  attachments: z.array(attachmentSchema).optional(),
   /** The earlier exchange that a follow-up carries, with names redacted. */
   earlier: z.string().optional(),
   /** The --seat arguments, which name presets and configured seats and never a program. */

@@ -2,9 +2,8 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Material } from "../../src/material/material.js";
-import { KEY, project } from "./project.js";
+import { KEY, patches, project } from "./project.js";
 
-const patches = ({ attachments }: Material) => Object.fromEntries(attachments.map(({ path, text }) => [path, text]));
 const pathsOf = (material: Material) => Object.keys(patches(material));
 
 test("the working changes include staged, unstaged and untracked files, masked, from any subfolder", async () => {
@@ -23,10 +22,10 @@ test("the working changes include staged, unstaged and untracked files, masked, 
   symlinkSync("a.ts", repo.at("link"));
   const material = await repo.gather({ diff: true }, "sub");
   expect(patches(material)).toEqual({
-    "a.ts": "diff --git a/a.ts b/a.ts\n--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-old\n+new\n",
+    "a.ts": "Modified, 1 line.\n     -old\n   1 +new",
     "gone.ts": expect.stringContaining("-bye"),
-    "sub/new name.ts": expect.stringContaining("rename from sub/old.ts"),
-    "新.ts": expect.stringMatching(/\+\+\+ b\/新.ts\n@@ -0,0 \+1,1 @@\n\+use\("\[masked/),
+    "sub/new name.ts": "Renamed from sub/old.ts.",
+    "新.ts": expect.stringMatching(/^New file, 1 line.\n {3}1 \+use\("\[masked/),
   });
   expect(material.skipped.map(({ path }) => path)).toEqual(["b.png", "link"]);
 });
@@ -127,16 +126,16 @@ test("the baseline, its copies and the state folder stay out of every kind of di
   repo.write({ "a.ts": "2\n", "edited.md": view, "view.md": view, "copy.md": view, "state/1": "r", "state/2": "r" });
   const working = await repo.gather({ ...secrets, diff: true });
   expect(pathsOf(working)).toEqual(["a.ts"]);
-  expect(working.skipped.map(({ path }) => path)).toEqual(["edited.md", "removed.md", "copy.md", "state/", "view.md"]);
+  expect(working.skipped.map(({ path }) => path)).toEqual(["state/", "view.md", "edited.md", "removed.md", "copy.md"]);
   repo.commit();
   const committed = await repo.gather({ ...secrets, diff: "HEAD~1..HEAD" });
   expect(pathsOf(committed)).toContain("a.ts");
-  expect(JSON.stringify(committed)).not.toMatch(/SQLite|\+r/);
+  expect(JSON.stringify(committed)).not.toMatch(/SQLite|"text":"r"/);
 });
 
 test("a diff that is too large names each file's share", async () => {
   const repo = project();
-  repo.commit({ "package-lock.json": "", "a.ts": "" });
-  repo.write({ "package-lock.json": "line\n".repeat(10_000), "a.ts": "x\n" });
-  await expect(repo.gather({ diff: true })).rejects.toThrow(/package-lock.json \(diff\): 60,\d+ characters\n {2}a.ts/);
+  repo.commit({ "data.csv": "", "a.ts": "" });
+  repo.write({ "data.csv": "line\n".repeat(10_000), "a.ts": "x\n" });
+  await expect(repo.gather({ diff: true })).rejects.toThrow(/data.csv \(diff\): 60,\d+ characters\n {2}a.ts/);
 });

@@ -3,6 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { renderExcerpt } from "../../src/material/change/excerpt.js";
+import { gatherChange } from "../../src/material/change/gather.js";
 import { gatherMaterial, type MaterialInput } from "../../src/material/gather.js";
 import { createMasker } from "../../src/privacy/secrets.js";
 
@@ -25,21 +27,30 @@ export function project(files: Record<string, string | Buffer> = {}) {
       encoding: "utf8",
       stdio: "pipe",
     });
-  const commit = (more: typeof files = {}) => {
+  const commit = (more: typeof files = {}, message = "change") => {
     write(more);
     git("init", "-b", "main");
     git("add", "-A");
-    git("commit", "-m", "change");
+    git("commit", "-m", message);
   };
   const gather = (input: Partial<MaterialInput>, from = ".") =>
     gatherMaterial(
       { files: [], forbidden: [], budget: { chars: 40_000, usedChars: 0 }, mask: createMasker({}), ...input },
       { env, cwd: join(cwd, from), platform: process.platform },
     );
+  const change = (source) =>
+    gatherChange(source, { forbidden: [], mask: createMasker({}) }, { env, cwd, platform: process.platform });
   const paths = async (...names: string[]) => (await gather({ files: names })).attachments.map(({ path }) => path);
   mkdirSync(cwd);
   write(files);
-  return { home, cwd, env, write, git, commit, gather, paths, at: (name: string) => join(cwd, name) };
+  return { home, cwd, env, write, git, commit, gather, change, paths, at: (name: string) => join(cwd, name) };
 }
+
+/** Each diff by its path, as a seat reads it. */
+export const patches = ({ attachments }) =>
+  Object.fromEntries(attachments.filter(({ diff }) => diff).map((file) => [file.path, renderExcerpt(file, file.diff)]));
+
+export const numberedLines = (count, word = "line") =>
+  Array.from({ length: count }, (_, index) => `${word} ${index + 1}\n`).join("");
 
 export const KEY = `ghp_${"a1B2c3D4e5".repeat(4).slice(0, 36)}`;

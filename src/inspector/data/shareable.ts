@@ -20,7 +20,7 @@ function publicHeader({ header }: StoredRun): StoredRun["header"] {
     seats: seats.map(({ hash, ...seat }) => seat),
     chair: chair && { ...chair, hash: undefined },
     // The prompts show what the seats read of them.
-    attachments: attachments?.map((file) => ({ ...file, text: "" })),
+    attachments: attachments?.map(({ diff, ...file }) => ({ ...file, text: "" })),
   };
 }
 

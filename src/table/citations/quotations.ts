@@ -77,7 +77,7 @@ export function* findQuotations(text: string): Generator<Quotation> {
 
 /** Spacing, quote marks and separators vary in an honest quotation, as do a diff's marks. */
 export function comparable(code: string): string {
-  return code.replace(/^[-+]/gm, "").replace(/[\s"'`;,]+/g, "");
+  return code.replace(/^[-+]+/gm, "").replace(/[\s"'`;,]+/g, "");
 }
 
 /** The parts of a quoted line that must be in the material: not its number, a comment, or what an ellipsis omits. */

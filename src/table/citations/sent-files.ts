@@ -1,8 +1,9 @@
+import { listDiffLines, splitHunks } from "../../material/change/excerpt.js";
 import type { Attachment } from "../../material/material.js";
 
 export type Sources = (path: string) => string | undefined;
 
-/** The lines of one file that a seat could read: all of them, a diff's hunks, or an excerpt. */
+/** A file whose length is known, or else the lines that a diff or an excerpt shows of it. */
 export type SentFile = { path: string } & (
   | { lines: number }
   | { hunks: [first: number, last: number][]; isExcerpt?: true }
@@ -43,6 +44,19 @@ function filesInDiff(diff: string): SentFile[] {
   return files;
 }
 
+function listFiles(attachment: Attachment): SentFile[] {
+  const { kind, path, text, diff, first_line } = attachment;
+  if (kind === "commits") return [];
+  if (first_line) return [excerpt(path, text, first_line), ...filesInDiff(text)];
+  if (!diff) return [kind === "diff" ? { path, hunks: [] } : wholeFile(path, text), ...filesInDiff(text)];
+  const hunks = splitHunks(listDiffLines(attachment)).map((hunk): [number, number] => [
+    hunk[0]?.number ?? 0,
+    hunk.at(-1)?.number ?? 0,
+  ]);
+  const file = diff.line_count === undefined ? { path, hunks } : { path, lines: diff.line_count };
+  return diff.old_path === undefined ? [file] : [file, { path: diff.old_path, hunks }];
+}
+
 /** Everything that a seat could have read, by the paths under which it may cite it. */
 export class SentFiles {
   /** The texts of the attachments, and of the workspace's files that were looked up. */
@@ -56,10 +70,7 @@ export class SentFiles {
     private readonly sources: Sources,
   ) {
     this.texts = attachments.map(({ text }) => text);
-    this.files = attachments.flatMap(({ path, text, first_line }) => [
-      first_line ? excerpt(path, text, first_line) : wholeFile(path, text),
-      ...filesInDiff(text),
-    ]);
+    this.files = attachments.flatMap(listFiles);
   }
 
   /** Whether seats could read files that are not attached, as far as the look-ups so far have shown. */
