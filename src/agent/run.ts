@@ -1,6 +1,8 @@
-import type { CallResult } from "../runs/call.js";
+import { setDeadline } from "../base/deadline.js";
+import { ANSWER_STAGE, nameCall } from "../runs/call-name.js";
+import { CallRecorder, type Reading } from "../runs/call-recorder.js";
 import type { RunHeader } from "../runs/header.js";
-import { maskedCopy, ProgressMasker } from "../runs/journal-masking.js";
+import { maskedCopy } from "../runs/journal-masking.js";
 import { runFolder } from "../runs/paths.js";
 import { newRunId } from "../runs/run-id.js";
 import { RunWriter } from "../runs/run-writer.js";
@@ -20,11 +22,6 @@ interface StopWatch {
   signal: AbortSignal;
   timedOut(): boolean;
   release(): void;
-}
-
-interface AgentOutcome {
-  result: Omit<CallResult, "duration_ms">;
-  reason: StopReason;
 }
 
 function buildHeader(id: string, { profile, task, options, material, workspace, earlier, mask }: AgentPlan): RunHeader {
@@ -52,38 +49,34 @@ function chooseStopReason(event: TerminalEvent, timedOut: boolean): StopReason {
   return reason === "cancelled" && timedOut ? "timeout" : reason;
 }
 
-function buildOutcome(event: TerminalEvent, reason: StopReason, { profile, checkOutput }: AgentPlan): AgentOutcome {
-  const { type, raw, stop_reason, ...facts } = maskedCopy({ ...event, raw: undefined }, profile.masker);
-  if (!("text" in facts)) return { result: { ok: false, ...facts }, reason };
-  const checked = checkOutput?.(facts.text);
-  if (!checked?.output_errors) return { result: { ok: true, ...facts, ...checked }, reason };
-  const { text: partial_text, ...rest } = facts;
+/** An answer that does not satisfy the output schema is a failure. */
+function readOutput(text: string, { checkOutput }: AgentPlan, goOn: string): Reading {
+  const checked = checkOutput?.(text) ?? {};
+  if (!checked.output_errors) return checked;
   const message = `The answer does not satisfy the output schema: ${checked.output_errors.join("; ")}`;
-  const error = seatError("unparseable", message, "Resume the conversation and ask it to correct that.");
-  return { result: { ok: false, ...rest, ...checked, partial_text, error }, reason: "invalid_output" };
+  return { ...checked, error: seatError("unparseable", message, `Ask it to correct that. ${goOn}`) };
 }
 
 /** The usual hints speak of `superbrain resume` and of the table's limits, which are not an agent's. */
-function withAgentHint({ result, reason }: AgentOutcome, conversation: string, seconds: number): AgentOutcome {
-  if (!result.error) return { result, reason };
-  const goOn = `To go on: superbrain agent --resume ${conversation} "go on"`;
+function addAgentHint(event: TerminalEvent, reason: StopReason, goOn: string, seconds: number): TerminalEvent {
+  if (event.type === "completed") return event;
   const error =
     reason === "timeout"
       ? seatError("timeout", `It had not finished within ${seconds} s.`, `Raise the timeout. ${goOn}`)
-      : { ...result.error, ...(/resume the run/i.test(result.error.hint) && { hint: `${result.error.hint} ${goOn}` }) };
-  return { result: { ...result, error }, reason };
+      : { ...event.error, ...(/resume the run/i.test(event.error.hint) && { hint: `${event.error.hint} ${goOn}` }) };
+  return { ...event, error };
 }
 
 /** Aborts when the caller does, when time is up, or on `superbrain cancel`. */
 function watchForStop(writer: RunWriter, seconds: number, caller: AbortSignal | undefined): StopWatch {
   const [deadline, cancel] = [new AbortController(), new AbortController()];
-  const timer = setTimeout(() => deadline.abort(), seconds * 1000);
+  const cancelDeadline = setDeadline(() => deadline.abort(), seconds * 1000);
   const poll = setInterval(() => writer.stopRequested() && cancel.abort(), CANCEL_POLL_MS);
   return {
     signal: AbortSignal.any([deadline.signal, cancel.signal, ...(caller ? [caller] : [])]),
     timedOut: (): boolean => deadline.signal.aborted,
     release(): void {
-      clearTimeout(timer);
+      cancelDeadline();
       clearInterval(poll);
     },
   };
@@ -94,20 +87,18 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
   const { profile, prompt, earlier } = plan;
   const { host, masker, options: agent } = profile;
   if (earlier && plan.options.resume) refuseIfRunning(earlier, host);
-  const startedAt = performance.now();
   const id = newRunId();
   const writer = RunWriter.create(runFolder(host, id), buildHeader(id, plan));
   const keeper = new ConversationKeeper(writer.folder, id, plan);
-  const call = { seat: profile.runtime.seat.id, round: 1 };
-  writer.append({ type: "call_started", ...call, prompt });
+  const call = nameCall(ANSWER_STAGE, 1, profile.runtime.seat.id);
+  const recorder = new CallRecorder(writer, call, { prompt }, masker);
 
-  const progress = new ProgressMasker(masker, (event) => writer.append({ type: "call_progress", ...call, event }));
   const changes = new Map<string, AgentResult["file_changes"][number]>();
   const emit = (event: AgentEvent): void => {
     if (event.type === "file_change" && (changes.get(event.path)?.kind !== "add" || event.kind === "delete")) {
       changes.set(event.path, { path: event.path, kind: event.kind });
     }
-    progress.accept(event);
+    recorder.accept(event);
     onEvent(maskedCopy(event, masker));
   };
 
@@ -121,20 +112,18 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
   }
   await turns.close();
   watch.release();
-  progress.end();
 
   const { conversation } = keeper.link;
-  const outcome = buildOutcome(ending, chooseStopReason(ending, watch.timedOut()), plan);
-  const { result, reason } = withAgentHint(outcome, conversation, seconds);
-  const duration_ms = Math.round(performance.now() - startedAt);
-  const stopped = reason === "cancelled" ? stopFor(watch.signal.reason) : undefined;
+  const goOn = `To go on: superbrain agent --resume ${conversation} "go on"`;
   if (keeper.fault) writer.append({ type: "warning", message: keeper.fault });
-  writer.append({ type: "call_finished", ...call, result: { ...result, duration_ms } });
-  if (ending.raw) writer.saveRaw(`${call.seat}.round-1.attempt-1`, maskedCopy(ending.raw, masker));
+  const endedBy = chooseStopReason(ending, watch.timedOut());
+  const result = recorder.finish(addAgentHint(ending, endedBy, goOn, seconds), (text) => readOutput(text, plan, goOn));
+  const reason: StopReason = result.output_errors ? "invalid_output" : endedBy;
+  const stopped = reason === "cancelled" ? stopFor(watch.signal.reason) : undefined;
   writer.append({ type: "run_finished", stopped });
   const audit = await writer.close();
 
-  const { ok, text, partial_text, output, error, model, usage, cost_usd, warnings = [] } = result;
+  const { ok, text, partial_text, output, error, model, usage, cost_usd, duration_ms, warnings = [] } = result;
   return {
     schema_version: 1,
     run_id: id,

@@ -2,4 +2,4 @@ import manifest from "../../package.json" with { type: "json" };
 
 export const VERSION: string = manifest.version;
 
-export const JOURNAL_VERSION = 1;
+export const JOURNAL_VERSION = 2;

@@ -8,7 +8,7 @@ import { DEFAULT_SEATS } from "../seats/presets.js";
 import type { Seat } from "../seats/seat.js";
 import { checked, type Document, refusal } from "./check.js";
 import { parseDocument } from "./document.js";
-import { configSchema, DEFAULT_LIMITS, DEFAULT_QUORUM, type Limits, MAX_SEATS, MIN_SEATS } from "./schema.js";
+import { configSchema, DEFAULT_QUORUM, type Limits, MAX_SEATS, MIN_SEATS } from "./schema.js";
 import { numberSeat, seatFromEntry, seatFromSpec } from "./seats.js";
 import { readBytes, type Source } from "./text-file.js";
 
@@ -19,7 +19,8 @@ export interface Config {
   path: string | undefined;
   seats: Seat[];
   quorum: number;
-  limits: Limits;
+  /** Those that the file sets. */
+  limits: Partial<Limits>;
   models: Record<string, string>;
 }
 
@@ -61,13 +62,13 @@ export function readConfig(path: string | undefined, host: Host): Config {
       path,
       seats: DEFAULT_SEATS.map((name) => seatFromSpec(name)),
       quorum: DEFAULT_QUORUM,
-      limits: DEFAULT_LIMITS,
+      limits: {},
       models: {},
     };
   }
   const source: Source = { name: path, role: "config", code: "bad_config", maxBytes: MAX_CONFIG_BYTES };
   const document = parseDocument(readBytes(source), source);
-  const { seats: entries, quorum = DEFAULT_QUORUM, limits, models = {} } = checked(configSchema, document);
+  const { seats: entries, quorum = DEFAULT_QUORUM, limits = {}, models = {} } = checked(configSchema, document);
   if (entries.length < MIN_SEATS || entries.length > MAX_SEATS) {
     throw refusal(
       document,
@@ -78,7 +79,7 @@ export function readConfig(path: string | undefined, host: Host): Config {
   }
   const seats = entries.map((entry, index) => seatFromEntry(entry, document, ["seats", index], dirname(path), host));
   checkSeatList(seats, quorum, document);
-  return { path, seats, quorum, limits: { ...DEFAULT_LIMITS, ...limits }, models };
+  return { path, seats, quorum, limits, models };
 }
 
 export function loadConfig(given: string | undefined, host: Host): Config {

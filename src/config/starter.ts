@@ -6,7 +6,7 @@ import type { Host } from "../base/host.js";
 import { findProgram } from "../process/executable.js";
 import { DEFAULT_SEATS, listPresetNames, readPreset } from "../seats/presets.js";
 import { userConfigPath } from "./config.js";
-import { DEFAULT_LIMITS, DEFAULT_QUORUM, MAX_SEATS, MIN_SEATS } from "./schema.js";
+import { DEFAULT_QUORUM, MAX_SEATS, MIN_SEATS } from "./schema.js";
 
 export interface PresetStatus {
   id: string;
@@ -65,11 +65,9 @@ export function initConfig(force: boolean, host: Host): { path: string; seats: s
   );
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(
-      path,
-      `${JSON.stringify({ schema_version: 1, seats, quorum: DEFAULT_QUORUM, limits: DEFAULT_LIMITS }, null, 2)}\n`,
-      { mode: 0o600 },
-    );
+    writeFileSync(path, `${JSON.stringify({ schema_version: 1, seats, quorum: DEFAULT_QUORUM }, null, 2)}\n`, {
+      mode: 0o600,
+    });
   } catch (error) {
     throw new UsageError(
       "storage",

@@ -7,12 +7,7 @@ import { decodeText, readBytes, type Source } from "../config/text-file.js";
 import type { Attachment } from "../material/material.js";
 import type { JournalEntry } from "../runs/journal.js";
 import type { StoredRun } from "../runs/run-reader.js";
-
-/** The caller's own view, which no seat may get. */
-export interface Baseline {
-  text: string;
-  path?: string | undefined;
-}
+import type { Baseline } from "../table/plan.js";
 
 const MAX_BASELINE_BYTES = 1_000_000;
 /** A shorter baseline, such as "SQLite", turns up in a request innocently. */

@@ -6,7 +6,7 @@ import { startInBackground } from "../process/background.js";
 import { runHeaderSchema } from "../runs/header.js";
 import { seatSchemas } from "../seats/seat.js";
 import { sandboxAgainstBackground } from "../table/diagnosis.js";
-import type { Plan } from "./plan.js";
+import type { Plan } from "../table/plan.js";
 
 const seatSchema = z.union([seatSchemas.cli, seatSchemas.thread, seatSchemas["super-agents"], seatSchemas.api]);
 
@@ -16,6 +16,7 @@ const planSchema = z.object({
   chair: seatSchema.optional(),
   limits: limitsSchema,
   baseline: z.object({ text: z.string(), path: z.string().optional() }).optional(),
+  warnings: z.array(z.string()).optional(),
   resume: z.boolean().optional(),
 });
 

@@ -1,9 +1,9 @@
 import type { Host } from "../base/host.js";
 import { counted, grouped, printable, printableLine } from "../base/text.js";
 import { describeMaterial } from "../report/run-lines.js";
+import type { Plan } from "../table/plan.js";
 import { firstPrompt } from "../table/prompts.js";
-import type { Plan } from "./plan.js";
-import { playerOf } from "./run.js";
+import { prepareSeats } from "./table-seats.js";
 
 export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "notes" | "baseline"> {
   dry_run: true;
@@ -16,6 +16,7 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
     prompt_chars: number;
     prompt_bytes: number;
   }[];
+  chair?: { id: string; label: string; model?: string; available: boolean };
   files: { kind: string; path: string; sha256: string; bytes: number }[];
   limits: Plan["limits"];
   warnings: string[];
@@ -25,26 +26,33 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
 export async function dryRun(plan: Plan, host: Host): Promise<DryRun> {
   const { header, limits } = plan;
   const prompt = firstPrompt(header);
-  const players = await Promise.all(plan.seats.map((seat) => playerOf(seat, plan, host)));
+  const { seats, chair } = await prepareSeats(plan, host);
   const sizes = { prompt, prompt_chars: prompt.length, prompt_bytes: Buffer.byteLength(prompt) };
+  const seatWarnings = [...seats, ...(chair ? [chair] : [])].flatMap(({ label, backend }) =>
+    backend.unavailable ? [`${label}: ${backend.unavailable.message}`] : (backend.warnings ?? []),
+  );
   return {
     dry_run: true,
-    seats: players.map(({ id, label, backend }, index) => ({
+    seats: seats.map(({ id, label, backend }, index) => ({
       id,
       label,
       model: plan.seats[index]?.model,
       available: !backend.unavailable,
       ...sizes,
     })),
+    chair: chair && {
+      id: chair.id,
+      label: chair.label,
+      model: plan.chair?.model,
+      available: !chair.backend.unavailable,
+    },
     files: (header.attachments ?? []).map(({ text, diff, ...file }) => file),
     masked: header.masked,
     skipped: header.skipped,
     notes: header.notes,
     baseline: header.baseline,
     limits,
-    warnings: players.flatMap(({ label, backend }) =>
-      backend.unavailable ? [`${label}: ${backend.unavailable.message}`] : (backend.warnings ?? []),
-    ),
+    warnings: [...new Set([...(plan.warnings ?? []), ...seatWarnings])],
   };
 }
 
@@ -56,6 +64,7 @@ export function renderDryRun(preview: DryRun): string {
       ({ label, prompt_chars, prompt_bytes }) =>
         `${label} would get ${counted(prompt_chars, "character")} (${grouped(prompt_bytes)} bytes)`,
     ),
+    ...(preview.chair ? [`${preview.chair.label} would chair, and get the request with the final answers`] : []),
     ...preview.files.map(
       ({ kind, path, bytes }) => `Includes ${kind} ${printableLine(path)} (${counted(bytes, "byte")})`,
     ),

@@ -8,9 +8,10 @@ import type { StoredRun } from "../runs/run-reader.js";
 import { findRun } from "../runs/stored-run.js";
 import { enclose } from "../table/enclosure.js";
 import { PeerView } from "../table/peer-view.js";
+import type { Plan } from "../table/plan.js";
 import { namesOf } from "../table/seating.js";
 import { refuseEarlierBaseline } from "./baseline.js";
-import { type ConsultOptions, type Plan, planWithConfig } from "./plan.js";
+import { type ConsultOptions, planWithConfig } from "./plan.js";
 import { refuseUnlessContinuable } from "./resume.js";
 
 /** The run and those that it follows, as far as they are still stored. */

@@ -7,7 +7,6 @@ import { checked, documentOf } from "../config/check.js";
 import { type Config, chooseTable, loadConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import type { Request } from "../config/request-schema.js";
-import type { Limits } from "../config/schema.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
 import { seatFromSpec } from "../config/seats.js";
 import type { Attachment, Masked, Material } from "../material/material.js";
@@ -15,11 +14,12 @@ import type { Masker } from "../privacy/secrets.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import { newRunId } from "../runs/run-id.js";
-import type { Seat } from "../seats/seat.js";
+import type { Baseline, Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
-import { limitsWith, maskerFor, refuseInsideSeat, runSeatOf, withoutOwnTimeouts } from "../table/seating.js";
+import { maskerFor, refuseInsideSeat, runSeatOf } from "../table/seating.js";
+import { settleLimits } from "../table/time-limits.js";
 import { checkWorkspace } from "../table/workspace.js";
-import { type Baseline, refuseQuotedBaseline, sealBaseline } from "./baseline.js";
+import { refuseQuotedBaseline, sealBaseline } from "./baseline.js";
 
 export interface ConsultOptions {
   /** Checked here against the request's schema. */
@@ -42,17 +42,6 @@ export interface ConsultOptions {
   /** The right answer, recorded as the outcome when the run ends. No seat sees it. */
   expected?: string | undefined;
   metadata?: Record<string, unknown> | undefined;
-}
-
-/** A consultation that has passed every check and has sent nothing yet. It is plain JSON, and is never stored. */
-export interface Plan {
-  header: RunHeader;
-  seats: Seat[];
-  chair?: Seat | undefined;
-  limits: Limits;
-  baseline?: Baseline | undefined;
-  /** The run exists, and only its missing calls are to be made. */
-  resume?: boolean | undefined;
 }
 
 /** What a follow-up or the demo brings to a plan beyond a caller's options. */
@@ -120,9 +109,11 @@ export async function planWithConfig(
   refuseInsideSeat(host);
   const given = checkRequest(documentOf(options.request, "The request", "bad_request"));
   const overrides = checked(overridesSchema, documentOf(options.overrides ?? {}, "The limits", "bad_usage"));
-  const limits = limitsWith(config.limits, overrides);
   const seats = chooseTable(config, options.seats);
   const chair = options.chair === undefined ? undefined : seatFromSpec(options.chair, [...seats, ...config.seats]);
+  const planned_rounds = options.rounds ?? 2;
+  const settled = settleLimits({ seats, chair, callsInRow: planned_rounds }, config.limits, overrides);
+  const { limits } = settled;
   const everyone = chair ? [...seats, chair] : seats;
   const usedChars = checkedSize(given, limits.max_request_chars);
   if (given.output_schema) (await import("../table/output-schema.js")).compileOutputSchema(given.output_schema);
@@ -166,7 +157,7 @@ export async function planWithConfig(
     kind: "consultation",
     question,
     quorum: config.quorum,
-    planned_rounds: options.rounds ?? 2,
+    planned_rounds,
     request,
     seats: seats.map((seat) => runSeatOf(seat, id)),
     chair: chair && runSeatOf(chair, id),
@@ -188,13 +179,7 @@ export async function planWithConfig(
     metadata: maskedCopy(options.metadata, mask),
   };
   if (baseline) refuseQuotedBaseline(subjectMatter(header), baseline);
-  return {
-    header,
-    seats: withoutOwnTimeouts(seats, overrides),
-    chair: chair && withoutOwnTimeouts([chair], overrides)[0],
-    limits,
-    baseline,
-  };
+  return { header, ...settled, baseline };
 }
 
 /** Checks everything and gathers the material. Whatever is wrong is a UsageError, and nothing has been sent. */

@@ -5,14 +5,16 @@ import { chooseTable, readConfig } from "../config/config.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
 import { seatFromSpec } from "../config/seats.js";
 import type { Audit } from "../runs/audit.js";
-import { roundOf } from "../runs/fold.js";
+import { listFinalCalls, roundOf } from "../runs/fold.js";
 import type { RunSeat } from "../runs/header.js";
 import { stillRunning } from "../runs/reopen-run.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import type { Seat } from "../seats/seat.js";
-import { limitsWith, refuseInsideSeat, seatHash, withoutOwnTimeouts } from "../table/seating.js";
+import type { Plan } from "../table/plan.js";
+import { refuseInsideSeat, seatHash } from "../table/seating.js";
+import { isCurrent } from "../table/stage.js";
+import { settleLimits } from "../table/time-limits.js";
 import { openedBaseline } from "./baseline.js";
-import type { Plan } from "./plan.js";
 
 /** Refuses a run that cannot be carried on, by `resume` or by `follow-up`. */
 export function refuseUnlessContinuable({ audit }: StoredRun): void {
@@ -25,11 +27,16 @@ export function refuseUnlessContinuable({ audit }: StoredRun): void {
       'Ask real seats: superbrain consult "your question"',
     );
   if (kind !== "consultation")
-    throw new UsageError("unsupported", `Run ${id} is no consultation.`, `Carry it on with superbrain ${kind}.`);
+    throw new UsageError(
+      "unsupported",
+      `Run ${id} is ${kind === "agent" ? "an agent run" : "a thread's turn"}, not a consultation.`,
+      `Carry it on with superbrain ${kind}.`,
+    );
 }
 
-export function hasMissingCalls({ status, chair }: Audit): boolean {
-  return status !== "complete" || (chair !== undefined && !chair.rounds.some((round) => round.ok));
+export function hasMissingCalls(audit: Audit): boolean {
+  const { status, chair } = audit;
+  return status !== "complete" || (chair !== undefined && !isCurrent(chair.rounds[0], listFinalCalls(audit)));
 }
 
 function unchangedSeat(recorded: RunSeat, seat: Seat | undefined, mustMatch: boolean, { header }: StoredRun): Seat {
@@ -66,24 +73,25 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}): P
   const chair = header.chair && unchangedSeat(header.chair, chairNow, true, run);
 
   const flags = checked(overridesSchema, documentOf(given, "The limits", "bad_usage"));
-  const limits = limitsWith(
-    { ...config.limits, grace_s: undefined },
+  const workload = { seats, chair, callsInRow: header.planned_rounds };
+  const { limits: usual } = settleLimits(workload, config.limits, { timeout_s: flags.timeout_s });
+  const earlier = header.overrides ?? {};
+  const settled = settleLimits(
+    workload,
     {
+      ...config.limits,
+      seat_timeout_s: generous(earlier.timeout_s, usual.seat_timeout_s) ?? config.limits.seat_timeout_s,
+      total_timeout_s: generous(earlier.total_timeout_s, usual.total_timeout_s) ?? config.limits.total_timeout_s,
+      max_output_bytes: generous(earlier.max_output_bytes, usual.max_output_bytes) ?? usual.max_output_bytes,
       // The quorum has usually answered, so a standing grace would cut the very calls that were asked for.
-      grace_s: flags.grace_s,
-      timeout_s: flags.timeout_s ?? generous(header.overrides?.timeout_s, config.limits.seat_timeout_s),
-      total_timeout_s:
-        flags.total_timeout_s ?? generous(header.overrides?.total_timeout_s, config.limits.total_timeout_s),
-      max_output_bytes:
-        flags.max_output_bytes ?? generous(header.overrides?.max_output_bytes, config.limits.max_output_bytes),
+      grace_s: undefined,
     },
+    flags,
   );
   const baseline = openedBaseline(run.entries);
   return {
     header,
-    seats: withoutOwnTimeouts(seats, flags),
-    chair,
-    limits,
+    ...settled,
     baseline: baseline === undefined ? undefined : { text: baseline },
     resume: true,
   };

@@ -5,7 +5,7 @@ import { messageOf } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
 import { chooseSeats, loadConfig } from "../config/config.js";
-import { type Limits, MAX_SEATS } from "../config/schema.js";
+import { DEFAULT_LIMITS, type Limits, MAX_SEATS } from "../config/schema.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import type { Seat } from "../seats/seat.js";
 import { sandboxWithoutNetwork } from "../table/diagnosis.js";
@@ -85,7 +85,9 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
   const chosen = chooseSeats(config, options.seats);
   // A thread seat looks its backend up in the same config.
   const seated = { ...host, env: { ...host.env, SUPERBRAIN_CONFIG: config.path } };
-  const seats = await pLimit(MAX_SEATS).map(chosen, (seat) => examineSeat(seat, config.limits, live, seated));
+  const seats = await pLimit(MAX_SEATS).map(chosen, (seat) =>
+    examineSeat(seat, { ...DEFAULT_LIMITS, ...config.limits }, live, seated),
+  );
   const sandbox = sandboxWithoutNetwork(host);
   const checks: Check[] = [
     { name: "config", status: "ok", message: config.path ?? "the built-in table" },

@@ -8,10 +8,11 @@ import type { Host } from "../base/host.js";
 import { checked, documentOf } from "../config/check.js";
 import type { Overrides } from "../config/schema.js";
 import { planFollowUp } from "../consult/follow-up.js";
-import { type ConsultOptions, type Plan, planConsultation } from "../consult/plan.js";
+import { type ConsultOptions, planConsultation } from "../consult/plan.js";
 import { planResume } from "../consult/resume.js";
 import { isWithin, realPathOf } from "../material/paths.js";
 import type { StoredRun } from "../runs/run-reader.js";
+import type { Plan } from "../table/plan.js";
 
 /** Whatever is left out here can name a program or reach beyond the root. */
 type ConfinedOptions = Pick<ConsultOptions, "request" | "diff" | "seats" | "rounds"> & { baseline?: string };

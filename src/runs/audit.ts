@@ -1,13 +1,17 @@
 import * as z from "zod";
 import { usageSchema } from "../seats/events.js";
-import { callResultSchema, peersSchema } from "./call.js";
+import { callInputSchema, callResultSchema } from "./call.js";
 import { baselineSchema, fileFactsSchema, runFacts, runSeatSchema, stopSchema, verdictSchema } from "./header.js";
 
 export const attemptSchema = z.object({
+  id: z.string().describe("The call's id, which its attempts share."),
+  stage: z.string(),
   round: z.number(),
+  part: z.number().optional().describe("The part of a change that the call is about."),
   started_at: z.string(),
   running: z.literal(true).optional().describe("The call has not ended yet."),
-  peers: peersSchema.optional().describe("The answers that the seat read, in the order shown."),
+  duration_unknown: z.literal(true).optional().describe("The run was killed, so duration_ms is only a lower bound."),
+  ...callInputSchema.omit({ prompt: true }).shape,
   ...callResultSchema.shape,
 });
 export type Attempt = z.infer<typeof attemptSchema>;
@@ -55,7 +59,12 @@ export const auditSchema = z.object({
     .describe("The state folder lacks some of this run, so this output is its only whole copy."),
   diagnosis: z.object({ message: z.string(), hint: z.string() }).optional(),
   resumes: z
-    .array(z.object({ at: z.string(), kept: z.array(z.object({ seat: z.string(), round: z.number() })) }))
+    .array(
+      z.object({
+        at: z.string(),
+        kept: z.array(z.object({ seat: z.string(), round: z.number(), part: z.number().optional() })),
+      }),
+    )
     .optional()
     .describe("Each resume, with the finished calls that it did not make again."),
   verdict: verdictSchema.extend({ at: z.string() }).optional(),

@@ -32,3 +32,11 @@ export type CallResult = z.infer<typeof callResultSchema>;
 /** Who stood behind each label in a round 2 prompt. */
 export const peersSchema = z.array(z.object({ label: z.string(), seat: z.string() }));
 export type Peers = z.infer<typeof peersSchema>;
+
+/** What a call was given. */
+export const callInputSchema = z.object({
+  prompt: z.string(),
+  peers: peersSchema.optional().describe("The answers that the seat read, in the order shown."),
+  reads: z.array(z.string()).optional().describe("The calls that this one is derived from."),
+});
+export type CallInput = z.infer<typeof callInputSchema>;

@@ -1,5 +1,6 @@
 import type { Usage } from "../seats/events.js";
 import type { Attempt, Audit, AuditSeat, Round, Status, Tally } from "./audit.js";
+import { CHAIR_STAGE } from "./call-name.js";
 import { cautionsFor } from "./cautions.js";
 import type { RunHeader, Stop } from "./header.js";
 import type { JournalEntry } from "./journal.js";
@@ -37,12 +38,18 @@ function talliesOf(audit: Audit): Tally[] {
   });
 }
 
-function everyRound(audit: Audit): Round[] {
+/** The latest attempt at every call. */
+export function listCalls(audit: Audit): Round[] {
   return [...audit.seats, ...(audit.chair ? [audit.chair] : [])].flatMap((seat) => seat.rounds);
 }
 
+/** The ids of the calls that hold each seat's last answer. */
+export function listFinalCalls(audit: Audit): string[] {
+  return audit.seats.flatMap((seat) => finalAnswerOf(seat)?.id ?? []);
+}
+
 function totalsOf(audit: Audit): { usage?: Usage; cost_usd?: number } {
-  const attempts = everyRound(audit).flatMap((round) => [...(round.attempts ?? []), round]);
+  const attempts = listCalls(audit).flatMap((round) => [...(round.attempts ?? []), round]);
   const usages = attempts.flatMap((attempt) => attempt.usage ?? []);
   const costs = attempts.flatMap((attempt) => attempt.cost_usd ?? []);
   const sum = (numbers: number[]): number => numbers.reduce((total, next) => total + next, 0);
@@ -77,37 +84,64 @@ function openAudit(header: RunHeader, at: string): Audit {
   };
 }
 
-function beginAttempt(seat: AuditSeat, attempt: Attempt): void {
-  const previous = roundOf(seat, attempt.round);
-  if (!previous) {
-    seat.rounds.push(attempt);
-    return;
+type CallBeginning = Extract<JournalEntry, { type: "call_started" | "call_refused" }>;
+
+function buildAttempt(entry: CallBeginning, audit: Audit): Attempt {
+  const { call: id, stage, round, part, at } = entry;
+  const attempt = { id, stage, round, ...(part !== undefined && { part }), ok: false, started_at: at, duration_ms: 0 };
+  if (entry.type === "call_refused") return { ...attempt, error: entry.error };
+  const { type, seq, call, seat, chair, prompt, at: _at, ...input } = entry;
+  // Version 1 of the journal did not say what the chair read.
+  const reads = input.reads ?? (stage === CHAIR_STAGE ? listFinalCalls(audit) : undefined);
+  return { ...attempt, running: true, ...input, ...(reads && { reads }) };
+}
+
+/** Files a new attempt under its seat, with any earlier ones inside it. */
+function beginAttempt(audit: Audit, entry: CallBeginning): Round | undefined {
+  const seat = entry.chair ? audit.chair : audit.seats.find(({ id }) => id === entry.seat);
+  if (!seat) return undefined;
+  const call: Round = buildAttempt(entry, audit);
+  const previous = seat.rounds.find(({ id }) => id === call.id);
+  if (previous) {
+    const { attempts = [], ...latest } = previous;
+    call.attempts = [...attempts, latest];
   }
-  const { attempts = [], ...latest } = previous;
-  seat.rounds[seat.rounds.indexOf(previous)] = { ...attempt, attempts: [...attempts, latest] };
+  seat.rounds = [...seat.rounds.filter((other) => other !== previous), call];
+  seat.rounds.sort((a, b) => a.round - b.round || (a.part ?? 0) - (b.part ?? 0));
+  return call;
 }
 
-function addWarning(audit: Audit, warning: { message: string; seat?: string; round?: number }): void {
-  const seat = audit.seats.find(({ id }) => id === warning.seat);
-  const round = seat && roundOf(seat, warning.round ?? 0);
-  if (round) round.warnings = [...(round.warnings ?? []), warning.message];
-  else if (!audit.warnings.includes(warning.message)) audit.warnings.push(warning.message);
+function addWarning(audit: Audit, call: Round | undefined, message: string): void {
+  if (call) call.warnings = [...(call.warnings ?? []), message];
+  else if (!audit.warnings.includes(message)) audit.warnings.push(message);
 }
 
-/** Calls still open when a run stops were cut off with it. */
-function cutOpenCalls(audit: Audit, stop: Stop, at: string): void {
-  for (const round of everyRound(audit).filter((entry) => entry.running)) {
-    delete round.running;
-    round.duration_ms = Date.parse(at) - Date.parse(round.started_at);
-    round.error = { code: "cancelled", message: stop.message, hint: `Run: superbrain resume ${audit.id}` };
+/** Never negative: version 1 of the journal followed the clock, which can be set back. */
+function elapsed(from: string, to: string): number {
+  return Math.max(0, Date.parse(to) - Date.parse(from));
+}
+
+/** Calls still open when a run stops were cut off with it, at some time after their own last entry. */
+function cutOpenCalls(audit: Audit, stop: Stop): void {
+  for (const call of listCalls(audit).filter(({ running }) => running)) {
+    delete call.running;
+    call.duration_unknown = true;
+    call.error = { code: "cancelled", message: stop.message, hint: `Run: superbrain resume ${audit.id}` };
   }
 }
 
-/**
- * The audit record of any prefix of a journal, or undefined before its first entry.
- * `ownerAlive: false` says that nobody will write more, so an unfinished run reads as stopped.
- */
-export function foldJournal(entries: readonly JournalEntry[], { ownerAlive = true } = {}): Audit | undefined {
+export interface Ownership {
+  /** False says that nobody will write more, so an unfinished run reads as stopped. */
+  ownerAlive?: boolean;
+  /** What stopped the last owner, where it could say so only outside the journal. */
+  lastStop?: Stop | undefined;
+}
+
+/** The audit record of any prefix of a journal, or undefined before its first entry. */
+export function foldJournal(
+  entries: readonly JournalEntry[],
+  { ownerAlive = true, lastStop = OWNER_DIED }: Ownership = {},
+): Audit | undefined {
   const [first] = entries;
   if (first?.type !== "run_started") return undefined;
   const audit = openAudit(first.run, first.at);
@@ -116,21 +150,22 @@ export function foldJournal(entries: readonly JournalEntry[], { ownerAlive = tru
   let baselineText: string | undefined;
 
   const finish = (at: string, stopped: Stop | undefined): void => {
-    cutOpenCalls(audit, stopped ?? OWNER_DIED, at);
-    audit.duration_ms += Date.parse(at) - Date.parse(runningSince ?? at);
+    cutOpenCalls(audit, stopped ?? OWNER_DIED);
+    audit.duration_ms += elapsed(runningSince ?? at, at);
     audit.finished_at = at;
     if (stopped) audit.stopped = stopped;
     runningSince = undefined;
   };
-  const seatOf = (call: { seat: string; chair?: true | undefined }): AuditSeat | undefined =>
-    call.chair ? audit.chair : audit.seats.find((seat) => seat.id === call.seat);
+  const calls = new Map<string | undefined, Round>();
 
   for (const entry of entries) {
     switch (entry.type) {
       case "run_resumed": {
         if (runningSince) finish(lastAt, OWNER_DIED);
         const kept = audit.seats.flatMap((seat) =>
-          seat.rounds.filter((round) => round.ok).map(({ round }) => ({ seat: seat.id, round })),
+          seat.rounds
+            .filter((round) => round.ok)
+            .map(({ round, part }) => ({ seat: seat.id, round, ...(part && { part }) })),
         );
         audit.resumes = [...(audit.resumes ?? []), { at: entry.at, kept }];
         audit.finished_at = null;
@@ -141,22 +176,22 @@ export function foldJournal(entries: readonly JournalEntry[], { ownerAlive = tru
       }
       case "call_started":
       case "call_refused": {
-        const seat = seatOf(entry);
-        const state =
-          entry.type === "call_refused"
-            ? { error: entry.error }
-            : { running: true as const, ...(entry.peers && { peers: entry.peers }) };
-        if (seat) beginAttempt(seat, { round: entry.round, ok: false, started_at: entry.at, duration_ms: 0, ...state });
+        const call = beginAttempt(audit, entry);
+        if (call) calls.set(call.id, call);
+        break;
+      }
+      case "call_progress": {
+        const call = calls.get(entry.call);
+        if (call?.running) call.duration_ms = elapsed(call.started_at, entry.at);
         break;
       }
       case "call_finished": {
-        const seat = seatOf(entry);
-        const round = seat && roundOf(seat, entry.round);
-        if (round) delete Object.assign(round, entry.result).running;
+        const call = calls.get(entry.call);
+        if (call) delete Object.assign(call, entry.result).running;
         break;
       }
       case "warning":
-        addWarning(audit, entry);
+        addWarning(audit, calls.get(entry.call), entry.message);
         break;
       case "diagnosis":
         audit.diagnosis = { message: entry.message, hint: entry.hint };
@@ -177,8 +212,8 @@ export function foldJournal(entries: readonly JournalEntry[], { ownerAlive = tru
     lastAt = entry.at;
   }
 
-  if (runningSince && !ownerAlive) finish(lastAt, OWNER_DIED);
-  if (runningSince) audit.duration_ms += Date.parse(lastAt) - Date.parse(runningSince);
+  if (runningSince && !ownerAlive) finish(lastAt, lastStop);
+  if (runningSince) audit.duration_ms += elapsed(runningSince, lastAt);
   else audit.status = statusOf(audit);
   if (audit.baseline && audit.verdict && baselineText !== undefined) audit.baseline.text = baselineText;
   audit.tally = talliesOf(audit);

@@ -86,7 +86,7 @@ export const verdictSchema = z.object({
 export type Verdict = z.infer<typeof verdictSchema>;
 
 export const stopSchema = z.object({
-  reason: z.enum(["signal", "cancelled", "total_timeout", "owner_died", "too_few_seats"]),
+  reason: z.enum(["signal", "cancelled", "total_timeout", "owner_died", "too_few_seats", "storage"]),
   message: z.string(),
 });
 export type Stop = z.infer<typeof stopSchema>;

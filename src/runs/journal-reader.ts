@@ -5,6 +5,7 @@ import { errnoOf, UsageError } from "../base/errors.js";
 import { JOURNAL_VERSION } from "../base/version.js";
 import { type JournalEntry, journalEntrySchema } from "./journal.js";
 import { journalPath } from "./paths.js";
+import { upgradeEntry } from "./upgrade-entry.js";
 
 export interface JournalSlice {
   entries: JournalEntry[];
@@ -14,6 +15,7 @@ export interface JournalSlice {
   damagedLines: number;
 }
 
+const anyEntrySchema = z.object({ seq: z.number(), type: z.string() });
 const versionSchema = z.object({ type: z.literal("run_started"), version: z.number() });
 
 function bytesFrom(path: string, offset: number): Buffer {
@@ -32,7 +34,13 @@ function bytesFrom(path: string, offset: number): Buffer {
   }
 }
 
-function parseLine(line: Buffer, folder: string): JournalEntry | undefined {
+/** A later release may add kinds of entry without raising the version; they are passed over. */
+function isUnknownEntry(value: unknown): boolean {
+  const type = anyEntrySchema.safeParse(value).data?.type;
+  return type !== undefined && !journalEntrySchema.options.some(({ shape }) => shape.type.value === type);
+}
+
+function parseLine(line: Buffer, folder: string): JournalEntry | "unknown" | undefined {
   let value: unknown;
   try {
     value = JSON.parse(line.toString());
@@ -47,7 +55,7 @@ function parseLine(line: Buffer, folder: string): JournalEntry | undefined {
       "Upgrade SuperBrain to open it.",
     );
   }
-  return journalEntrySchema.safeParse(value).data;
+  return journalEntrySchema.safeParse(upgradeEntry(value)).data ?? (isUnknownEntry(value) ? "unknown" : undefined);
 }
 
 /** Every whole entry from `offset` on, wherever the file was cut. Safe while another process appends. */
@@ -58,9 +66,9 @@ export function readJournal(folder: string, offset = 0): JournalSlice {
     const newline = bytes.indexOf(0x0a, start);
     const end = newline === -1 ? bytes.length : newline;
     const entry = end > start ? parseLine(bytes.subarray(start, end), folder) : undefined;
-    if (entry) slice.entries.push(entry);
-    else if (newline === -1) break;
-    else if (end > start) slice.damagedLines++;
+    if (!entry && newline === -1) break;
+    if (!entry && end > start) slice.damagedLines++;
+    if (entry && entry !== "unknown") slice.entries.push(entry);
     start = Math.min(end + 1, bytes.length);
     slice.offset = offset + start;
   }

@@ -1,23 +1,34 @@
 import * as z from "zod";
 import { progressEventSchema, seatErrorSchema } from "../seats/events.js";
-import { callResultSchema, peersSchema } from "./call.js";
+import { callInputSchema, callResultSchema } from "./call.js";
 import { runHeaderSchema, stopSchema, verdictSchema } from "./header.js";
 
 const entry = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ seq: z.number(), at: z.string(), type: z.literal(type), ...shape });
 
-/** Names a call. The chair's call has `chair: true` and belongs to no seat's rounds. */
-const call = { seat: z.string(), round: z.number(), chair: z.literal(true).optional() };
+const call = {
+  call: z.string(),
+  stage: z.string(),
+  seat: z.string(),
+  round: z.number(),
+  part: z.number().optional(),
+  chair: z.literal(true).optional(),
+};
 
 export const journalEntrySchema = z.discriminatedUnion("type", [
   entry("run_started", { version: z.number(), run: runHeaderSchema }),
   entry("run_resumed", {}),
-  entry("call_started", { ...call, prompt: z.string(), peers: peersSchema.optional() }),
+  entry("call_started", { ...call, ...callInputSchema.shape }),
   entry("call_progress", { ...call, event: progressEventSchema }),
   entry("call_finished", { ...call, result: callResultSchema }),
   /** A seat that could not be asked at all. */
   entry("call_refused", { ...call, error: seatErrorSchema }),
-  entry("warning", { message: z.string(), seat: z.string().optional(), round: z.number().optional() }),
+  entry("warning", {
+    message: z.string(),
+    call: z.string().optional(),
+    seat: z.string().optional(),
+    round: z.number().optional(),
+  }),
   /** One cause behind several failures. */
   entry("diagnosis", { message: z.string(), hint: z.string() }),
   /** The seats' recorded accuracy, taken to break a tie. */

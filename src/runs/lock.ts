@@ -15,7 +15,7 @@ const ownerSchema = z.union([
     scope: z.string(),
     started: z.string().optional(),
   }),
-  z.object({ released: z.literal(true) }),
+  z.object({ released: z.literal(true), fault: z.string().optional() }),
 ]);
 
 const HEARTBEAT_MS = 2000;
@@ -27,7 +27,8 @@ const SUSPENSION_LIMIT_MS = 600_000;
 export interface Lock {
   /** Whether another process has asked this holder to stop. */
   stopRequested(): boolean;
-  release(): void;
+  /** `fault` says why the holder could not finish its writing. */
+  release(fault?: string): void;
 }
 
 function lastGeneration(folder: string): number {
@@ -57,6 +58,12 @@ function isHeld(folder: string, generation: number): boolean {
 
 export function isLocked(folder: string): boolean {
   return isHeld(folder, lastGeneration(folder));
+}
+
+/** Why the last holder could not finish its writing, if it said. */
+export function readStorageFault(folder: string): string | undefined {
+  const owner = readOwner(join(folder, `owner.${lastGeneration(folder)}`));
+  return owner && "released" in owner ? owner.fault : undefined;
 }
 
 /** A file rather than a signal: the holder may be on Windows, in another sandbox, or a server with other runs. */
@@ -95,10 +102,11 @@ export function acquireLock(folder: string): Lock | undefined {
   ).unref();
   return {
     stopRequested: () => existsSync(join(folder, `stop.${last + 1}`)),
-    release() {
+    release(fault) {
       clearInterval(heartbeat);
       // Overwritten in place, which needs no new space on a full disk.
-      ignoringFailure(() => writeFileSync(path, '{"version":1,"released":true}'.padEnd(owner.length), { flag: "r+" }));
+      const released = JSON.stringify({ version: 1, released: true, fault: fault?.slice(0, 200) });
+      ignoringFailure(() => writeFileSync(path, released.padEnd(owner.length), { flag: "r+" }));
     },
   };
 }

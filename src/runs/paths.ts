@@ -17,3 +17,7 @@ export function journalPath(folder: string): string {
 export function auditPath(folder: string): string {
   return join(folder, "audit.json");
 }
+
+export function reservePath(folder: string): string {
+  return join(folder, "reserve");
+}

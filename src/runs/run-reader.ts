@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../base/errors.js";
@@ -8,9 +8,10 @@ import { foldJournal } from "./fold.js";
 import type { RunHeader } from "./header.js";
 import type { JournalEntry } from "./journal.js";
 import { type JournalSlice, readJournal } from "./journal-reader.js";
-import { isLocked } from "./lock.js";
-import { journalPath } from "./paths.js";
+import { isLocked, readStorageFault } from "./lock.js";
+import { journalPath, reservePath } from "./paths.js";
 import { writeAudit } from "./run-writer.js";
+import { storageStop } from "./stop.js";
 
 export interface StoredRun {
   folder: string;
@@ -23,7 +24,9 @@ const POLL_MS = 100;
 
 export function foldRun(folder: string, { entries, damagedLines }: JournalSlice, ownerAlive: boolean): StoredRun {
   const [first] = entries;
-  const audit = foldJournal(entries, { ownerAlive });
+  const isCutShort = !ownerAlive && entries.at(-1)?.type !== "run_finished";
+  const fault = isCutShort ? readStorageFault(folder) : undefined;
+  const audit = foldJournal(entries, { ownerAlive, lastStop: fault === undefined ? undefined : storageStop(fault) });
   if (!audit || first?.type !== "run_started") {
     throw new UsageError(
       "storage",
@@ -50,6 +53,7 @@ export function refreshAudit(folder: string): void {
     // A resume may finish between our reading and our writing.
     for (let seen = -1; seen !== size() && !isLocked(folder); ) {
       seen = size();
+      rmSync(reservePath(folder), { force: true });
       writeAudit(folder, readRun(folder).audit);
     }
   } catch {

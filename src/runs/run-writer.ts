@@ -1,19 +1,24 @@
-import { writeFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../base/errors.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 import { JOURNAL_VERSION } from "../base/version.js";
 import { guard } from "../process/watchdog.js";
 import type { Audit } from "./audit.js";
+import type { CallName } from "./call-name.js";
 import { foldJournal } from "./fold.js";
-import type { RunHeader } from "./header.js";
+import type { RunHeader, Stop } from "./header.js";
 import { hintAtChange } from "./index-hints.js";
 import type { JournalEntry, RunEvent } from "./journal.js";
 import { JournalFile } from "./journal-file.js";
 import type { JournalSlice } from "./journal-reader.js";
 import { acquireLock, type Lock } from "./lock.js";
-import { auditPath, journalPath } from "./paths.js";
+import { auditPath, journalPath, reservePath } from "./paths.js";
 import { makePrivateFolder, writeAtomically } from "./private-file.js";
+import { storageStop } from "./stop.js";
+
+const RESERVE_BYTES = 1_000_000;
 
 export function writeAudit(folder: string, audit: Audit): void {
   writeAtomically(auditPath(folder), `${JSON.stringify(audit, null, 2)}\n`);
@@ -28,6 +33,10 @@ export class RunWriter {
   storageFault: string | undefined;
   private readonly journal: JournalEntry[];
   private written: number;
+  private hasReserve = false;
+  /** The fault for which the reserve was given up. The journal is whole, but has little room left. */
+  private shortage: string | undefined;
+  private lastStamp: { time: number; uptime: number };
   private file: JournalFile | undefined;
   private readonly releaseGuard: () => void;
 
@@ -38,6 +47,7 @@ export class RunWriter {
   ) {
     this.journal = [...(earlier?.entries ?? [])];
     this.written = this.journal.length;
+    this.lastStamp = { time: Date.parse(this.journal.at(-1)?.at ?? "") || 0, uptime: performance.now() };
     this.releaseGuard = guard({ run: folder });
     this.storing(() => {
       makePrivateFolder(folder);
@@ -74,7 +84,7 @@ export class RunWriter {
   }
 
   append(event: RunEvent): JournalEntry {
-    const entry = { seq: (this.journal.at(-1)?.seq ?? 0) + 1, at: new Date().toISOString(), ...event };
+    const entry = { seq: (this.journal.at(-1)?.seq ?? 0) + 1, at: this.stamp(), ...event };
     this.journal.push(entry);
     this.catchUp();
     if (event.type === "call_finished") this.file?.flush();
@@ -82,8 +92,27 @@ export class RunWriter {
     return entry;
   }
 
-  /** Keeps a call's output beside the journal, as raw/NAME.stdout and raw/NAME.stderr. */
-  saveRaw(name: string, raw: { stdout: string; stderr: string }): void {
+  /** Sets some of the disk aside, so that calls which are running when it fills can still store their answers. */
+  reserveSpace(): void {
+    try {
+      writeFileSync(reservePath(this.folder), randomBytes(RESERVE_BYTES), { mode: PRIVATE_FILE });
+      this.hasReserve = true;
+    } catch {
+      this.freeReserve();
+    }
+  }
+
+  /** A reason to pay for no further answer, since it could not be stored. */
+  storageStop(): Stop | undefined {
+    const fault = this.storageFault ?? this.shortage;
+    return fault === undefined ? undefined : storageStop(fault);
+  }
+
+  /** Keeps a call's output beside the journal, in raw/. */
+  saveRaw({ call, seat, round, part }: CallName, raw: { stdout: string; stderr: string }): void {
+    if (this.shortage !== undefined) return;
+    const attempt = this.journal.filter((entry) => entry.type === "call_started" && entry.call === call).length;
+    const name = `${seat}.round-${round}${part === undefined ? "" : `.part-${part}`}.attempt-${attempt}`;
     try {
       makePrivateFolder(join(this.folder, "raw"));
       for (const [stream, text] of Object.entries(raw)) {
@@ -96,10 +125,11 @@ export class RunWriter {
 
   /** Writes the audit record, lets go of the run, and returns the record with a warning if it could not be stored. */
   async close(): Promise<Audit> {
+    if (this.hasReserve) this.freeReserve();
     this.catchUp();
     const audit = this.saveAudit();
     await this.file?.close().catch(() => {});
-    this.lock?.release();
+    this.lock?.release(this.storageFault);
     this.releaseGuard();
     if (this.storageFault) {
       audit.unsaved = true;
@@ -108,6 +138,19 @@ export class RunWriter {
       );
     }
     return audit;
+  }
+
+  private freeReserve(): void {
+    this.hasReserve = false;
+    this.storing(() => rmSync(reservePath(this.folder), { force: true }));
+  }
+
+  /** The time now. If the clock is set back, stamps go on from the last one, so that no duration is negative. */
+  private stamp(): string {
+    const uptime = performance.now();
+    const time = Math.max(Date.now(), this.lastStamp.time + uptime - this.lastStamp.uptime);
+    this.lastStamp = { time, uptime };
+    return new Date(time).toISOString();
   }
 
   private saveAudit(): Audit {
@@ -123,6 +166,10 @@ export class RunWriter {
     this.storing(() => {
       for (; this.written < this.journal.length; this.written++) file.append(this.journal[this.written]);
     });
+    if (this.storageFault === undefined || !this.hasReserve) return;
+    this.shortage = this.storageFault;
+    this.freeReserve();
+    this.catchUp();
   }
 
   private storing(action: () => void): void {

@@ -8,3 +8,10 @@ export class StopRequest {
 export function stopFor(abortReason: unknown): Stop {
   return abortReason instanceof StopRequest ? abortReason.stop : { reason: "cancelled", message: "It was cancelled." };
 }
+
+export function storageStop(fault: string): Stop {
+  return {
+    reason: "storage",
+    message: `It could not be saved (${fault}), so no further call was made. Free some space, then resume it.`,
+  };
+}

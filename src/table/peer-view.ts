@@ -6,10 +6,10 @@ import type { RunHeader } from "../runs/header.js";
 import type { Enclosed } from "./enclosure.js";
 import { neutralOrder, readingOrder } from "./order.js";
 import { subjectMatter } from "./request-text.js";
-import type { Player } from "./sitting.js";
+import type { TableSeat } from "./stage.js";
 import { withoutStanceLines } from "./stance.js";
 
-type Named = Pick<Player, "id" | "names">;
+type Named = Pick<TableSeat, "id" | "names">;
 
 /** Shows the seats' answers to a reader: in a fair order, under labels, with names redacted and no confidence. */
 export class PeerView {

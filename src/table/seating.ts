@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
-import type { Limits, Overrides } from "../config/schema.js";
 import { knownSecrets } from "../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../privacy/secrets.js";
 import { isInsideSeat } from "../process/environment.js";
@@ -70,19 +69,4 @@ export function outputMaskerFor(seats: readonly Seat[], requestText: string, hos
     .flatMap((seat) => Object.entries(ownEnvironment(seat)))
     .filter(([name, value]) => !PLAIN_SETTING.test(name) && !value.includes("{") && !requestText.includes(value));
   return createMasker(host.env, [...secretsOf(seats, host), ...values.map(([, value]) => value)]);
-}
-
-export function limitsWith(limits: Limits, overrides: Overrides): Limits {
-  return {
-    seat_timeout_s: overrides.timeout_s ?? limits.seat_timeout_s,
-    total_timeout_s: overrides.total_timeout_s ?? limits.total_timeout_s,
-    grace_s: overrides.grace_s ?? limits.grace_s,
-    max_output_bytes: overrides.max_output_bytes ?? limits.max_output_bytes,
-    max_request_chars: overrides.max_request_chars ?? limits.max_request_chars,
-  };
-}
-
-/** A limit given for this run holds for every seat, whatever the config gave each. */
-export function withoutOwnTimeouts(seats: Seat[], overrides: Overrides): Seat[] {
-  return overrides.timeout_s === undefined ? seats : seats.map((seat) => ({ ...seat, timeout_s: undefined }));
 }

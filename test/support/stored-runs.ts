@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CallResult } from "../../src/runs/call.js";
+import { nameCall } from "../../src/runs/call-name.js";
 import type { RunHeader, Verdict } from "../../src/runs/header.js";
 import type { JournalEntry, RunEvent } from "../../src/runs/journal.js";
 import { newRunId } from "../../src/runs/run-id.js";
@@ -46,13 +47,14 @@ export function journalOf(sketch: RunSketch): { id: string; entries: JournalEntr
   const calls = Object.entries(seats).flatMap(([seat, results]) =>
     results.flatMap((given, index): RunEvent[] => {
       const result = typeof given === "string" ? { answer: given, text: `ANSWER: ${given}` } : given;
+      const name = nameCall(index === 0 ? "answer" : "revise", index + 1, seat);
       return [
-        { type: "call_started", seat, round: index + 1, prompt: run.question },
-        { type: "call_finished", seat, round: index + 1, result: { ok: true, duration_ms: 1000, ...result } },
+        { type: "call_started", ...name, prompt: run.question },
+        { type: "call_finished", ...name, result: { ok: true, duration_ms: 1000, ...result } },
       ];
     }),
   );
-  const events: RunEvent[] = [{ type: "run_started", version: 1, run }, ...calls];
+  const events: RunEvent[] = [{ type: "run_started", version: 2, run }, ...calls];
   if (!unfinished) events.push({ type: "run_finished" });
   if (verdict) events.push({ type: "verdict", verdict });
   return { id: run.id, entries: events.map((event, index) => ({ seq: index + 1, at: at.toISOString(), ...event })) };

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/config/schema.js";
+import { buildConsultationStages } from "../../src/consult/stages.js";
 import { createMasker } from "../../src/privacy/secrets.js";
 import { DIGEST_LIMIT, renderDigest } from "../../src/report/digest.js";
 import { auditSchema } from "../../src/runs/audit.js";
 import { foldJournal } from "../../src/runs/fold.js";
 import { failed } from "../../src/seats/seat-error.js";
-import { holdConsultation } from "../../src/table/consultation.js";
+import { runStages } from "../../src/table/engine.js";
 import { readingOrder } from "../../src/table/order.js";
 
 const mask = createMasker({});
@@ -30,18 +31,15 @@ async function hold(replies, { quorum = 2, request = {}, header: more = {}, insp
     }
     return { ...seat, names: [seat.id], backend: { remembers: false, open: () => ({ turn, close: async () => {} }) } };
   });
-  record({ type: "run_started", version: 1, run: header });
+  record({ type: "run_started", version: 2, run: header });
   const audit = () => foldJournal(entries);
-  const stopped = await holdConsultation({
-    header,
-    players,
+  const stopped = await runStages(buildConsultationStages({ header, seats: players, check: inspect }), {
     limits: DEFAULT_LIMITS,
     signal: new AbortController().signal,
     mask,
-    record,
+    append: record,
     audit,
-    inspect,
-    keepRaw() {},
+    saveRaw() {},
   });
   record({ type: "run_finished", stopped });
   return { entries, audit: audit() };

@@ -1,6 +1,6 @@
 import type { Host } from "../../base/host.js";
-import type { Plan } from "../../consult/plan.js";
 import { runConsultation } from "../../consult/run.js";
+import type { Plan } from "../../table/plan.js";
 import { print, printJson, tell } from "../print.js";
 import { createProgress } from "../progress/progress.js";
 import { stopOnSignals } from "../signals.js";

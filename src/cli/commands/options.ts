@@ -51,8 +51,8 @@ export function withTableOptions(command: Command): Command {
 export function withLimitOptions(command: Command, { request = true } = {}): Command {
   command
     .optionsGroup("Limits:")
-    .option("--timeout <s>", "seconds for one call (default: 180)", seconds)
-    .option("--total-timeout <s>", "seconds in all (default: 480)", seconds)
+    .option("--timeout <s>", "seconds for one call (default: 180; 600 at high effort)", seconds)
+    .option("--total-timeout <s>", "seconds in all (default: follows --timeout)", seconds)
     .option("--grace <s>", "once the quorum has answered, wait at most this long for the rest", secondsOrZero)
     .option("--max-output-bytes <n>", "output of one call (default: 2000000)", wholeNumber);
   return request

@@ -1,6 +1,7 @@
 import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
 import { duration, oneLine, printable } from "../../base/text.js";
+import { describeCall } from "../../runs/call-name.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import { tell, tolerant } from "../print.js";
 import { painter } from "../style.js";
@@ -36,13 +37,13 @@ function changeFor(entry: JournalEntry): Partial<Row> {
   switch (entry.type) {
     case "call_started":
       return {
-        round: entry.chair ? "chair" : `round ${entry.round}`,
+        round: describeCall(entry),
         state: "asked",
         phase: "busy",
         since: Date.parse(entry.at),
       };
     case "call_refused":
-      return { round: `round ${entry.round}`, state: entry.error.code.replaceAll("_", " "), phase: "failed" };
+      return { round: describeCall(entry), state: entry.error.code.replaceAll("_", " "), phase: "failed" };
     case "call_progress": {
       const state = entry.event.type === "notice" ? entry.event.message : ACTIVITY[entry.event.type];
       return state ? { state } : {};

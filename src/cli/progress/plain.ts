@@ -1,4 +1,5 @@
 import { clip, duration, oneLine } from "../../base/text.js";
+import { describeCall } from "../../runs/call-name.js";
 import { tell } from "../print.js";
 import type { Progress } from "./progress.js";
 
@@ -10,8 +11,7 @@ export function createPlainProgress(): Progress {
       if (entry.type === "run_resumed") tell("Resumed");
       if (entry.type === "warning") tell(`warning: ${entry.seat ? `${entry.seat}: ` : ""}${oneLine(entry.message)}`);
       if (entry.type === "warning" || !("seat" in entry)) return;
-      const say = (text: string): void =>
-        tell(`${entry.chair ? "chair" : `round ${entry.round}`} ${entry.seat}: ${clip(oneLine(text), 300)}`);
+      const say = (text: string): void => tell(`${describeCall(entry)} ${entry.seat}: ${clip(oneLine(text), 300)}`);
       if (entry.type === "call_started") say("asked");
       if (entry.type === "call_refused") say(`${entry.error.code}: ${entry.error.hint}`);
       if (entry.type === "call_progress" && entry.event.type === "notice") say(entry.event.message);

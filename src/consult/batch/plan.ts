@@ -8,8 +8,9 @@ import { type Config, loadConfig } from "../../config/config.js";
 import type { Request } from "../../config/request-schema.js";
 import { decodeText, readBytes } from "../../config/text-file.js";
 import { checkAnswer } from "../../history/verdict.js";
+import type { Plan } from "../../table/plan.js";
 import { maskerFor, seatHash } from "../../table/seating.js";
-import { type ConsultOptions, type Plan, planWithConfig } from "../plan.js";
+import { type ConsultOptions, planWithConfig } from "../plan.js";
 import { readAll } from "../request.js";
 import { batchSource, type LineText, linesOf, parseLine } from "./lines.js";
 

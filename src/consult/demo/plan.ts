@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import type { Host } from "../../base/host.js";
 import { packagePath } from "../../base/package.js";
-import { DEFAULT_LIMITS, DEFAULT_QUORUM } from "../../config/schema.js";
+import { DEFAULT_QUORUM } from "../../config/schema.js";
 import type { CliSeat } from "../../seats/schemas/cli.js";
-import { type Plan, planWithConfig } from "../plan.js";
+import type { Plan } from "../../table/plan.js";
+import { planWithConfig } from "../plan.js";
 import { BASELINE, CHOICES, FILE, PARTS, QUESTION } from "./script.js";
 
 /** A real consultation of real child processes, which answer from a script. The user's config plays no part. */
@@ -18,7 +19,7 @@ export function planDemo(host: Host): Promise<Plan> {
       output_format: format,
     }),
   );
-  const config = { path: undefined, seats, quorum: DEFAULT_QUORUM, limits: DEFAULT_LIMITS, models: {} };
+  const config = { path: undefined, seats, quorum: DEFAULT_QUORUM, limits: {}, models: {} };
   const file = {
     kind: "file" as const,
     ...FILE,

@@ -1,5 +1,4 @@
 import type { Attempt, Audit, AuditSeat } from "../../runs/audit.js";
-import { roundOf } from "../../runs/fold.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import type { ProgressEvent } from "../../seats/events.js";
 
@@ -31,13 +30,13 @@ export function listJournalCalls(entries: readonly JournalEntry[], audit: Audit)
     if (entry.type !== "call_started" && entry.type !== "call_refused" && entry.type !== "call_progress") continue;
 
     const seat = entry.chair ? audit.chair : audit.seats.find(({ id }) => id === entry.seat);
-    const earlier = calls.filter((call) => call.seat === seat && call.attempt.round === entry.round);
+    const earlier = calls.filter((call) => call.attempt.id === entry.call);
     if (entry.type === "call_progress") {
       earlier.at(-1)?.events.push(entry.event);
       continue;
     }
-    const round = seat && roundOf(seat, entry.round);
-    if (!round) continue;
+    const round = seat?.rounds.find(({ id }) => id === entry.call);
+    if (!seat || !round) continue;
     calls.push({
       seq: entry.seq,
       seat,

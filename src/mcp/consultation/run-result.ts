@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import { renderDigest } from "../../report/digest.js";
 import { type Audit, statusSchema } from "../../runs/audit.js";
+import { describeCall } from "../../runs/call-name.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import { waitForRun } from "../../runs/stored-run.js";
 import type { McpCall } from "../tool.js";
@@ -53,10 +54,10 @@ export function buildRunResult(audit: Audit): RunResult {
 
 function describeProgress(entry: JournalEntry): string | undefined {
   if (entry.type === "run_started") return `run ${entry.run.id}`;
-  if (entry.type === "call_started") return `round ${entry.round} ${entry.seat}: asked`;
-  if (entry.type === "call_refused") return `round ${entry.round} ${entry.seat}: ${entry.error.code}`;
+  if (entry.type === "call_started") return `${describeCall(entry)} ${entry.seat}: asked`;
+  if (entry.type === "call_refused") return `${describeCall(entry)} ${entry.seat}: ${entry.error.code}`;
   if (entry.type !== "call_finished") return undefined;
-  return `round ${entry.round} ${entry.seat}: ${entry.result.error?.code ?? "answered"}`;
+  return `${describeCall(entry)} ${entry.seat}: ${entry.result.error?.code ?? "answered"}`;
 }
 
 /** Waits for the run that `start` names. The time that `start` takes counts towards `waitS`. */

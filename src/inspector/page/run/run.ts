@@ -1,4 +1,4 @@
-import { counted } from "../../../base/text.js";
+import { counted, duration } from "../../../base/text.js";
 import { buildReport, type Report } from "../../../report/report.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
 import { foldJournal } from "../../../runs/fold.js";
@@ -52,4 +52,8 @@ export function namePeers(audit: Audit, attempt: Attempt | undefined): PeerNames
 
 export function nameCall({ isChair, attempt, number }: JournalCall): string {
   return `${isChair ? "chair" : `round ${attempt.round}`}${number > 1 ? `, attempt ${number}` : ""}`;
+}
+
+export function describeDuration(attempt: Attempt, milliseconds = attempt.duration_ms): string {
+  return attempt.duration_unknown ? "time unknown" : duration(milliseconds);
 }

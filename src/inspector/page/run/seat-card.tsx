@@ -9,7 +9,7 @@ import { useElapsed } from "../live.js";
 import { Markdown } from "../markdown.js";
 import { MarkedText } from "../marked-text.js";
 import { CopyButton, Disclosure } from "../parts.js";
-import { nameCall, namePeers, pickColour, type Run } from "./run.js";
+import { describeDuration, nameCall, namePeers, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
 import { Steps } from "./steps.js";
 
@@ -92,7 +92,8 @@ function Unfinished({ audit, call }: CallProps): VNode {
 
 function CallTime({ attempt, ticking }: { attempt: Attempt; ticking: boolean }): VNode {
   const elapsed = useElapsed(attempt.started_at, ticking && attempt.running === true);
-  return <span>{attempt.running && !ticking ? "unfinished" : duration(attempt.duration_ms + elapsed)}</span>;
+  if (attempt.running) return <span>{ticking ? duration(elapsed) : "unfinished"}</span>;
+  return <span>{describeDuration(attempt)}</span>;
 }
 
 /** `standing` is the seat's last answer, to show beneath a later call that has none. */

@@ -4,7 +4,7 @@ import type { Attempt } from "../../../runs/audit.js";
 import type { JournalCall } from "../../data/calls.js";
 import { useElapsed } from "../live.js";
 import { Panel } from "../parts.js";
-import { nameCall, pickColour, type Run } from "./run.js";
+import { describeDuration, nameCall, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -24,10 +24,10 @@ function Chart({ run }: { run: Run }): VNode {
     <li
       class={call.attempt.error ? "failed" : call.attempt.running ? "running" : undefined}
       style={{ left: share(call.offsetMs), width: share(measureCall(call)) }}
-      title={`${nameCall(call)}: ${describeOutcome(call.attempt)}, ${duration(measureCall(call))}`}
+      title={`${nameCall(call)}: ${describeOutcome(call.attempt)}, ${describeDuration(call.attempt, measureCall(call))}`}
     >
       <span>{call.attempt.error ? describeOutcome(call.attempt) : nameCall(call)}</span>
-      <span>· {duration(measureCall(call))}</span>
+      <span>· {describeDuration(call.attempt, measureCall(call))}</span>
     </li>
   );
   return (
@@ -76,7 +76,7 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
       </thead>
       <tbody>
         {calls.map((call) => {
-          const { usage, cost_usd, model, error, running, duration_ms } = call.attempt;
+          const { usage, cost_usd, model, error, running } = call.attempt;
           return (
             <tr>
               <th scope="row">
@@ -88,7 +88,7 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
                 <span class={error ? "tag bad" : "tag"}>{describeOutcome(call.attempt)}</span>{" "}
                 {printable(error?.message ?? "")}
               </td>
-              <Figures usage={usage} cost_usd={cost_usd} time={running ? "–" : duration(duration_ms)} />
+              <Figures usage={usage} cost_usd={cost_usd} time={running ? "–" : describeDuration(call.attempt)} />
             </tr>
           );
         })}
