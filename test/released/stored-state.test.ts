@@ -37,6 +37,9 @@ test("every run shows all that its audit record held", async () => {
   const box = restore();
   for (const [name, id] of Object.entries(RUNS)) {
     const expected = name === "interrupted" ? box.printed(name) : box.stored(name);
+    // 0.1.0 gave a killed call the time of another seat's last entry.
+    for (const call of name === "interrupted" ? expected.seats.flatMap(({ rounds }) => rounds) : [])
+      if (call.error) call.duration_ms = 0;
     expect.soft(await box.print("show", id), name).toMatchObject(expected);
   }
 });
