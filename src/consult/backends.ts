@@ -9,7 +9,7 @@ export async function createBackend(seat: Seat, options: BackendOptions): Promis
     case "cli":
       return createCliBackend(seat, options);
     case "thread":
-      return (await import("../threads/seat/create.js")).threadSeatBackend(seat, options);
+      return (await import("../threads/seat/backend.js")).createThreadBackend(seat, options);
     case "api":
       return (await import("../seats/api/backend.js")).createApiBackend(seat, options);
     case "super-agents":

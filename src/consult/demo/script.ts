@@ -1,4 +1,4 @@
-import type { OutputFormat } from "../../seats/schemas/cli.js";
+export type DemoFormat = "text" | "claude-json" | "codex-jsonl" | "kimi-jsonl";
 
 export const QUESTION = "Some customers are charged twice when this job is retried. What should we fix first?";
 export const CHOICES = ["Idempotency key", "Row lock", "No retries"];
@@ -19,7 +19,7 @@ export async function chargeOrder(orderId) {
 export interface Part {
   id: string;
   label: string;
-  format: OutputFormat;
+  format: DemoFormat;
   thinkingMs: number;
   /** Words of its first answer, by which the others find it among their peers. */
   motto: string;

@@ -1,11 +1,10 @@
-import type { OutputFormat } from "../../seats/schemas/cli.js";
-import { PARTS } from "./script.js";
+import { type DemoFormat, PARTS } from "./script.js";
 
 function jsonLines(...values: unknown[]): string {
   return values.map((value) => `${JSON.stringify(value)}\n`).join("");
 }
 
-const WRITERS: Record<OutputFormat, (text: string) => string> = {
+const WRITERS: Record<DemoFormat, (text: string) => string> = {
   text: (text) => `${text}\n`,
   "claude-json": (text) => jsonLines({ type: "result", subtype: "success", is_error: false, result: text }),
   "codex-jsonl": (text) =>

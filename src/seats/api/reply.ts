@@ -8,7 +8,7 @@ function readEcho(metadata: SharedV3ProviderMetadata | undefined): MessagePart["
   return echoSchema.safeParse(metadata).data;
 }
 
-/** Arguments that are no JSON stay text, which the tool then refuses in words that the model can act on. */
+/** Arguments that are not JSON stay text, which the tool then refuses in words that the model can act on. */
 function parseArguments(json: string): unknown {
   try {
     return JSON.parse(json.trim() || "{}");

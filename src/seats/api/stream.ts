@@ -1,17 +1,10 @@
 import { createParser } from "eventsource-parser";
+import { parseJsonLine } from "../../base/json-lines.js";
 import type { Dialect } from "./dialects.js";
 
 const END_MARK = "[DONE]";
 
 type StreamOutput = TransformStreamDefaultController<string>;
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function send(events: unknown[], output: StreamOutput): void {
   for (const event of events) output.enqueue(`data: ${JSON.stringify(event)}\n\n`);
@@ -41,15 +34,15 @@ export function inStrictForm(response: Response, dialect: Dialect): Response {
           return;
         }
         // What is no JSON goes on for the provider to refuse, since it may have been part of the answer.
-        send(dialect.repair(parseJson(data) ?? data), output);
+        send(dialect.repair(parseJsonLine(data) ?? data), output);
       }
     },
     flush(output): void {
       parser.feed("\n\n");
       // A last event that is no JSON was cut short, and that shows as a reply without an end.
       const events = document
-        ? dialect.toEvents(parseJson(document))
-        : arrived.flatMap((data) => parseJson(data) ?? []);
+        ? dialect.toEvents(parseJsonLine(document))
+        : arrived.flatMap((data) => parseJsonLine(data) ?? []);
       send(events.flatMap(dialect.repair), output);
       send(dialect.closing(arrived.includes(END_MARK)), output);
     },

@@ -1,6 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
+import { parseJsonLine } from "../../base/json-lines.js";
 import { clip, oneLine } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
 import { ChildTransport } from "../../process/mcp-stdio.js";
@@ -18,17 +19,9 @@ const resultSchema = z.object({
   isError: z.boolean().optional(),
 });
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The server words its own errors as JSON; its MCP library rejects bad arguments in plain text. */
 function parseRefusal(text: string): Failed {
-  const reason = z.object({ error: z.string() }).safeParse(parseJson(text)).data?.error ?? text;
+  const reason = z.object({ error: z.string() }).safeParse(parseJsonLine(text)).data?.error ?? text;
   const [unreachable] = /^Codex app-server is not running.*?(?=\. |$)/.exec(reason) ?? [];
   return unreachable ? failed("network", `${unreachable}.`, APP_SERVER_HINT) : failureFrom(reason, "provider_error");
 }
@@ -63,7 +56,7 @@ export class Server {
     const result = resultSchema.safeParse(await this.explained(this.client.callTool({ name, arguments: input }))).data;
     const text = result?.content[0].text ?? "";
     if (result?.isError) throw new SessionError(parseRefusal(text));
-    const reply = replySchema.safeParse(parseJson(text));
+    const reply = replySchema.safeParse(parseJsonLine(text));
     if (reply.success) return reply.data;
     const message = `${name} gave an unexpected reply: ${clip(oneLine(text), 200)}`;
     throw new SessionError(

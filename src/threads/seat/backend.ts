@@ -1,4 +1,7 @@
 import { UsageError } from "../../base/errors.js";
+import { loadConfig } from "../../config/config.js";
+import { runFolder } from "../../runs/paths.js";
+import { readRun } from "../../runs/run-reader.js";
 import type { Backend, BackendOptions } from "../../seats/backend.js";
 import { notInstalled, workspaceWarnings } from "../../seats/cli/backend.js";
 import { findSeatProgram } from "../../seats/launch/program.js";
@@ -11,8 +14,6 @@ import { newSeatFolderPath } from "./folder.js";
 
 interface SeatingOptions extends Pick<BackendOptions, "host" | "workspace" | "run"> {
   config: BackendConfig;
-  /** The thread that answered for this seat in the run that is being followed up. */
-  earlierThread?: string | undefined;
 }
 
 interface Seating {
@@ -41,7 +42,15 @@ function inNamedThread(name: string, seat: ThreadSeat, { host }: SeatingOptions)
   };
 }
 
-function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierThread }: SeatingOptions): Seating {
+/** The thread that answered for this seat in the run that is being followed up. */
+function findEarlierThread({ id }: ThreadSeat, { host, run }: SeatingOptions): string | undefined {
+  if (run?.follows === undefined) return undefined;
+  const seat = readRun(runFolder(host, run.follows)).audit.seats.find((earlier) => earlier.id === id);
+  return seat?.rounds.findLast((round) => round.session_id)?.session_id;
+}
+
+function inOwnThread(seat: ThreadSeat, options: SeatingOptions): Seating {
+  const { host, config, workspace, run } = options;
   if (seat.backend === undefined && seat.model === undefined) {
     throw new UsageError("bad_config", `The seat ${seat.id} has no backend.`, 'Add one, such as "backend": "codex".');
   }
@@ -61,6 +70,7 @@ function inOwnThread(seat: ThreadSeat, { host, config, workspace, run, earlierTh
   const warnings = backend.traits.keepsTools
     ? [`${seat.label} keeps its tools as a thread: it may read any file that you can, unmasked.`]
     : workspaceWarnings({ ...backend.definition, label: seat.label, workspace: route }, workspace);
+  const earlierThread = findEarlierThread(seat, options);
   const earlier = earlierThread === undefined ? undefined : readThreads(host).threads.get(earlierThread)?.record;
   // A conversation keeps the access that it began with. A new one still gets the earlier exchange, as text.
   const goesOn =
@@ -77,8 +87,9 @@ export function chooseSeating(seat: ThreadSeat, options: SeatingOptions): Seatin
 }
 
 /** A seat that is one conversation, held by the threads' owner so that the user can steer it and come back to it. */
-export function createThreadBackend(seat: ThreadSeat, options: BackendOptions & SeatingOptions): Backend {
-  const { backend, place, endpoint, warnings } = chooseSeating(seat, options);
+export function createThreadBackend(seat: ThreadSeat, options: BackendOptions): Backend {
+  const config = loadConfig(options.run?.config_path, options.host);
+  const { backend, place, endpoint, warnings } = chooseSeating(seat, { ...options, config });
   const unavailable =
     endpoint !== undefined || findSeatProgram(backend.definition, options.host)
       ? undefined
