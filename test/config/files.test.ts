@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadConfig, userConfigPath } from "../../src/config/config.js";
+import { HASHED_FIELDS } from "../../src/seats/seat.js";
 import { sandbox } from "../support/sandbox.js";
 
 const MINE = {
@@ -34,7 +35,8 @@ describe("a config as people save it", () => {
     ["no-break spaces", CLEAN.replaceAll("  ", "\u00a0\u00a0")],
   ])("with %s reads as the clean file", (_, content) => {
     const { box, config } = load(content);
-    expect(config.seats[1]).toEqual({ ...MINE, executable: join(box.home, "bin/ask") });
+    const expected = { ...MINE, executable: join(box.home, "bin/ask") };
+    expect(config.seats[1]).toEqual({ ...expected, [HASHED_FIELDS]: expected });
   });
 });
 
