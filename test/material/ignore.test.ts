@@ -98,6 +98,13 @@ describe("what is ignored", () => {
     await expect(open(box).locate("a.ts")).rejects.toThrow("git could not say");
   });
 
+  test.each([
+    ["is not text", Buffer.from(".env\n", "utf16le")],
+    ["has more than 1,000,000 bytes", ".env\n".repeat(200_001)],
+  ])("outside a repository, an ignore file that %s is not taken for empty", async (problem, content) => {
+    await expect(project({ ...filled(".env"), [GLOBAL]: content }).paths(".")).rejects.toThrow(problem);
+  });
+
   test("a repository's config cannot make git run a program", async () => {
     const box = project();
     box.commit(filled("a.ts"));

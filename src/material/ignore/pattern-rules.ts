@@ -1,5 +1,7 @@
 import { join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { UsageError } from "../../base/errors.js";
+import { grouped } from "../../base/text.js";
 import { realPathOf, withSlashes } from "../paths.js";
 import { readTextFile } from "../text-file.js";
 import type { GitCaller } from "./git-command.js";
@@ -24,7 +26,12 @@ function routeFrom(folder: string, path: string, isFolder: boolean): string {
 
 async function readLayer(folder: string, file: string): Promise<Layer[]> {
   const content = await readTextFile(file, MAX_FILE_BYTES);
-  return content.kind === "text" ? [{ folder, file, patterns: ignore(OPTIONS).add(content.text) }] : [];
+  if (content.kind === "text") return [{ folder, file, patterns: ignore(OPTIONS).add(content.text) }];
+  // git too goes on without a file that it cannot open.
+  if (content.kind === "unreadable") return [];
+  const problem = content.kind === "binary" ? "is not text" : `has more than ${grouped(MAX_FILE_BYTES)} bytes`;
+  const message = `${file} ${problem}, so it is not known which files it ignores.`;
+  throw new UsageError("bad_material", message, "Fix that file, or name the files one by one.");
 }
 
 /** Where git cannot be asked, a library applies the same files. */
