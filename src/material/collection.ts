@@ -130,10 +130,11 @@ export class Collection {
   get #tooMuchHint(): string {
     const raise = `Add --max-request-chars ${this.#chars} (limits.max_request_chars in the config)`;
     const review = this.#hasDiff ? " For a large change, superbrain review splits it into parts." : "";
+    const lines = this.#files > 0 ? " -f FILE:FROM-TO sends some lines of a file, and -f FILE:-200 its last 200." : "";
     if (this.budget.hint) return this.budget.hint;
     if (this.#chars > MAX_REQUEST_CHARS)
-      return `No limit can be that high. Send less, with --path or --exclude.${review}`;
-    return `${raise}, or send less, with --path or --exclude.${review}`;
+      return `No limit can be that high. Send less, with --path or --exclude.${lines}${review}`;
+    return `${raise}, or send less, with --path or --exclude.${lines}${review}`;
   }
 
   #tooMuch(): UsageError {
