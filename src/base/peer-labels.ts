@@ -21,6 +21,10 @@ export function chooseLabelWord(request: string, words: readonly string[] = PEER
   return `${last}${number}`;
 }
 
+export function findLabels(text: string): string[] {
+  return text.match(new RegExp(`\\b${ANY_PEER_LABEL}\\b`, "g")) ?? [];
+}
+
 /** Replaces each label in one pass, so that two labels can swap places. */
 export function replaceLabels(text: string, replacements: ReadonlyMap<string, string>): string {
   if (replacements.size === 0) return text;

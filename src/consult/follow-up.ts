@@ -1,5 +1,6 @@
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
+import { chooseLabelWord } from "../base/peer-labels.js";
 import { documentOf } from "../config/check.js";
 import { findConfig, readConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
@@ -9,6 +10,7 @@ import { findRun } from "../runs/stored-run.js";
 import { enclose } from "../table/enclosure.js";
 import { PeerView } from "../table/peer-view.js";
 import type { Plan } from "../table/plan.js";
+import { subjectMatter } from "../table/request-text.js";
 import { namesOf } from "../table/seating.js";
 import { refuseEarlierBaseline } from "./baseline.js";
 import { type ConsultOptions, planWithConfig } from "./plan.js";
@@ -37,7 +39,9 @@ export async function planFollowUp(reference: string, options: ConsultOptions, h
     id: seat.id,
     names: namesOf({ ...config.seats.find(({ id }) => id === seat.id), ...seat }),
   }));
-  const { answers } = new PeerView(header, named, audit).finalAnswers();
+  // The earlier answers get labels of their own, since the new round 2 gives "Peer A" a new meaning.
+  const labelWord = chooseLabelWord(subjectMatter(header), ["Consultant", "Adviser"]);
+  const { answers } = new PeerView(header, named, audit).finalAnswers(labelWord);
   if (answers.length === 0) {
     throw new UsageError(
       "refused",
@@ -45,15 +49,10 @@ export async function planFollowUp(reference: string, options: ConsultOptions, h
       `Finish it first: superbrain resume ${header.id}`,
     );
   }
-  // The labels are renamed, since this consultation's round 2 gives "Peer A" a new meaning.
-  const relabelled = answers.map((answer) => ({
-    title: answer.title.replace("Peer", "Consultant"),
-    text: answer.text.replace(/\bPeer (?=[A-D]\b)/g, "Consultant "),
-  }));
   const choices = header.request?.choices
     ?.map((choice, index) => `${String.fromCharCode(65 + index)}. ${choice}`)
     .join("\n");
-  const earlier = [header.earlier, `Question: ${header.question}`, choices, "Final answers:", enclose(relabelled).text]
+  const earlier = [header.earlier, `Question: ${header.question}`, choices, "Final answers:", enclose(answers).text]
     .filter(Boolean)
     .join("\n\n");
 

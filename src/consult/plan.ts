@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
+import { chooseLabelWord, findLabels } from "../base/peer-labels.js";
 import { stateFolder } from "../base/state-folder.js";
 import { grouped } from "../base/text.js";
 import { checked, documentOf } from "../config/check.js";
@@ -16,7 +17,7 @@ import { maskedCopy } from "../runs/journal-masking.js";
 import { newRunId } from "../runs/run-id.js";
 import type { Baseline, Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
-import { maskerFor, refuseInsideSeat, runSeatOf } from "../table/seating.js";
+import { groupByDefaultModel, maskerFor, refuseInsideSeat, runSeatOf } from "../table/seating.js";
 import { settleLimits } from "../table/time-limits.js";
 import { checkWorkspace } from "../table/workspace.js";
 import { refuseQuotedBaseline, sealBaseline } from "./baseline.js";
@@ -161,6 +162,7 @@ export async function planWithConfig(
     request,
     seats: seats.map((seat) => runSeatOf(seat, id)),
     chair: chair && runSeatOf(chair, id),
+    same_default_model: groupByDefaultModel(seats),
     baseline: seal,
     ...carried,
     attachments,
@@ -178,6 +180,8 @@ export async function planWithConfig(
     expected: options.expected,
     metadata: maskedCopy(options.metadata, mask),
   };
+  // Earlier answers talk of their peers as a matter of course, so only what looks like a label counts there.
+  header.peer_word = chooseLabelWord([subjectMatter(header), ...findLabels(header.earlier ?? "")].join("\n"));
   if (baseline) refuseQuotedBaseline(subjectMatter(header), baseline);
   return { header, ...settled, baseline };
 }

@@ -6,6 +6,7 @@ import { listFinalCalls, seatsThatAnswered } from "../runs/fold.js";
 import type { RunHeader } from "../runs/header.js";
 import { PeerView } from "../table/peer-view.js";
 import { chairPrompt, firstPrompt, reviewPrompt } from "../table/prompts.js";
+import { checkClosingLines } from "../table/reply.js";
 import type { Stage, TableSeat } from "../table/stage.js";
 import { readStance } from "../table/stance.js";
 
@@ -26,7 +27,7 @@ function readAnswer({ header, check }: Consultation, seat: TableSeat, text: stri
   const stance = readStance(text, { choices, shortAnswer, peers });
   // A blind reviewer ranks its own answer without knowing it.
   const ranking = stance.ranking?.filter((id) => id !== seat.id);
-  return { ...stance, ranking, ...check(text) };
+  return { ...stance, ranking, warnings: checkClosingLines(text), ...check(text) };
 }
 
 function answerStage(consultation: Consultation): Stage {

@@ -1,6 +1,6 @@
-import { escapeRegExp } from "../privacy/patterns.js";
+import { replaceLabels } from "../base/peer-labels.js";
 import type { Attempt, Audit, AuditSeat, Tally } from "../runs/audit.js";
-import { finalAnswerOf, roundOf, seatsThatAnswered } from "../runs/fold.js";
+import { finalAnswerOf, findCountedCall, roundOf, seatsThatAnswered } from "../runs/fold.js";
 import { answerKey } from "../runs/tally.js";
 
 /** A seat's final answer. In `position` and `change_reason`, the seats' names replace their labels. */
@@ -26,9 +26,9 @@ function isSameAnswer(a: string | null | undefined, b: string | null | undefined
 function readPosition(audit: Audit, seat: AuditSeat): Position[] {
   const final = finalAnswerOf(seat);
   if (!final?.peers?.length) return final ? [{ ...final, seat }] : [];
-  const names = new Map(final.peers.map((peer) => [peer.label, audit.seats.find(({ id }) => id === peer.seat)?.label]));
-  const labels = new RegExp(`\\b(?:${[...names.keys()].map(escapeRegExp).join("|")})\\b`, "g");
-  const namePeers = (text?: string): string | undefined => text?.replace(labels, (label) => names.get(label) ?? label);
+  const findName = (seatId: string): string | undefined => audit.seats.find(({ id }) => id === seatId)?.label;
+  const names = new Map(final.peers.map((peer) => [peer.label, findName(peer.seat) ?? peer.label]));
+  const namePeers = (text?: string): string | undefined => text && replaceLabels(text, names);
   return [{ ...final, seat, position: namePeers(final.position), change_reason: namePeers(final.change_reason) }];
 }
 
@@ -38,7 +38,7 @@ function groupVoters(audit: Audit, tally: Tally): Split {
     .sort(([, a], [, b]) => b - a)
     .map(([answer]) => ({
       answer,
-      seats: voters.filter((seat) => isSameAnswer(roundOf(seat, tally.round)?.answer, answer)),
+      seats: voters.filter((seat) => isSameAnswer(findCountedCall(seat, tally.round)?.answer, answer)),
     }));
   return { ...tally, groups, abstainers: voters.filter(({ id }) => tally.abstained.includes(id)) };
 }

@@ -51,7 +51,7 @@ export class CallRecorder {
 
 function applyReading(answered: CallResult, reading: Reading): CallResult {
   const warnings = [...(answered.warnings ?? []), ...(reading.warnings ?? [])];
-  const result = { ...answered, ...reading, ...(warnings.length > 0 && { warnings }) };
+  const result = { ...answered, ...reading, warnings: warnings.length > 0 ? warnings : undefined };
   if (!result.error) return result;
   const { text, ...rest } = result;
   return { ...rest, ok: false, partial_text: text };

@@ -1,21 +1,32 @@
 import { listed } from "../base/text.js";
 import type { Audit } from "./audit.js";
+import type { RunHeader } from "./header.js";
+import { keepsFirstAnswer } from "./short-reply.js";
 import { answerKey } from "./tally.js";
 
-function sharedModels({ seats }: Audit): string[] {
-  const labelsByModel = new Map<string, string[]>();
+function warnOfSharedModels({ seats }: Audit, { same_default_model: groups = [] }: RunHeader): string[] {
+  // The key is a model's name, or else the group of seats that share an unnamed default.
+  const labelsByModel = new Map<string | string[], string[]>();
   for (const seat of seats.filter(({ rounds }) => rounds.some((round) => round.ok))) {
-    const model = (seat.rounds.findLast((round) => round.model)?.model ?? seat.model)
-      ?.toLowerCase()
-      .replace(/^.*\//, "");
+    const name = seat.rounds.findLast((round) => round.model)?.model ?? seat.model;
+    const model = name?.toLowerCase().replace(/^.*\//, "") ?? groups.find((ids) => ids.includes(seat.id));
     if (model) labelsByModel.set(model, [...(labelsByModel.get(model) ?? []), seat.label]);
   }
   return [...labelsByModel]
     .filter(([, labels]) => labels.length > 1)
-    .map(([model, labels]) => `${listed(labels)} are the same model (${model}), so their agreement means less.`);
+    .map(([model, labels]) => {
+      const name = typeof model === "string" ? model : "their vendor's default";
+      return `${listed(labels)} are the same model (${name}), so their agreement means less.`;
+    });
 }
 
-function lateAgreement({ seats }: Audit): string[] {
+function warnOfKeptAnswers({ seats }: Audit): string[] {
+  return seats
+    .filter(keepsFirstAnswer)
+    .map(({ label }) => `${label} gave no view in round 2, so its first answer stands.`);
+}
+
+function warnOfLateAgreement({ seats }: Audit): string[] {
   const distinct = (answers: (string | undefined)[]): number =>
     new Set(answers.flatMap((answer) => (answer ? [answerKey(answer)] : []))).size;
   // A dissenter that failed or abstained in round 2 has not come round.
@@ -29,7 +40,7 @@ function lateAgreement({ seats }: Audit): string[] {
   ];
 }
 
-function unreadAnswers({ seats }: Audit): string[] {
+function warnOfUnreadAnswers({ seats }: Audit): string[] {
   return seats.flatMap((author) => {
     if (!author.rounds[0]?.ok) return [];
     const unaware = seats.filter(
@@ -44,8 +55,13 @@ function unreadAnswers({ seats }: Audit): string[] {
 }
 
 /** Reasons to trust a result less than its counts suggest. */
-export function cautionsFor(audit: Audit): string[] {
+export function listCautions(audit: Audit, header: RunHeader): string[] {
   return audit.kind === "consultation"
-    ? [...sharedModels(audit), ...lateAgreement(audit), ...unreadAnswers(audit)]
+    ? [
+        ...warnOfSharedModels(audit, header),
+        ...warnOfKeptAnswers(audit),
+        ...warnOfLateAgreement(audit),
+        ...warnOfUnreadAnswers(audit),
+      ]
     : [];
 }

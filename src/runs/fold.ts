@@ -1,9 +1,10 @@
 import type { Usage } from "../seats/events.js";
 import type { Attempt, Audit, AuditSeat, Round, Status, Tally } from "./audit.js";
 import { CHAIR_STAGE } from "./call-name.js";
-import { cautionsFor } from "./cautions.js";
+import { listCautions } from "./cautions.js";
 import type { RunHeader, Stop } from "./header.js";
 import type { JournalEntry } from "./journal.js";
+import { keepsFirstAnswer } from "./short-reply.js";
 import { tallyVotes } from "./tally.js";
 
 const OWNER_DIED: Stop = { reason: "owner_died", message: "The process that ran it died." };
@@ -12,9 +13,14 @@ export function roundOf(seat: AuditSeat, round: number): Round | undefined {
   return seat.rounds.find((entry) => entry.round === round);
 }
 
-/** The seat's latest answer, which is round 1's when its revision failed. */
+/** The call whose vote counts in a round. */
+export function findCountedCall(seat: AuditSeat, round: number): Round | undefined {
+  return roundOf(seat, keepsFirstAnswer(seat) ? 1 : round);
+}
+
+/** The seat's latest answer, which is round 1's when its revision failed or said nothing. */
 export function finalAnswerOf(seat: AuditSeat): Round | undefined {
-  return seat.rounds.findLast((entry) => entry.ok);
+  return keepsFirstAnswer(seat) ? roundOf(seat, 1) : seat.rounds.findLast((entry) => entry.ok);
 }
 
 export function seatsThatAnswered(audit: Pick<Audit, "seats">, round: number): AuditSeat[] {
@@ -32,7 +38,7 @@ function talliesOf(audit: Audit): Tally[] {
   return Array.from({ length: audit.planned_rounds }, (_, index) => index + 1).flatMap((round) => {
     const votes = seatsThatAnswered(audit, round).map((seat) => ({
       seat: seat.id,
-      answer: roundOf(seat, round)?.answer,
+      answer: findCountedCall(seat, round)?.answer,
     }));
     return votes.length > 0 ? [tallyVotes(round, votes, audit.weights)] : [];
   });
@@ -65,8 +71,9 @@ function totalsOf(audit: Audit): { usage?: Usage; cost_usd?: number } {
 }
 
 function openAudit(header: RunHeader, at: string): Audit {
-  const { id, seats, chair, baseline, attachments, earlier, seat_specs, chair_spec, overrides, expected, ...facts } =
+  const { id, seats, chair, baseline, attachments, earlier, seat_specs, chair_spec, overrides, expected, ...rest } =
     header;
+  const { peer_word, same_default_model, ...facts } = rest;
   return {
     schema_version: 1,
     id,
@@ -217,6 +224,6 @@ export function foldJournal(
   else audit.status = statusOf(audit);
   if (audit.baseline && audit.verdict && baselineText !== undefined) audit.baseline.text = baselineText;
   audit.tally = talliesOf(audit);
-  audit.warnings.push(...cautionsFor(audit));
+  audit.warnings.push(...listCautions(audit, first.run));
   return Object.assign(audit, totalsOf(audit));
 }

@@ -67,6 +67,10 @@ export const runHeaderSchema = z.object({
   chair: runSeatSchema.optional(),
   baseline: baselineSchema.optional(),
   attachments: z.array(attachmentSchema).optional(),
+  /** The word in this run's labels, as in "Peer A". A run that records none uses "Peer". */
+  peer_word: z.string().regex(/^\w+$/).optional(),
+  /** Groups of seats that name no model and start the same program in the same way. */
+  same_default_model: z.array(z.array(z.string())).optional(),
   /** The earlier exchange that a follow-up carries, with names redacted. */
   earlier: z.string().optional(),
   /** The --seat arguments, which name presets and configured seats and never a program. */

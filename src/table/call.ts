@@ -5,6 +5,7 @@ import type { Conversation } from "../seats/backend.js";
 import type { SeatError, TerminalEvent } from "../seats/events.js";
 import { failed, seatError } from "../seats/seat-error.js";
 import { isTerminal } from "../seats/terminal-event.js";
+import { cleanReply } from "./reply.js";
 import type { TableSeat } from "./stage.js";
 
 export interface Call {
@@ -60,7 +61,7 @@ export function startCall(call: Call): RunningCall {
     const cancelDeadline = setDeadline(() => cut(timeout), seconds * 1000);
     const ending = await listen().catch((error: unknown) => failed("exit_failure", messageOf(error)));
     cancelDeadline();
-    recorder.finish(explainCut(ending), call.read);
+    recorder.finish(cleanReply(explainCut(ending)), call.read);
   };
 
   return { finished: run(), cut };

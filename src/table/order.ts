@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { DEFAULT_PEER_WORD } from "../base/peer-labels.js";
 import type { Peers } from "../runs/call.js";
 
 function shuffled(ids: readonly string[], seed: string): string[] {
@@ -6,8 +7,8 @@ function shuffled(ids: readonly string[], seed: string): string[] {
   return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ id }) => id);
 }
 
-function labelled(ids: readonly string[]): Peers {
-  return ids.map((seat, index) => ({ label: `Peer ${String.fromCharCode(65 + index)}`, seat }));
+function labelled(ids: readonly string[], word: string): Peers {
+  return ids.map((seat, index) => ({ label: `${word} ${String.fromCharCode(65 + index)}`, seat }));
 }
 
 /**
@@ -15,14 +16,20 @@ function labelled(ids: readonly string[]): Peers {
  * starts at a different place in it, so every answer takes every position equally often.
  * A blind reader's own answer is among them, at a place that the seed decides.
  */
-export function readingOrder(answered: readonly string[], reader: string, seed: string, blind = false): Peers {
+export function readingOrder(
+  answered: readonly string[],
+  reader: string,
+  seed: string,
+  blind = false,
+  word = DEFAULT_PEER_WORD,
+): Peers {
   const ring = shuffled(answered, seed);
   const start = blind ? shuffled(answered, `${seed}:blind`).indexOf(reader) : ring.indexOf(reader);
   const turned = [...ring.slice(start), ...ring.slice(0, start)];
-  return labelled(blind ? turned : turned.slice(1));
+  return labelled(blind ? turned : turned.slice(1), word);
 }
 
 /** One order for a reader who is not among the authors. */
-export function neutralOrder(answered: readonly string[], seed: string): Peers {
-  return labelled(shuffled(answered, `${seed}:neutral`));
+export function neutralOrder(answered: readonly string[], seed: string, word = DEFAULT_PEER_WORD): Peers {
+  return labelled(shuffled(answered, `${seed}:neutral`), word);
 }

@@ -1,3 +1,4 @@
+import { replaceLabels } from "../base/peer-labels.js";
 import { redactNames } from "../privacy/names.js";
 import type { Audit } from "../runs/audit.js";
 import type { Peers } from "../runs/call.js";
@@ -29,7 +30,7 @@ export class PeerView {
     const texts = new Map(
       this.audit.seats.flatMap((seat) => (roundOf(seat, 1)?.ok ? [[seat.id, roundOf(seat, 1)?.text ?? ""]] : [])),
     );
-    const peers = readingOrder([...texts.keys()], reader, seed, blind);
+    const peers = readingOrder([...texts.keys()], reader, seed, blind, this.header.peer_word);
     const own = blind
       ? undefined
       : this.redacted(texts.get(reader) ?? "", reader, [...peers, { label: "[you]", seat: reader }]);
@@ -37,7 +38,7 @@ export class PeerView {
   }
 
   /** Each seat's last answer, for the chair or a follow-up. */
-  finalAnswers(): { peers: Peers; answers: Enclosed[] } {
+  finalAnswers(labelWord = this.header.peer_word): { peers: Peers; answers: Enclosed[] } {
     const finals = this.audit.seats.flatMap((seat) => {
       const final = finalAnswerOf(seat);
       return final ? [{ id: seat.id, final }] : [];
@@ -45,15 +46,14 @@ export class PeerView {
     const peers = neutralOrder(
       finals.map(({ id }) => id),
       this.header.seed ?? "",
+      labelWord,
     );
     // Each author knew its peers by labels of its own, which must become the labels used here.
-    const relabelled = finals.map(({ id, final }): [string, string] => [
-      id,
-      (final.text ?? "").replace(/\bPeer [A-D]\b/g, (label) => {
-        const seat = final.peers?.find((peer) => peer.label === label)?.seat;
-        return peers.find((peer) => peer.seat === seat)?.label ?? label;
-      }),
-    ]);
+    const labels = new Map(peers.map(({ label, seat }) => [seat, label]));
+    const relabelled = finals.map(({ id, final }): [string, string] => {
+      const renamed = new Map(final.peers?.map(({ label, seat }) => [label, labels.get(seat) ?? label]));
+      return [id, replaceLabels(final.text ?? "", renamed)];
+    });
     return { peers, answers: this.shown(new Map(relabelled), peers) };
   }
 

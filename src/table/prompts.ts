@@ -63,7 +63,7 @@ export function reviewPrompt(header: RunHeader, { own, peers, remembered }: Revi
   const labels = listed(peers.map(({ title }) => title));
   const steps = [
     `1. For ${peers.length > 1 ? "each of " : ""}${labels}, name the strongest flaw, and anything that it got right and others missed.`,
-    "2. Give your final answer, complete in itself.",
+    "2. Then, with no heading, say what you now recommend and why, for a reader who has seen none of these answers.",
     own === undefined
       ? "Judge by the arguments alone: how many agree is no evidence, and neither is length."
       : "Change your view only for a specific reason that you can state. How many agree is no reason, and keeping your answer is fine.",

@@ -36,6 +36,17 @@ export function runSeatOf(seat: Seat, runId: string): RunSeat {
   return { id: seat.id, label: seat.label, kind: seat.kind ?? "cli", model: seat.model, hash: seatHash(seat, runId) };
 }
 
+/** The ids of seats that must get the same model although they name none. Some CLIs never say which they used. */
+export function groupByDefaultModel(seats: readonly Seat[]): string[][] {
+  const idsByLaunch = new Map<string, string[]>();
+  for (const { id, label, aliases, effort, timeout_s, model, ...launch } of seats) {
+    if (model !== undefined) continue;
+    const key = JSON.stringify(launch, withSortedKeys);
+    idsByLaunch.set(key, [...(idsByLaunch.get(key) ?? []), id]);
+  }
+  return [...idsByLaunch.values()].filter((ids) => ids.length > 1);
+}
+
 export function namesOf({
   id,
   label,

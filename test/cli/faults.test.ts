@@ -316,7 +316,12 @@ describe("output", () => {
   });
 
   test("a bad exit after a complete result leaves the answer standing, with a warning", async () => {
-    const { round } = await withOddSeat({ format: "codex-jsonl", stderr: "error: MCP server crashed\n", exit: 1 });
+    const { round } = await withOddSeat({
+      format: "codex-jsonl",
+      text: "POSITION: Yes.",
+      stderr: "error: MCP server crashed\n",
+      exit: 1,
+    });
     expect(round).toMatchObject({ ok: true, warnings: [expect.stringMatching(/code 1.*MCP server crashed/)] });
   });
 });
@@ -353,7 +358,7 @@ describe("environment", () => {
 
   test("a rejected option is dropped only if the seat is safe without it", async () => {
     const fields = { args: ["--no-tools"], optional_args: [["--quiet"], ["--no-history", "always"]] };
-    const dropped = await withOddSeat({ rejects: ["--no-history"] }, { fields });
+    const dropped = await withOddSeat({ rejects: ["--no-history"], text: "POSITION: Yes." }, { fields });
     expect(dropped.round).toMatchObject({ ok: true, warnings: [expect.stringContaining("--no-history")] });
     expect(dropped.box.calls("odd").map(({ args }) => args)).toEqual([["--no-tools", "--quiet"]]);
 

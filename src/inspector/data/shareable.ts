@@ -13,9 +13,10 @@ import type { RunUpdate } from "../messages.js";
 /** Fields are picked, not dropped, so that one added to the header later stays private. */
 function publicHeader({ header }: StoredRun): StoredRun["header"] {
   const { id, kind, question, quorum, planned_rounds, request, skipped, masked, blind, follows, scripted } = header;
-  const { baseline, seats, chair, attachments, notes } = header;
+  const { baseline, seats, chair, attachments, notes, same_default_model } = header;
   return {
     ...{ id, kind, question, quorum, planned_rounds, skipped, notes, masked, blind, follows, scripted, baseline },
+    same_default_model,
     request: request && { ...request, files: undefined },
     seats: seats.map(({ hash, ...seat }) => seat),
     chair: chair && { ...chair, hash: undefined },

@@ -1,3 +1,4 @@
+import { ANY_PEER_LABEL } from "../../base/peer-labels.js";
 import { fencedBlocks, inlineCode } from "../../privacy/markdown-code.js";
 import { anyOf, containing, words } from "../../privacy/patterns.js";
 import { spanAt } from "../../privacy/spans.js";
@@ -30,7 +31,7 @@ const proposes = containing(
     words(
       "should|could|would|might|must|replace[sd]?|chang(?:e|ed|ing)|instead|fix(?:ed)?|add(?:ing)?|try|e\\.g|example|like|suggest\\w{0,4}",
       "propos\\w{1,3}|rewrit\\w{1,3}|refactor\\w{0,3}|update[sd]?|after|new|becomes?|better|corrected|consider|if|so that|make|use",
-      "roughly|simplified|effectively|essentially|pseudo-?code|Peer [A-Z]",
+      `roughly|simplified|effectively|essentially|pseudo-?code|${ANY_PEER_LABEL}`,
     ),
     "建议|改为|改成|修改|修复|应该|可以|例如|添加",
   ),

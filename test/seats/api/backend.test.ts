@@ -38,6 +38,13 @@ describe.each(PROTOCOLS)("the %s protocol", (api) => {
     return { events, ending: events.at(-1), requests: service.requests };
   }
 
+  test("warns when the server counts far fewer tokens than it was sent", async () => {
+    const { box, seat } = await rig(() => ({ text: "An answer.", usage: { input: 2050, output: 9 } }), api);
+    const backend = createApiBackend(seat(), { host: box.host, maxOutputBytes: 10_000 });
+    const events = await eventsOf(backend.open(), "some words. ".repeat(3000));
+    expect(events.at(-1)).toMatchObject({ type: "completed", warnings: [expect.stringContaining("2,050")] });
+  });
+
   test("streams reasoning and text, and reports model, usage and cost", async () => {
     const reply = { reasoning: "Hmm.", text: ["An ", "answer."], model: "m-2", usage: { input: 1000, output: 200 } };
     const { events, ending, requests } = await ask(reply, { price: { input: 3, output: 15 } });

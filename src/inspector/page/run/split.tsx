@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { clip, printable } from "../../../base/text.js";
 import type { Audit, AuditSeat, Tally } from "../../../runs/audit.js";
-import { roundOf, seatsThatAnswered } from "../../../runs/fold.js";
+import { findCountedCall, roundOf, seatsThatAnswered } from "../../../runs/fold.js";
 import { answerKey } from "../../../runs/tally.js";
 import { Panel } from "../parts.js";
 import { SeatName } from "./seat-name.js";
 
 /** Undefined for a seat that abstained or did not answer. */
 function readVote(seat: AuditSeat, round: number): string | undefined {
-  const answer = roundOf(seat, round)?.answer;
+  const answer = findCountedCall(seat, round)?.answer;
   return answer === undefined ? undefined : answerKey(answer);
 }
 
