@@ -90,9 +90,17 @@ export function loadConfig(given: string | undefined, host: Host): Config {
 export function chooseSeats(config: Config, specs: readonly string[] = []): Seat[] {
   if (specs.length === 0) return config.seats;
   const seats = specs.map((spec) => seatFromSpec(spec, config.seats));
+  // Ids name files, and some file systems ignore case. A repeated seat takes the first number that no other seat has.
+  const ids = seats.map(({ id }) => id.toLowerCase());
+  const taken = new Set(ids);
   return seats.map((seat, index) => {
-    const nth = seats.slice(0, index + 1).filter(({ id }) => id === seat.id).length;
-    return nth === 1 ? seat : numberSeat(seat, nth);
+    if (ids.indexOf(seat.id.toLowerCase()) === index) return seat;
+    for (let nth = 2; ; nth++) {
+      const numbered = numberSeat(seat, nth);
+      if (taken.has(numbered.id.toLowerCase())) continue;
+      taken.add(numbered.id.toLowerCase());
+      return numbered;
+    }
   });
 }
 
