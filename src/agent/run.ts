@@ -1,10 +1,11 @@
 import { setDeadline } from "../base/deadline.js";
+import { findRepository } from "../base/repository.js";
 import { ANSWER_STAGE, nameCall } from "../runs/call-name.js";
 import { CallRecorder, type Reading } from "../runs/call-recorder.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import { runFolder } from "../runs/paths.js";
-import { newRunId } from "../runs/run-id.js";
+import { nextRunId } from "../runs/run-id.js";
 import { RunWriter } from "../runs/run-writer.js";
 import { stopFor } from "../runs/stop.js";
 import type { AgentEvent, AgentResult, StopReason } from "../seats/agent.js";
@@ -39,6 +40,7 @@ function buildHeader(id: string, { profile, task, options, material, workspace, 
     ),
     ...material,
     workspace,
+    repository: findRepository(profile.host.cwd),
     follows: earlier?.run,
   };
 }
@@ -87,7 +89,7 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
   const { profile, prompt, earlier } = plan;
   const { host, masker, options: agent } = profile;
   if (earlier && plan.options.resume) refuseIfRunning(earlier, host);
-  const id = newRunId();
+  const id = nextRunId(host);
   const writer = RunWriter.create(runFolder(host, id), buildHeader(id, plan));
   const keeper = new ConversationKeeper(writer.folder, id, plan);
   const call = nameCall(ANSWER_STAGE, 1, profile.runtime.seat.id);

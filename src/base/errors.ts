@@ -39,8 +39,9 @@ export class UsageError extends Error {
     message: string,
     /** What to do next. */
     readonly hint: string,
+    options?: { cause: unknown },
   ) {
-    super(message);
+    super(message, options);
   }
 }
 
@@ -63,4 +64,10 @@ export function messageOf(error: unknown): string {
 /** The code of a failed system call, such as ENOENT. */
 export function errnoOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** Whether a write failed, itself or as the cause of this error, for lack of space or quota. */
+export function isDiskFull(error: unknown): boolean {
+  const failure = error instanceof UsageError ? error.cause : error;
+  return ["ENOSPC", "EDQUOT"].includes(errnoOf(failure) ?? "");
 }

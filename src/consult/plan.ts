@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { chooseLabelWord, findLabels } from "../base/peer-labels.js";
+import { findRepository } from "../base/repository.js";
 import { stateFolder } from "../base/state-folder.js";
 import { grouped } from "../base/text.js";
 import { checked, documentOf } from "../config/check.js";
@@ -14,7 +15,7 @@ import type { Attachment, Masked, Material } from "../material/material.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
-import { newRunId } from "../runs/run-id.js";
+import { nextRunId } from "../runs/run-id.js";
 import type { Baseline, Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
 import { groupByDefaultModel, maskerFor, refuseInsideSeat, runSeatOf } from "../table/seating.js";
@@ -152,7 +153,7 @@ export async function planWithConfig(
   const attachments = merged(carried.attachments ?? [], material.attachments);
   if (carried.attachments && material.attachments.length > 0) checkedSize(given, limits.max_request_chars, attachments);
 
-  const id = newRunId();
+  const id = nextRunId(host);
   const header: RunHeader = {
     id,
     kind: "consultation",
@@ -170,6 +171,7 @@ export async function planWithConfig(
     notes: material.notes.length > 0 ? material.notes : undefined,
     masked: [...masked, ...material.masked],
     workspace,
+    repository: findRepository(host.cwd),
     seed: options.seed ?? randomBytes(8).toString("hex"),
     blind: options.blind || undefined,
     config_path: config.path,

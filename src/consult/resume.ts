@@ -7,6 +7,7 @@ import { seatFromSpec } from "../config/seats.js";
 import type { Audit } from "../runs/audit.js";
 import { listFinalCalls, roundOf } from "../runs/fold.js";
 import type { RunSeat } from "../runs/header.js";
+import type { RunTarget } from "../runs/last-run.js";
 import { stillRunning } from "../runs/reopen-run.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import type { Seat } from "../seats/seat.js";
@@ -15,6 +16,14 @@ import { refuseInsideSeat, seatHash } from "../table/seating.js";
 import { isCurrent } from "../table/stage.js";
 import { settleLimits } from "../table/time-limits.js";
 import { openedBaseline } from "./baseline.js";
+
+/** A complete run counts too: passing over it would spend quota on an older run that nobody named. */
+export const CONTINUABLE_TARGET: RunTarget = {
+  noun: "consultation of real seats",
+  hint: 'Start one with: superbrain consult "your question"',
+  kinds: ["consultation"],
+  appliesTo: ({ scripted }) => !scripted,
+};
 
 /** Refuses a run that cannot be carried on, by `resume` or by `follow-up`. */
 export function refuseUnlessContinuable({ audit }: StoredRun): void {

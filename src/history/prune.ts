@@ -5,6 +5,7 @@ import { scrub, selectProblems, selectRuns } from "./index/queries.js";
 import { removeRuns } from "./index/remove-runs.js";
 import type { RunProblem, RunSummary } from "./index/summary.js";
 import { parseMoment } from "./moment.js";
+import { findUnstartedRuns } from "./unstarted-runs.js";
 
 export interface PruneRule {
   /** An age or a date. */
@@ -18,9 +19,13 @@ export interface Pruned {
   dry_run: boolean;
   /** Newest first. In a dry run, those that would be removed. */
   removed: RunSummary[];
+  /** The folders removed that had no journal, and so held no run. */
+  unstarted: string[];
   /** Old enough, but still running. */
   live: string[];
   kept: number;
+  /** Removed runs that are missing from the track record, since the disk stayed full. */
+  lost_scorecards: number;
   /** Runs that could not be removed. */
   failed: RunProblem[];
   /** Runs that cannot be read are left alone, since their scorecards cannot be kept. */
@@ -62,15 +67,22 @@ export async function pruneRuns(rule: PruneRule, host: Host, options: IndexOptio
   const listIds = (some: RunSummary[]): string[] => some.map(({ id }) => id);
   const live = listIds(old.filter((run) => run.status === "running"));
   const ended = old.filter((run) => run.status !== "running");
-  if (dryRun) return { dry_run: true, removed: ended, live, kept: runs.length - ended.length, failed: [], problems };
+  const unstarted = findUnstartedRuns(host, new Set(listIds(runs)), cutOff);
+  if (dryRun) {
+    const kept = runs.length - ended.length;
+    return { dry_run: true, removed: ended, unstarted, live, kept, lost_scorecards: 0, failed: [], problems };
+  }
 
-  const removal = removeRuns(host, listIds(ended));
+  const removal = removeRuns(host, [...unstarted, ...listIds(ended)]);
   const gone = new Set(removal.removed);
+  const removed = ended.filter(({ id }) => gone.has(id));
   return {
     dry_run: false,
-    removed: ended.filter(({ id }) => gone.has(id)),
+    removed,
+    unstarted: unstarted.filter((id) => gone.has(id)),
     live: [...live, ...removal.live],
-    kept: runs.length - gone.size,
+    kept: runs.length - removed.length,
+    lost_scorecards: removal.lostScorecards,
     failed: removal.problems,
     problems: await cleanIndex(host, options),
   };

@@ -5,6 +5,7 @@ import { createMasker } from "../privacy/secrets.js";
 import type { Audit } from "../runs/audit.js";
 import type { Verdict } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
+import type { RunTarget } from "../runs/last-run.js";
 import { reopenRun } from "../runs/reopen-run.js";
 import { findRun } from "../runs/stored-run.js";
 import { matchChoice } from "../table/stance.js";
@@ -25,6 +26,12 @@ function resolveSeat(audit: Audit, name: string): string {
 }
 
 /** Returns the right answer in the spelling that the tally uses. */
+export const VERDICT_TARGET: RunTarget = {
+  noun: "consultation",
+  hint: 'Start one with: superbrain consult "your question"',
+  kinds: ["consultation"],
+};
+
 export function checkAnswer(answer: string, choices: readonly string[] | undefined): string {
   const match = choices ? matchChoice(answer, choices) : answer.trim();
   if (match) return match;

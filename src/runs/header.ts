@@ -49,6 +49,10 @@ export const runFacts = {
     .describe("Material that was sent, but shortened or replaced."),
   masked: z.array(z.object({ where: z.string(), kind: z.string(), count: z.number() })).optional(),
   workspace: z.string().optional(),
+  repository: z
+    .string()
+    .optional()
+    .describe("The top folder of the repository that the run began in, or else its working folder."),
   seed: z.string().optional().describe("Decides the order in which each seat reads its peers."),
   blind: z.boolean().optional().describe("Seats were not told which round 1 answer was their own."),
   follows: z.string().optional().describe("The run that this one follows up."),

@@ -1,6 +1,6 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync, truncateSync } from "node:fs";
 import type * as z from "zod";
-import { errnoOf, messageOf, UsageError } from "../base/errors.js";
+import { errnoOf, isDiskFull, messageOf, UsageError } from "../base/errors.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 
 // A ledger is a file of JSON lines that is only ever added to, by any number of processes.
@@ -16,6 +16,7 @@ function storageFault(action: string, path: string, error: unknown): UsageError 
     "storage",
     `Cannot ${action} ${path}: ${messageOf(error)}`,
     "Free some space, or check that file's permissions.",
+    { cause: error },
   );
 }
 
@@ -23,9 +24,13 @@ function storageFault(action: string, path: string, error: unknown): UsageError 
 export function appendToLedger(path: string, entries: readonly unknown[]): void {
   if (entries.length === 0) return;
   const lines = entries.map((entry) => `\n${JSON.stringify(entry)}`).join("");
+  let sizeBefore = 0;
   try {
+    sizeBefore = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     appendFileSync(path, lines, { mode: PRIVATE_FILE, flush: true });
   } catch (error) {
+    // A full disk takes a part of the entries, and the line that it cuts would be reported as damaged for ever.
+    if (isDiskFull(error) && existsSync(path)) truncateSync(path, sizeBefore);
     throw storageFault("write", path, error);
   }
 }

@@ -2,7 +2,8 @@ import { readdirSync } from "node:fs";
 import { errnoOf, messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
-import { runsFolder } from "./paths.js";
+import { hasJournal } from "./journal-start.js";
+import { runFolder, runsFolder } from "./paths.js";
 
 const ID = /^\d{8}-\d{6}-[a-z\d]+$/;
 
@@ -13,7 +14,24 @@ export function newRunId(now: Date = new Date()): string {
   return `${stamp}-${digits(now.getMilliseconds(), 2)}${digits(Math.random() * 36 ** 4, 4)}`;
 }
 
-/** Oldest first. */
+/** The time in an id, in milliseconds since 1970. NaN if the id holds no real date. */
+export function parseRunTime(id: string): number {
+  const second = id.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d).*/, "$1-$2-$3T$4:$5:$6Z");
+  return Date.parse(second) + Number.parseInt(id.slice(16, 18).padEnd(2, "0"), 36);
+}
+
+/** The id for a run that starts now. It sorts after every stored run's, even if the clock has been set back. */
+export function nextRunId(host: Host): string {
+  let latest = 0;
+  try {
+    latest = parseRunTime(listRunIds(host).at(-1) ?? "") || 0;
+  } catch {
+    // A run goes ahead even if it cannot be stored, and its writer reports that.
+  }
+  return newRunId(new Date(Math.max(Date.now(), latest + 1)));
+}
+
+/** Oldest first, with the folders that have no journal. */
 export function listRunIds(host: Host): string[] {
   try {
     return readdirSync(runsFolder(host))
@@ -32,9 +50,10 @@ export function listRunIds(host: Host): string[] {
 /** `reference` is an id, a unique prefix of one, its last part, or `last`. */
 export function resolveRunId(host: Host, reference: string): string {
   const ids = listRunIds(host);
+  const findLatest = (): string | undefined => ids.findLast((id) => hasJournal(runFolder(host, id)));
   const matches =
     reference === "last"
-      ? ids.slice(-1)
+      ? [findLatest() ?? []].flat()
       : ids.filter((id) => reference !== "" && (id.startsWith(reference) || id.endsWith(`-${reference}`)));
   const [only] = matches;
   if (only !== undefined && matches.length === 1) return only;
@@ -45,7 +64,8 @@ export function resolveRunId(host: Host, reference: string): string {
       "Give more of the id.",
     );
   }
-  if (ids.length === 0) {
+  const latest = findLatest();
+  if (latest === undefined) {
     throw new UsageError(
       "not_found",
       `There are no runs in ${runsFolder(host)}.`,
@@ -55,6 +75,6 @@ export function resolveRunId(host: Host, reference: string): string {
   throw new UsageError(
     "not_found",
     `No run has the id "${reference}".`,
-    `The latest is ${ids.at(-1)}; superbrain history lists them all.`,
+    `The latest is ${latest}; superbrain history lists them all.`,
   );
 }

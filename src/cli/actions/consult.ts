@@ -43,7 +43,7 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
   const plan =
     earlier === undefined
       ? await planConsultation(options, host)
-      : await (await import("../../consult/follow-up.js")).planFollowUp(earlier, options, host);
+      : await (await import("./follow-up.js")).planChosenFollowUp(earlier, options, host);
   const unread = findUnreadStdin({ question, request: flags.request }, asked.request);
   if (unread) plan.header.skipped = [unread, ...(plan.header.skipped ?? [])];
 

@@ -66,16 +66,21 @@ export async function history(words: string[], { json, ...flags }: HistoryFlags)
 
 export async function prune(flags: PruneFlags): Promise<void> {
   const pruned = await (await import("../../history/prune.js")).pruneRuns(flags, currentHost(), indexNotes);
-  const { removed, live, kept, failed } = pruned;
+  const { removed, unstarted, live, kept, failed, lost_scorecards: lost } = pruned;
   tellProblems([...failed, ...pruned.problems]);
-  if (failed.length > 0) process.exitCode = EXIT.failed;
+  if (failed.length > 0 || lost > 0) process.exitCode = EXIT.failed;
   if (flags.json) return printJson(pruned);
   if (pruned.dry_run) await printRuns(removed);
   for (const id of live) print(`Run ${id} is still running, so it stays.\n`);
-  const runs = counted(removed.length, "run");
+  const folders = unstarted.length > 0 ? ` and ${counted(unstarted.length, "folder")} with no journal,` : "";
+  const runs = counted(removed.length, "run") + folders;
+  const trackRecord =
+    lost > 0
+      ? `The disk is still full, so the track record has lost ${counted(lost, "run")}.`
+      : "The track record is unchanged.";
   print(
     pruned.dry_run
       ? `Dry run: would remove ${runs} and keep ${grouped(kept)}.\n`
-      : `Removed ${runs} and kept ${grouped(kept)}. The track record is unchanged.\n`,
+      : `Removed ${runs} and kept ${grouped(kept)}. ${trackRecord}\n`,
   );
 }

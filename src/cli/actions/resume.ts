@@ -1,7 +1,8 @@
 import { currentHost } from "../../base/host.js";
-import { hasMissingCalls, planResume } from "../../consult/resume.js";
+import { CONTINUABLE_TARGET, hasMissingCalls, planResume } from "../../consult/resume.js";
 import { findRun } from "../../runs/stored-run.js";
 import { tell } from "../print.js";
+import { chooseRunId } from "./choose-run.js";
 import type { LimitFlags, ResultFlags } from "./flags.js";
 import { parseOverrides } from "./flags.js";
 import { printResult } from "./result.js";
@@ -13,7 +14,7 @@ export interface ResumeFlags extends LimitFlags, ResultFlags {
 
 export async function resume(id: string, flags: ResumeFlags): Promise<void> {
   const host = currentHost();
-  const run = findRun(id, host);
+  const run = findRun(chooseRunId(id, CONTINUABLE_TARGET, host), host);
   if (hasMissingCalls(run.audit)) return runPlan(planResume(run, host, parseOverrides(flags)), flags, host);
   tell(`Run ${run.audit.id} is complete, so no call was made.`);
   await printResult(run.audit, flags);

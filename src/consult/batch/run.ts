@@ -3,7 +3,7 @@ import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { recordVerdict } from "../../history/verdict.js";
 import type { Audit } from "../../runs/audit.js";
-import { newRunId } from "../../runs/run-id.js";
+import { nextRunId } from "../../runs/run-id.js";
 import { waitForRun } from "../../runs/stored-run.js";
 import type { Plan } from "../../table/plan.js";
 import { runSeatOf } from "../../table/seating.js";
@@ -44,8 +44,8 @@ export function previewBatch(batch: Batch, host: Host, fresh = false): { line: n
 }
 
 /** An id tells when its run began, which may be hours after the line was checked. */
-function startingNow(plan: Plan): Plan {
-  const id = newRunId();
+function startingNow(plan: Plan, host: Host): Plan {
+  const id = nextRunId(host);
   const seats = plan.seats.map((seat) => runSeatOf(seat, id));
   return { ...plan, header: { ...plan.header, id, seats, chair: plan.chair && runSeatOf(plan.chair, id) } };
 }
@@ -65,7 +65,7 @@ async function runLine(
   const { signal, fresh } = options;
   const earlier = fresh ? undefined : memory.earlierRun(line);
   if (!earlier) {
-    const plan = startingNow(line.plan);
+    const plan = startingNow(line.plan, host);
     memory.remember(line, plan.header.id);
     return { step: "ask", audit: await runConsultation(plan, host, { signal }) };
   }

@@ -49,8 +49,8 @@ export function readForIndex(folder: string): RunSnapshot {
     held = isLocked(folder);
     const slice = readJournal(folder);
     held ||= isLocked(folder);
-    // Its writer has made the folder and is about to write the first entry.
-    if (held && slice.entries.length === 0) return { folder, stamp, held };
+    // Its writer is about to write the first entry, or was stopped before it could.
+    if (slice.entries.length === 0 && (held || slice.damagedLines === 0)) return { folder, stamp, held };
     // Every command finds a run by its folder's name, even if that is a renamed copy.
     const audit = { ...foldRun(folder, slice, held).audit, id };
     const problem = slice.damagedLines > 0 ? describeDamage(id, slice.damagedLines) : undefined;
@@ -68,7 +68,7 @@ function forgetRun(db: Database, id: string): void {
 
 /** Whether the journal may yet change with no hint: it is being written, copied in or repaired. */
 function isUnsettled({ folder, stamp, held, audit, problem }: RunSnapshot): boolean {
-  if (held || problem || audit?.stopped?.reason === "owner_died") return true;
+  if (held || problem || !audit || audit.stopped?.reason === "owner_died") return true;
   // Another process may have indexed a later state, and cleared its hint, since we read this one.
   return stamp !== fileStamp(journalPath(folder));
 }

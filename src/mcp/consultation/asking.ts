@@ -4,12 +4,12 @@ import type { Host } from "../../base/host.js";
 import { requestSchema } from "../../config/request-schema.js";
 import { MAX_SEATS, MIN_SEATS } from "../../config/schema.js";
 import { detachConsultation } from "../../consult/detach.js";
-import { hasMissingCalls } from "../../consult/resume.js";
+import { CONTINUABLE_TARGET, hasMissingCalls } from "../../consult/resume.js";
 import { findRun } from "../../runs/stored-run.js";
 import { secondsSchema } from "../../seats/schemas/common.js";
 import { planConfined, planConfinedResume } from "../confinement.js";
 import { defineTool, type McpCall, type McpTool } from "../tool.js";
-import { awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
+import { actOnRun, awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
 
 const SPENDS_QUOTA = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true };
 const THEN_WAIT = 'If status is "running", call superbrain_wait with the id until it is not.';
@@ -65,7 +65,8 @@ whose seats also get an earlier run's question, context, material and final answ
       input: z.strictObject({ id: idSchema, ...askSchema.shape }),
       output: runResultSchema,
       annotations: SPENDS_QUOTA,
-      run: ({ id, ...input }, call) => ask(input, call, host, id),
+      run: ({ id, ...input }, call) =>
+        actOnRun(id, CONTINUABLE_TARGET, host, (earlier) => ask(input, call, host, earlier)),
     }),
     defineTool({
       name: "superbrain_resume",
@@ -80,13 +81,13 @@ quota. Keeps the answers received, and makes only the missing calls. ${THEN_WAIT
       output: runResultSchema,
       annotations: SPENDS_QUOTA,
       run: ({ id, timeout_s, wait_s }, call) => {
-        const start = async (): Promise<string> => {
-          const run = findRun(id, host);
+        const resume = async (chosen: string): Promise<string> => {
+          const run = findRun(chosen, host);
           return hasMissingCalls(run.audit)
             ? detachConsultation(planConfinedResume(run, host, { timeout_s }), host)
             : run.audit.id;
         };
-        return awaitRun(start, wait_s, call, host);
+        return actOnRun(id, CONTINUABLE_TARGET, host, (chosen) => awaitRun(() => resume(chosen), wait_s, call, host));
       },
     }),
   ];

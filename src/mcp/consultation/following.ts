@@ -1,14 +1,22 @@
 // The tools that act on one run and call no model.
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
-import { recordVerdict, resolveSeatOrChair } from "../../history/verdict.js";
+import { recordVerdict, resolveSeatOrChair, VERDICT_TARGET } from "../../history/verdict.js";
 import { renderMarkdown } from "../../report/markdown.js";
 import { buildReport } from "../../report/report.js";
 import { composeTranscript } from "../../report/transcript.js";
 import { verdictSchema } from "../../runs/header.js";
 import { cancelRun, findRun } from "../../runs/stored-run.js";
 import { defineTool, LOCAL_READ, LOCAL_WRITE, type McpTool } from "../tool.js";
-import { awaitRun, buildRunResult, idSchema, renderResult, runResultSchema, waitSchema } from "./run-result.js";
+import {
+  actOnRun,
+  awaitRun,
+  buildRunResult,
+  idSchema,
+  renderResult,
+  runResultSchema,
+  waitSchema,
+} from "./run-result.js";
 
 /** As much as a digest, which is sized for hosts that take 25,000 tokens. */
 const PAGE_CHARS = 24_000;
@@ -81,7 +89,10 @@ weighed the digest. Give answer only when the right answer is known for certain,
       input: z.strictObject({ id: idSchema, ...verdictSchema.shape }),
       output: runResultSchema,
       annotations: LOCAL_WRITE,
-      run: async ({ id, ...verdict }) => buildRunResult(await recordVerdict(id, verdict, host)),
+      run: ({ id, ...verdict }) =>
+        actOnRun(id, VERDICT_TARGET, host, async (chosen) =>
+          buildRunResult(await recordVerdict(chosen, verdict, host)),
+        ),
     }),
   ];
 }

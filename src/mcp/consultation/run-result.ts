@@ -4,6 +4,7 @@ import { renderDigest } from "../../report/digest.js";
 import { type Audit, statusSchema } from "../../runs/audit.js";
 import { describeCall } from "../../runs/call-name.js";
 import type { JournalEntry } from "../../runs/journal.js";
+import { chooseRun, type RunTarget } from "../../runs/last-run.js";
 import { waitForRun } from "../../runs/stored-run.js";
 import type { McpCall } from "../tool.js";
 
@@ -49,6 +50,20 @@ export function renderResult({ id, status, next }: Omit<RunResult["data"], "dige
 
 export function buildRunResult(audit: Audit): RunResult {
   const data = { id: audit.id, status: audit.status, digest: renderDigest(audit), next: describeNextStep(audit) };
+  return { data, text: renderResult(data, data.digest) };
+}
+
+/** Acts on the run that `reference` chooses. A notice about that choice leads the result's `next`. */
+export async function actOnRun(
+  reference: string,
+  target: RunTarget,
+  host: Host,
+  act: (id: string) => Promise<RunResult>,
+): Promise<RunResult> {
+  const { id, notice } = chooseRun(reference, target, host);
+  const result = await act(id);
+  if (!notice) return result;
+  const data = { ...result.data, next: `${notice} (tell the user). ${result.data.next}` };
   return { data, text: renderResult(data, data.digest) };
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Host } from "../../base/host.js";
 import { knownSecrets } from "../../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../../privacy/secrets.js";
-import { newRunId } from "../../runs/run-id.js";
+import { nextRunId } from "../../runs/run-id.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js";
 import { failed } from "../../seats/seat-error.js";
 import type { Listener } from "../../seats/session/driver.js";
@@ -118,7 +118,7 @@ export class LiveThread {
     const { record } = this.stored;
     const settings = fullSettings({ ...record.settings, ...(seated && { sandbox: "read-only" }) });
 
-    const id = newRunId();
+    const id = nextRunId(host);
     const reference = { id, folder: chooseTurnFolder(id, order), started_at: new Date().toISOString() };
     const mask = this.createCallerMasker(caller);
     const journal = new TurnJournal(turnFolder(host, reference), id, record, mask(prompt).text, mask);

@@ -1,4 +1,5 @@
 import { UsageError } from "../../base/errors.js";
+import { findRepository } from "../../base/repository.js";
 import type { Masker } from "../../privacy/secrets.js";
 import { ANSWER_STAGE, nameCall } from "../../runs/call-name.js";
 import { CallRecorder } from "../../runs/call-recorder.js";
@@ -15,7 +16,7 @@ export class TurnJournal {
   constructor(
     folder: string,
     id: string,
-    { id: thread_id, name, backend, settings }: ThreadRecord,
+    { id: thread_id, name, backend, settings, cwd }: ThreadRecord,
     prompt: string,
     mask: Masker,
   ) {
@@ -26,6 +27,7 @@ export class TurnJournal {
       quorum: 1,
       planned_rounds: 1,
       seats: [{ id: backend, label: name, kind: "thread", model: settings.model }],
+      repository: findRepository(cwd),
       metadata: { thread_id, thread_name: name },
     });
     this.recorder = new CallRecorder(this.writer, nameCall(ANSWER_STAGE, 1, backend), { prompt }, mask);

@@ -122,7 +122,9 @@ describe("catching up", () => {
     const lock = acquireLock(folder);
     expect(await listRuns({}, box.host)).toMatchObject({ runs: [], problems: [] });
     lock.release();
-    expect((await listRuns({}, box.host)).problems).toHaveLength(1);
+    expect(await listRuns({}, box.host)).toMatchObject({ runs: [], problems: [] });
+    storeRun(box.state, { id: "20240101-120000-abc" });
+    expect(await idsIn(box)).toEqual(["20240101-120000-abc"]);
   });
 
   test("goes on later from where its time ran out", async () => {
