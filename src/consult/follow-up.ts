@@ -4,6 +4,8 @@ import { chooseLabelWord } from "../base/peer-labels.js";
 import { documentOf } from "../config/check.js";
 import { findConfig, readConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
+import { DEFAULT_LIMITS } from "../config/schema.js";
+import type { RunHeader } from "../runs/header.js";
 import { listRunIds } from "../runs/run-id.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import { findRun } from "../runs/stored-run.js";
@@ -13,16 +15,32 @@ import type { Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
 import { namesOf } from "../table/seating.js";
 import { refuseEarlierBaseline } from "./baseline.js";
+import { carryExchanges } from "./exchanges.js";
+import type { CarriedMaterial } from "./material.js";
 import { type ConsultOptions, planWithConfig } from "./plan.js";
 import { refuseUnlessContinuable } from "./resume.js";
+import { describeChange, warnOfStaleMaterial, warnOfUncheckedMaterial } from "./stale-material.js";
 
 /** The run and those that it follows, as far as they are still stored. */
-function lineOf(run: StoredRun, host: Host): StoredRun[] {
+function listFollowedRuns(run: StoredRun, host: Host): StoredRun[] {
   const { follows } = run.header;
   return [
     run,
-    ...(follows !== undefined && listRunIds(host).includes(follows) ? lineOf(findRun(follows, host), host) : []),
+    ...(follows !== undefined && listRunIds(host).includes(follows)
+      ? listFollowedRuns(findRun(follows, host), host)
+      : []),
   ];
+}
+
+/** A diff that is asked for again replaces all of the earlier one, so a file whose edit was undone goes too. */
+function carryMaterial(header: RunHeader, refreshesDiff: boolean): CarriedMaterial {
+  const isKept = ({ kind }: { kind: string }): boolean => !refreshesDiff || (kind !== "diff" && kind !== "commits");
+  return {
+    attachments: header.attachments?.filter(isKept),
+    skipped: refreshesDiff ? [] : header.skipped?.filter(({ code }) => code !== undefined),
+    notes: header.notes,
+    material_source: header.material_source,
+  };
 }
 
 /**
@@ -52,7 +70,7 @@ export async function planFollowUp(reference: string, options: ConsultOptions, h
   const choices = header.request?.choices
     ?.map((choice, index) => `${String.fromCharCode(65 + index)}. ${choice}`)
     .join("\n");
-  const earlier = [header.earlier, `Question: ${header.question}`, choices, "Final answers:", enclose(answers).text]
+  const latest = [`Question: ${header.question}`, choices, "Final answers:", enclose(answers).text]
     .filter(Boolean)
     .join("\n\n");
 
@@ -69,11 +87,21 @@ export async function planFollowUp(reference: string, options: ConsultOptions, h
     workspace: options.workspace ?? header.workspace,
     overrides: { max_request_chars: header.overrides?.max_request_chars, ...options.overrides },
   };
-  const plan = await planWithConfig({ ...options, ...inherited }, config, host, {
-    attachments: header.attachments,
-    earlier,
-    follows: header.id,
-  });
-  for (const before of lineOf(run, host)) refuseEarlierBaseline(plan.header.attachments ?? [], before);
+  const limit =
+    inherited.overrides.max_request_chars ?? config.limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;
+  const { skipped: droppedExchanges, ...exchanges } = carryExchanges(header, latest, limit);
+  const earlierChange = header.material_source?.change;
+  const refreshesDiff =
+    earlierChange && describeChange(earlierChange) === describeChange({ ...asked, diff: options.diff });
+  const carried = { ...carryMaterial(header, Boolean(refreshesDiff)), ...exchanges, follows: header.id };
+
+  const plan = await planWithConfig({ ...options, ...inherited }, config, host, carried);
+  plan.header.skipped = [...droppedExchanges, ...(plan.header.skipped ?? [])];
+  const check = { change: options.diff !== undefined || asked.staged ? undefined : earlierChange, root: options.root };
+  const stale = header.material_source
+    ? await warnOfStaleMaterial(plan.header, check, host)
+    : warnOfUncheckedMaterial(header, plan.header);
+  plan.warnings = [...stale, ...(plan.warnings ?? [])];
+  for (const before of listFollowedRuns(run, host)) refuseEarlierBaseline(plan.header.attachments ?? [], before);
   return plan;
 }

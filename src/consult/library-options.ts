@@ -12,6 +12,10 @@ export interface ConsultOptions extends Surroundings, Pick<RunOptions, "signal" 
   seed?: string | undefined;
   /** True for the working changes, or a revision. */
   diff?: string | true | undefined;
+  staged?: boolean | undefined;
+  /** Globs that choose among the files of a diff, a folder or a glob. They add to the request's own. */
+  paths?: string[] | undefined;
+  exclude?: string[] | undefined;
   workspace?: string | undefined;
   /** Your own view, which is sealed first and which no seat sees. */
   baseline?: { path: string } | { text: string } | undefined;

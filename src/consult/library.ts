@@ -3,9 +3,11 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import type { Running } from "../base/running.js";
 import { startRunning } from "../base/running.js";
+import { documentOf } from "../config/check.js";
 import { loadConfig } from "../config/config.js";
 import { checkFields, runControls, seatChoiceSchema, seatFromObject, surroundings } from "../config/library-options.js";
-import type { Request } from "../config/request-schema.js";
+import { checkRequest } from "../config/request.js";
+import { type Request, requestSchema } from "../config/request-schema.js";
 import type { Audit } from "../runs/audit.js";
 import type { JournalEntry } from "../runs/journal.js";
 import type { SeatChoice } from "../seats/agent.js";
@@ -25,6 +27,7 @@ const fields: Record<keyof ConsultOptions, z.ZodType> = {
   blind: z.boolean().optional(),
   seed: z.string().optional(),
   diff: z.union([z.string(), z.literal(true)]).optional(),
+  ...requestSchema.pick({ staged: true, paths: true, exclude: true }).shape,
   workspace: z.string().optional(),
   baseline: z.union([z.strictObject({ path: z.string() }), z.strictObject({ text: z.string() })]).optional(),
   limits: z
@@ -48,7 +51,9 @@ export function startConsultation(
 ): Running<JournalEntry, Audit> {
   return startRunning(async (onEntry) => {
     checkFields(fields, options, "The consultation's options");
-    const { seats, chair, limits: overrides, signal, cwd, env, ...rest } = options;
+    const { seats, chair, limits: overrides, signal, cwd, env, staged, paths, exclude, ...rest } = options;
+    const document = documentOf(typeof asked === "string" ? { question: asked } : asked, "The request", "bad_request");
+    const request = checkRequest(document, { staged, paths, exclude });
     // A seat given as an object joins the configured ones, and is then chosen by its id like any other.
     const inline: Seat[] = [];
     const specOf = (choice: SeatChoice): string => {
@@ -64,7 +69,7 @@ export function startConsultation(
     const chosen = { seats: seats?.map(specOf), chair: chair === undefined ? undefined : specOf(chair) };
     if (inline.length > 0) chosen.seats ??= config.seats.map(({ id }) => id);
     const plan = await planWithConfig(
-      { ...rest, ...chosen, overrides, request: typeof asked === "string" ? { question: asked } : asked },
+      { ...rest, ...chosen, overrides, request },
       { ...config, seats: [...inline, ...config.seats] },
       host,
     );

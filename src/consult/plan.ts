@@ -1,17 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { chooseLabelWord, findLabels } from "../base/peer-labels.js";
 import { findRepository } from "../base/repository.js";
 import { stateFolder } from "../base/state-folder.js";
-import { grouped } from "../base/text.js";
 import { checked, documentOf } from "../config/check.js";
 import { type Config, chooseTable, loadConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import type { Request } from "../config/request-schema.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
 import { seatFromSpec } from "../config/seats.js";
-import type { Attachment, Masked, Material } from "../material/material.js";
+import type { Masked } from "../material/material.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
@@ -22,6 +20,7 @@ import { groupByDefaultModel, maskerFor, refuseInsideSeat, runSeatOf } from "../
 import { settleLimits } from "../table/time-limits.js";
 import { checkWorkspace } from "../table/workspace.js";
 import { refuseQuotedBaseline, sealBaseline } from "./baseline.js";
+import { type CarriedMaterial, planMaterial } from "./material.js";
 
 export interface ConsultOptions {
   /** Checked here against the request's schema. */
@@ -47,7 +46,7 @@ export interface ConsultOptions {
 }
 
 /** What a follow-up or the demo brings to a plan beyond a caller's options. */
-export type Carried = Pick<RunHeader, "attachments" | "earlier" | "follows" | "scripted">;
+export type Carried = CarriedMaterial & Pick<RunHeader, "exchanges" | "dropped_exchanges" | "follows" | "scripted">;
 
 function maskRequest(
   { files, schema_version, output_schema, ...words }: Request,
@@ -63,39 +62,6 @@ function maskRequest(
     },
     masked,
   };
-}
-
-/** Counts characters as people do: an emoji is one. */
-function checkedSize(
-  { question, context, constraints, choices, output_schema }: Request,
-  limit: number,
-  attachments: Attachment[] = [],
-): number {
-  const text = [
-    question,
-    context,
-    constraints,
-    choices,
-    JSON.stringify(output_schema),
-    attachments.map(({ text }) => text),
-  ]
-    .flat()
-    .join("");
-  const size = text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);
-  if (size <= limit) return size;
-  throw new UsageError(
-    "bad_request",
-    `The request${attachments.length > 0 ? ", with the earlier material," : ""} has ${grouped(size)} characters, and the limit is ${grouped(limit)}.`,
-    "Shorten it, or raise --max-request-chars or limits.max_request_chars.",
-  );
-}
-
-/** Newer material replaces what an earlier run sent under the same name. */
-function merged(earlier: Attachment[], newer: Attachment[]): Attachment[] {
-  return [
-    ...earlier.filter((old) => !newer.some(({ kind, path }) => kind === old.kind && path === old.path)),
-    ...newer,
-  ];
 }
 
 export function forbiddenPaths(baseline: Baseline | undefined, host: Host): string[] {
@@ -117,7 +83,6 @@ export async function planWithConfig(
   const settled = settleLimits({ seats, chair, callsInRow: planned_rounds }, config.limits, overrides);
   const { limits } = settled;
   const everyone = chair ? [...seats, chair] : seats;
-  const usedChars = checkedSize(given, limits.max_request_chars);
   if (given.output_schema) (await import("../table/output-schema.js")).compileOutputSchema(given.output_schema);
 
   const { baseline, seal } = options.baseline ? sealBaseline(options.baseline, host) : {};
@@ -129,29 +94,9 @@ export async function planWithConfig(
     request: { question, ...request },
     masked,
   } = maskRequest(given, mask);
-  let material: Omit<Material, "warnings" | "folder"> = { attachments: [], skipped: [], notes: [], masked: [] };
-  if (given.files?.length || options.diff !== undefined) {
-    const { gatherMaterial } = await import("../material/gather.js");
-    const { stdin, diff, root } = options;
-    const budget = { chars: limits.max_request_chars, usedChars };
-    material = await gatherMaterial(
-      {
-        files: given.files ?? [],
-        encoding: given.encoding,
-        diff,
-        stdin,
-        root,
-        forbidden,
-        baselineSha256: seal?.sha256,
-        budget,
-        mask,
-      },
-      host,
-    );
-  }
-
-  const attachments = merged(carried.attachments ?? [], material.attachments);
-  if (carried.attachments && material.attachments.length > 0) checkedSize(given, limits.max_request_chars, attachments);
+  const { stdin, diff, root } = options;
+  const inputs = { stdin, diff, root, forbidden, baselineSha256: seal?.sha256, mask };
+  const material = await planMaterial(given, inputs, limits.max_request_chars, carried, host);
 
   const id = nextRunId(host);
   const header: RunHeader = {
@@ -166,7 +111,8 @@ export async function planWithConfig(
     same_default_model: groupByDefaultModel(seats),
     baseline: seal,
     ...carried,
-    attachments,
+    attachments: material.attachments,
+    material_source: material.source,
     skipped: material.skipped,
     notes: material.notes.length > 0 ? material.notes : undefined,
     masked: [...masked, ...material.masked],
@@ -185,7 +131,7 @@ export async function planWithConfig(
   // Earlier answers talk of their peers as a matter of course, so only what looks like a label counts there.
   header.peer_word = chooseLabelWord([subjectMatter(header), ...findLabels(header.earlier ?? "")].join("\n"));
   if (baseline) refuseQuotedBaseline(subjectMatter(header), baseline);
-  return { header, ...settled, baseline };
+  return { header, ...settled, baseline, warnings: [...material.warnings, ...(settled.warnings ?? [])] };
 }
 
 /** Checks everything and gathers the material. Whatever is wrong is a UsageError, and nothing has been sent. */

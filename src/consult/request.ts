@@ -15,6 +15,9 @@ export interface RequestFlags {
   /** A request file's path. */
   request?: string | undefined;
   files?: string[] | undefined;
+  staged?: boolean | undefined;
+  paths?: string[] | undefined;
+  exclude?: string[] | undefined;
   encoding?: string | undefined;
   choices?: string[] | undefined;
   shortAnswer?: boolean | undefined;
@@ -76,8 +79,9 @@ export async function requestFromFlags(
   const document = bytes ? parseRequestFile(bytes, path ?? "stdin") : documentOf({}, "The request", "bad_request");
   const question =
     piped && flags.question === STDIN ? decodeText(piped, requestSource("stdin")).trim() : flags.question;
-  const { files, encoding, choices, shortAnswer, language } = flags;
-  const request = checkRequest(document, { question, files, encoding, choices, short_answer: shortAnswer, language });
+  const { files, staged, paths, exclude, encoding, choices, shortAnswer, language } = flags;
+  const material = { files, staged, paths, exclude, encoding };
+  const request = checkRequest(document, { question, ...material, choices, short_answer: shortAnswer, language });
 
   const stdinEntries = countStdinEntries(request.files);
   refuseSecondUseOfStdin(uses + stdinEntries);

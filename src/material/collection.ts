@@ -19,7 +19,7 @@ const MAX_LISTED_SIZES = 40;
 /** A character takes at most three bytes, and masking can shorten a text further. */
 const BYTES_PER_CHAR = 4;
 
-type Gathered = Omit<Material, "warnings" | "folder">;
+type Gathered = Omit<Material, "warnings" | "folder" | "changeSha256">;
 
 export function badMaterial(message: string, hint: string): UsageError {
   return new UsageError("bad_material", message, hint);

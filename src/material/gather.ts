@@ -61,10 +61,12 @@ export async function gatherMaterial(input: MaterialInput, host: Host): Promise<
   const encoding = input.encoding === undefined ? undefined : await loadEncoding(input.encoding);
   const source = chooseChangeSource(input);
   let change: Change | undefined;
+  let changeSha256: string | undefined;
   if (source) {
-    const { gatherChange, refuseEmptyChange } = await import("./change/gather.js");
+    const { gatherChange, hashChange, refuseEmptyChange } = await import("./change/gather.js");
     change = await gatherChange(source, { ...input, root, forbidden, encoding }, { ...host, cwd: base });
     refuseEmptyChange(change, source);
+    changeSha256 = hashChange(change);
   }
   // A diff names its files from the repository's top, so the other files are named from there too.
   const folder = change?.top ?? input.earlier?.folder ?? realPathOf(host.cwd);
@@ -83,5 +85,5 @@ export async function gatherMaterial(input: MaterialInput, host: Host): Promise<
   await addFiles(input, scope);
   const earlier = renameEarlier(input.earlier, scope.host).filter((attachment) => !collection.has(attachment));
   if (change || earlier.length > 0) (await import("./change/pack.js")).packChange(change, earlier, collection);
-  return { ...collection.finish(), warnings: change?.warnings ?? [], folder };
+  return { ...collection.finish(), warnings: change?.warnings ?? [], folder, changeSha256 };
 }

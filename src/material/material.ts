@@ -58,4 +58,6 @@ export interface Material {
   warnings: string[];
   /** The folder at which the paths start. */
   folder: string;
+  /** Of the whole change, if one was asked for. */
+  changeSha256?: string | undefined;
 }

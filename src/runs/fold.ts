@@ -71,9 +71,8 @@ function totalsOf(audit: Audit): { usage?: Usage; cost_usd?: number } {
 }
 
 function openAudit(header: RunHeader, at: string): Audit {
-  const { id, seats, chair, baseline, attachments, earlier, seat_specs, chair_spec, overrides, expected, ...rest } =
-    header;
-  const { peer_word, same_default_model, ...facts } = rest;
+  const { earlier, exchanges, dropped_exchanges, material_source, peer_word, same_default_model, ...rest } = header;
+  const { id, seats, chair, baseline, attachments, seat_specs, chair_spec, overrides, expected, ...facts } = rest;
   return {
     schema_version: 1,
     id,

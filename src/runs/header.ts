@@ -28,6 +28,22 @@ const diffLayoutSchema = z.object({
 });
 export const attachmentSchema = z.object({ ...attachment, text: z.string(), diff: diffLayoutSchema.optional() });
 
+/** Where the material came from, so that a follow-up can tell whether it has changed. */
+const materialSourceSchema = z.object({
+  /** The folder at which the attachments' paths start. */
+  folder: z.string(),
+  change: z
+    .object({
+      cwd: z.string(),
+      diff: z.union([z.string(), z.literal(true)]).optional(),
+      ...requestSchema.pick({ staged: true, paths: true, exclude: true, encoding: true }).shape,
+      baseline_sha256: z.string().optional(),
+      sha256: z.string(),
+    })
+    .optional(),
+});
+export type MaterialSource = z.infer<typeof materialSourceSchema>;
+
 /** What is known of a run before its first call, and stands in its audit record too. */
 export const runFacts = {
   id: z.string(),
@@ -75,7 +91,11 @@ export const runHeaderSchema = z.object({
   peer_word: z.string().regex(/^\w+$/).optional(),
   /** Groups of seats that name no model and start the same program in the same way. */
   same_default_model: z.array(z.array(z.string())).optional(),
-  /** The earlier exchange that a follow-up carries, with names redacted. */
+  material_source: materialSourceSchema.optional(),
+  /** The earlier questions and answers that a follow-up carries, oldest first, with names redacted. */
+  exchanges: z.array(z.string()).optional(),
+  dropped_exchanges: z.number().optional(),
+  /** Version 0.1.0 stored the exchanges as this one text. */
   earlier: z.string().optional(),
   /** The --seat arguments, which name presets and configured seats and never a program. */
   seat_specs: z.array(z.string()).optional(),

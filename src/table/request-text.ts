@@ -52,11 +52,9 @@ function renderMaterial(header: RunHeader): string {
 /** The request as seats read it. A conversation that has seen it already needs only the question again. */
 export function requestText(header: RunHeader, { brief = false } = {}): string {
   const { context, constraints, choices } = header.request ?? {};
+  const earlier = header.exchanges?.join("\n\n") ?? header.earlier;
   const background = [
-    ...section(
-      "Earlier exchange",
-      header.earlier && enclose([{ title: "EARLIER EXCHANGE", text: header.earlier }]).text,
-    ),
+    ...section("Earlier exchange", earlier && enclose([{ title: "EARLIER EXCHANGE", text: earlier }]).text),
     ...section("Context", context),
     ...section("Material", renderMaterial(header)),
     ...section(

@@ -277,6 +277,17 @@ describe("sources", () => {
     expect(patches(await repo.gather({ diff: "HEAD^!" }))).toEqual(expected);
   });
 
+  test("a file in GBK is right with its encoding named, and otherwise has a note that names the option", async () => {
+    const gbk = (version) => Buffer.from(`# \xd4\xb2\xd7\xc0\nv = ${version}\n`, "latin1");
+    const repo = project();
+    repo.commit({ "a.py": gbk(1) });
+    repo.write({ "a.py": gbk(2), "new.py": gbk(3) });
+    const named = await repo.gather({ diff: true, encoding: "gbk" });
+    expect(Object.values(patches(named))).toEqual(Array(2).fill(expect.stringContaining("# 圆桌")));
+    expect(named.notes).toEqual([]);
+    expect(notes(await repo.gather({ diff: true }))).toEqual(Array(2).fill(expect.stringContaining("--encoding")));
+  });
+
   test("from a subfolder, a file has one name", async () => {
     const repo = project({ "sub/a.ts": "1\n" });
     repo.git("init");

@@ -81,6 +81,9 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
   const host = currentHost();
   const additions = {
     files: flags.file,
+    staged: flags.staged,
+    paths: flags.path,
+    exclude: flags.exclude,
     choices: flags.choice,
     short_answer: flags.shortAnswer,
     language: flags.language,
@@ -91,6 +94,7 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
     host,
   );
   for (const note of new Set(planned.lines.flatMap(({ plan }) => describeMaterial(plan.header)))) tell(note);
+  for (const warning of new Set(planned.lines.flatMap(({ plan }) => plan.warnings ?? []))) tell(`warning: ${warning}`);
   if (flags.dryRun) return dryRun(planned, flags, host);
 
   const interruption = stopOnSignals();

@@ -13,6 +13,9 @@ export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   request?: string;
   file?: string[];
   diff?: string | true;
+  staged?: boolean;
+  path?: string[];
+  exclude?: string[];
   encoding?: string;
   choice?: string[];
   shortAnswer?: boolean;
@@ -34,7 +37,7 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
     );
   }
   const asked = await requestFromFlags(
-    { ...flags, question, files: flags.file, choices: flags.choice },
+    { ...flags, question, files: flags.file, paths: flags.path, choices: flags.choice },
     () => process.stdin,
     host,
   );

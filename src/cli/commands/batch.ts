@@ -10,6 +10,9 @@ export function declareBatch(program: Command): void {
     .optionsGroup("For every line:")
     .option("-f, --file <path>", "also send a file, a folder or a glob (repeatable)", repeatable)
     .option("--diff [rev]", "also send the working changes, against HEAD or rev")
+    .option("--staged", "also send the changes that are staged in git")
+    .option("--path <glob>", "of a diff or folder, send only this (repeatable)", repeatable)
+    .option("--exclude <glob>", "of a diff or folder, leave this out (repeatable)", repeatable)
     .option("--choice <text>", "add an option to pick from (repeatable)", repeatable)
     .option("--short-answer", "ask for a short final answer, and tally it")
     .option("--language <name>", "answer in this language");

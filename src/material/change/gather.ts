@@ -6,6 +6,7 @@ import { badMaterial } from "../collection.js";
 import { openGit } from "../git.js";
 import { createPathFilter, type PathPatterns } from "../path-filter.js";
 import { isWithin, realPathOf, withSlashes } from "../paths.js";
+import { sha256Of } from "../text-file.js";
 import type { Change, ChangeSource, GitSource } from "./change.js";
 import { ChangeCollector } from "./collector.js";
 import { COMMITS_PATH, readCommits } from "./commits.js";
@@ -68,6 +69,10 @@ async function gatherFromGit(source: GitSource, options: ChangeOptions, host: Ho
 /** Reads and masks a whole change, which may be empty. Whatever is wrong is a UsageError. */
 export async function gatherChange(source: ChangeSource, options: ChangeOptions, host: Host): Promise<Change> {
   return source.kind === "patch" ? gatherPatch(source.text, options, host) : gatherFromGit(source, options, host);
+}
+
+export function hashChange({ files }: Change): string {
+  return sha256Of(JSON.stringify(files.map(({ path, sha256 }) => [path, sha256])));
 }
 
 export function refuseEmptyChange({ files, skipped: [first] }: Change, source: ChangeSource): void {
