@@ -3,6 +3,7 @@ import { chmodSync, rmSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { listDiffLines } from "../../src/material/change/excerpt.js";
 import { checkCitations } from "../../src/table/citations.js";
+import { renderAttachments } from "../../src/table/request-text.js";
 import { KEY, numberedLines, patches, project } from "./project.js";
 
 const sent = (material) => Object.keys(patches(material));
@@ -46,9 +47,10 @@ describe("context", () => {
     ]);
   });
 
-  test("a raw diff that 0.1.0 stored is never taken for the file itself", () => {
+  test("a raw diff that 0.1.0 stored is shown as it is, and is never taken for the file itself", () => {
     const text = "--- a/a.ts\n+++ b/a.ts\n@@ -149,2 +149,2 @@\n-a\n+b\n c\n";
     const stored = [{ kind: "diff" as const, path: "a.ts", text, sha256: "", bytes: 0 }];
+    expect(renderAttachments(stored)).toContain(`>>>\n${text}\n<<<END`);
     expect(checkCitations("a.ts:150, a.ts:90", () => undefined, stored)).toEqual([
       { citation: "a.ts:90", problem: "the diff of a.ts does not show this line" },
     ]);
