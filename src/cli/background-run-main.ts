@@ -3,13 +3,13 @@ import { text } from "node:stream/consumers";
 import { UsageError } from "../base/errors.js";
 import { currentHost } from "../base/host.js";
 import { readPlan, replyLine } from "../consult/detach.js";
-import { runConsultation } from "../consult/run.js";
 import { exit, print } from "./print.js";
+import { runByKind } from "./run-by-kind.js";
 import { stopOnSignals } from "./signals.js";
 
 try {
   const plan = readPlan(await text(process.stdin));
-  await runConsultation(plan, currentHost(), {
+  await runByKind(plan, currentHost(), {
     signal: stopOnSignals().signal,
     mustBeStored: true,
     onOpened: () => print(replyLine()),

@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import type { Status } from "../runs/audit.js";
 
-export const EXIT = { ok: 0, failed: 1, usage: 2, partialUnderStrict: 3, stillRunning: 4 } as const;
+export const EXIT = { ok: 0, failed: 1, usage: 2, partialUnderStrict: 3, stillRunning: 4, gateClosed: 5 } as const;
 
 export function exitCodeFor(status: Status, { strict = false } = {}): number {
   if (status === "partial") return strict ? EXIT.partialUnderStrict : EXIT.ok;

@@ -6,6 +6,7 @@ import { declareConsult, declareDemo, declareFollowUp } from "./commands/consult
 import { declareHistory, declarePrune, declareStats } from "./commands/history.js";
 import { declareMcp } from "./commands/mcp.js";
 import { examples } from "./commands/options.js";
+import { declareAccept, declareDismiss, declareReview } from "./commands/review.js";
 import { declareCancel, declareResume, declareShow, declareVerdict, declareWait } from "./commands/runs.js";
 import { declareDoctor, declareInit, declareSeats } from "./commands/setup.js";
 import { declareSkill } from "./commands/skill.js";
@@ -15,9 +16,18 @@ import { print } from "./print.js";
 
 /** Declarations only: each command loads its code when it runs. */
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  "Ask the table:": [declareConsult, declareFollowUp, declareBatch, declareDemo],
+  "Ask the table:": [declareReview, declareConsult, declareFollowUp, declareBatch, declareDemo],
   "Follow a run:": [declareWait, declareCancel, declareResume],
-  "Read the record:": [declareShow, declareUi, declareVerdict, declareHistory, declareStats, declarePrune],
+  "Read the record:": [
+    declareShow,
+    declareUi,
+    declareVerdict,
+    declareDismiss,
+    declareAccept,
+    declareHistory,
+    declareStats,
+    declarePrune,
+  ],
   "Set up:": [declareDoctor, declareSeats, declareInit, declareSkill, declareMcp],
   "Work with agents:": [declareAgent, declareThread],
 };
@@ -36,7 +46,7 @@ export function buildProgram(): Command {
     .exitOverride()
     .addHelpText(
       "after",
-      examples("demo", "doctor", 'consult "Is this change safe to ship?" --diff', "consult --help"),
+      examples("demo", "doctor", "review", 'consult "Which store?" -f design.md', "consult --help"),
     );
   for (const [heading, declarations] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);

@@ -2,7 +2,6 @@ import type { Host } from "../base/host.js";
 import { counted, grouped, printable, printableLine } from "../base/text.js";
 import { describeMaterial } from "../report/run-lines.js";
 import type { Plan } from "../table/plan.js";
-import { firstPrompt } from "../table/prompts.js";
 import { prepareSeats } from "./table-seats.js";
 
 export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "notes" | "baseline"> {
@@ -17,15 +16,17 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
     prompt_bytes: number;
   }[];
   chair?: { id: string; label: string; model?: string; available: boolean };
+  /** Of a review. Each seat's `prompt` then holds the prompts of all parts. */
+  parts?: { paths: string[]; prompt_chars: number }[];
   files: { kind: string; path: string; sha256: string; bytes: number }[];
   limits: Plan["limits"];
   warnings: string[];
 }
 
 /** What round 1 would send. No seat starts and nothing is stored. */
-export async function dryRun(plan: Plan, host: Host): Promise<DryRun> {
+export async function dryRun(plan: Plan, prompts: readonly string[], host: Host): Promise<DryRun> {
   const { header, limits } = plan;
-  const prompt = firstPrompt(header);
+  const prompt = prompts.join(`\n\n${"-".repeat(72)}\n`);
   const { seats, chair } = await prepareSeats(plan, host);
   const sizes = { prompt, prompt_chars: prompt.length, prompt_bytes: Buffer.byteLength(prompt) };
   const seatWarnings = [...seats, ...(chair ? [chair] : [])].flatMap(({ label, backend }) =>
@@ -46,6 +47,7 @@ export async function dryRun(plan: Plan, host: Host): Promise<DryRun> {
       model: plan.chair?.model,
       available: !chair.backend.unavailable,
     },
+    parts: header.review?.parts.map((paths, index) => ({ paths, prompt_chars: prompts[index]?.length ?? 0 })),
     files: (header.attachments ?? []).map(({ text, diff, ...file }) => file),
     masked: header.masked,
     skipped: header.skipped,
@@ -64,14 +66,22 @@ export function renderDryRun(preview: DryRun): string {
       ({ label, prompt_chars, prompt_bytes }) =>
         `${label} would get ${counted(prompt_chars, "character")} (${grouped(prompt_bytes)} bytes)`,
     ),
-    ...(preview.chair ? [`${preview.chair.label} would chair, and get the request with the final answers`] : []),
+    ...(preview.chair
+      ? [
+          `${preview.chair.label} would chair, and get the ${preview.parts ? "findings" : "request with the final answers"}`,
+        ]
+      : []),
+    ...(preview.parts ?? []).map(
+      ({ paths, prompt_chars }, index) =>
+        `Part ${index + 1}: ${counted(paths.length, "file")}, ${counted(prompt_chars, "character")}`,
+    ),
     ...preview.files.map(
       ({ kind, path, bytes }) => `Includes ${kind} ${printableLine(path)} (${counted(bytes, "byte")})`,
     ),
     ...describeMaterial(preview),
     ...preview.warnings.map((warning) => `Warning: ${printableLine(warning)}`),
     "",
-    "Every seat would get this in round 1. Round 2 adds the answers.",
+    `Every seat would get this in round 1. Round 2 adds the ${preview.parts ? "findings" : "answers"}.`,
     "-".repeat(72),
     preview.seats[0]?.prompt ?? "",
   ];

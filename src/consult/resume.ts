@@ -5,6 +5,7 @@ import { chooseTable, readConfig } from "../config/config.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
 import { seatFromSpec } from "../config/seats.js";
 import type { Audit } from "../runs/audit.js";
+import { isCurrent } from "../runs/calls.js";
 import { listFinalCalls, roundOf } from "../runs/fold.js";
 import type { RunSeat } from "../runs/header.js";
 import type { RunTarget } from "../runs/last-run.js";
@@ -13,15 +14,14 @@ import type { StoredRun } from "../runs/run-reader.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
 import { refuseInsideSeat, seatHash } from "../table/seating.js";
-import { isCurrent } from "../table/stage.js";
-import { settleLimits } from "../table/time-limits.js";
+import { measureWorkload, settleLimits } from "../table/time-limits.js";
 import { openedBaseline } from "./baseline.js";
 
 /** A complete run counts too: passing over it would spend quota on an older run that nobody named. */
 export const CONTINUABLE_TARGET: RunTarget = {
-  noun: "consultation of real seats",
+  noun: "consultation or review of real seats",
   hint: 'Start one with: superbrain consult "your question"',
-  kinds: ["consultation"],
+  kinds: ["consultation", "review"],
   appliesTo: ({ scripted }) => !scripted,
 };
 
@@ -35,10 +35,10 @@ export function refuseUnlessContinuable({ audit }: StoredRun): void {
       `Run ${id} is the demo, whose seats only follow a script.`,
       'Ask real seats: superbrain consult "your question"',
     );
-  if (kind !== "consultation")
+  if (kind === "agent" || kind === "thread")
     throw new UsageError(
       "unsupported",
-      `Run ${id} is ${kind === "agent" ? "an agent run" : "a thread's turn"}, not a consultation.`,
+      `Run ${id} is ${kind === "agent" ? "an agent run" : "a thread's turn"}, not a consultation or a review.`,
       `Carry it on with superbrain ${kind}.`,
     );
 }
@@ -73,7 +73,8 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}): P
     unchangedSeat(
       recorded,
       current.find(({ id }) => id === recorded.id),
-      !roundOf(recorded, header.planned_rounds)?.ok,
+      // Any seat of a review may have new findings to examine.
+      audit.kind === "review" || !roundOf(recorded, header.planned_rounds)?.ok,
       run,
     ),
   );
@@ -82,7 +83,7 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}): P
   const chair = header.chair && unchangedSeat(header.chair, chairNow, true, run);
 
   const flags = checked(overridesSchema, documentOf(given, "The limits", "bad_usage"));
-  const workload = { seats, chair, callsInRow: header.planned_rounds };
+  const workload = measureWorkload(header, seats, chair);
   const { limits: usual } = settleLimits(workload, config.limits, { timeout_s: flags.timeout_s });
   const earlier = header.overrides ?? {};
   const settled = settleLimits(

@@ -5,7 +5,7 @@ import { namesOf } from "../table/seating.js";
 import type { TableSeat } from "../table/stage.js";
 import { createBackend } from "./backends.js";
 import { withoutBaseline } from "./baseline.js";
-import { forbiddenPaths } from "./plan.js";
+import { forbiddenPaths } from "./table-plan.js";
 
 /** Gives each of a plan's seats its backend. Nothing starts yet. */
 export async function prepareSeats(plan: Plan, host: Host): Promise<{ seats: TableSeat[]; chair?: TableSeat }> {

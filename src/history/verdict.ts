@@ -2,11 +2,11 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { suggestion } from "../base/nearest.js";
 import { createMasker } from "../privacy/secrets.js";
+import { amendRun } from "../runs/amend-run.js";
 import type { Audit } from "../runs/audit.js";
 import type { Verdict } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import type { RunTarget } from "../runs/last-run.js";
-import { reopenRun } from "../runs/reopen-run.js";
 import { findRun } from "../runs/stored-run.js";
 import { matchChoice } from "../table/stance.js";
 
@@ -25,13 +25,13 @@ function resolveSeat(audit: Audit, name: string): string {
   );
 }
 
-/** Returns the right answer in the spelling that the tally uses. */
 export const VERDICT_TARGET: RunTarget = {
-  noun: "consultation",
+  noun: "consultation or review",
   hint: 'Start one with: superbrain consult "your question"',
-  kinds: ["consultation"],
+  kinds: ["consultation", "review"],
 };
 
+/** Returns the right answer in the spelling that the tally uses. */
 export function checkAnswer(answer: string, choices: readonly string[] | undefined): string {
   const match = choices ? matchChoice(answer, choices) : answer.trim();
   if (match) return match;
@@ -44,7 +44,8 @@ export function checkAnswer(answer: string, choices: readonly string[] | undefin
 
 /** Records the caller's decision. A later verdict replaces it in the record; the journal keeps both. */
 export async function recordVerdict(reference: string, given: Verdict, host: Host): Promise<Audit> {
-  const { folder, audit } = findRun(reference, host);
+  const run = findRun(reference, host);
+  const { audit } = run;
   const verdict: Verdict = {
     text: given.text?.trim() || undefined,
     answer: given.answer === undefined ? undefined : checkAnswer(given.answer, audit.request?.choices),
@@ -59,17 +60,7 @@ export async function recordVerdict(reference: string, given: Verdict, host: Hos
       `Give your decision, --answer or --sided-with, as in: superbrain verdict ${audit.id} "We keep the monolith."`,
     );
   }
-  const writer = reopenRun(folder);
-  if (writer.audit().status === "running") writer.append({ type: "run_finished", stopped: audit.stopped });
-  writer.append({ type: "verdict", verdict: maskedCopy(verdict, createMasker(host.env)) });
-  const updated = await writer.close();
-  if (writer.storageFault)
-    throw new UsageError(
-      "storage",
-      `The verdict could not be saved: ${writer.storageFault}`,
-      "Free some space, and record it again.",
-    );
-  return updated;
+  return amendRun(run, { type: "verdict", verdict: maskedCopy(verdict, createMasker(host.env)) });
 }
 
 export function resolveSeatOrChair(audit: Audit, name: string | undefined): string | undefined {

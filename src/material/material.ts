@@ -15,13 +15,15 @@ export interface DiffLayout {
 
 /** One piece of material, after masking: exactly what the seats read. */
 export interface Attachment {
-  kind: "file" | "diff" | "stdin" | "commits";
+  kind: "file" | "diff" | "stdin" | "commits" | "guidelines";
   /** As shown to the seats: relative to the working folder where it can be, with forward slashes. */
   path: string;
   text: string;
   /** Of the bytes as they were read. */
   sha256: string;
   bytes: number;
+  /** In a review, the part that it belongs to. Every part gets what has none. */
+  part?: number | undefined;
   /** Set when `text` is only some of a file's lines: the number of the first. */
   first_line?: number | undefined;
   /** A diff that version 0.1.0 stored has none: its text is git's own patch. */

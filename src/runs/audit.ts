@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { usageSchema } from "../seats/events.js";
 import { callInputSchema, callResultSchema } from "./call.js";
+import { reviewResultSchema } from "./findings/schema.js";
 import { baselineSchema, fileFactsSchema, runFacts, runSeatSchema, stopSchema, verdictSchema } from "./header.js";
 
 export const attemptSchema = z.object({
@@ -49,6 +50,7 @@ export const auditSchema = z.object({
   seats: z.array(auditSeatSchema),
   chair: auditSeatSchema.optional(),
   tally: z.array(tallySchema),
+  ...reviewResultSchema.partial().shape,
   weights: z.record(z.string(), z.number()).optional(),
   usage: usageSchema.optional().describe("Summed over every attempt that reported it."),
   cost_usd: z.number().optional().describe("Summed over every attempt that reported it."),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { seatErrorSchema, turnFactsSchema } from "../seats/events.js";
+import { findingReportSchema, findingVerdictSchema } from "./findings/schema.js";
 
 export const stanceSchema = z.object({
   position: z.string().optional().describe("The seat's view in one sentence."),
@@ -23,6 +24,8 @@ export const callResultSchema = z.object({
   duration_ms: z.number(),
   ...turnFactsSchema.shape,
   ...stanceSchema.shape,
+  findings: z.array(findingReportSchema).optional().describe("What the seat found in a part of a change."),
+  verdicts: z.array(findingVerdictSchema).optional().describe("How the seat judged the findings that it was shown."),
   citation_flags: z.array(citationFlagSchema).optional().describe("Citations that do not match the material."),
   output: z.unknown().optional().describe("The answer's JSON value, when it satisfies output_schema."),
   output_errors: z.array(z.string()).optional().describe("Why the answer does not satisfy output_schema."),
@@ -37,6 +40,6 @@ export type Peers = z.infer<typeof peersSchema>;
 export const callInputSchema = z.object({
   prompt: z.string(),
   peers: peersSchema.optional().describe("The answers that the seat read, in the order shown."),
-  reads: z.array(z.string()).optional().describe("The calls that this one is derived from."),
+  reads: z.array(z.string()).optional().describe("The ids of the calls or findings that this call is derived from."),
 });
 export type CallInput = z.infer<typeof callInputSchema>;

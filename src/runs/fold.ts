@@ -1,7 +1,10 @@
 import type { Usage } from "../seats/events.js";
 import type { Attempt, Audit, AuditSeat, Round, Status, Tally } from "./audit.js";
 import { CHAIR_STAGE } from "./call-name.js";
+import { listCalls } from "./calls.js";
 import { listCautions } from "./cautions.js";
+import { concludeReview } from "./findings/conclude.js";
+import { decideReviewStatus } from "./findings/progress.js";
 import type { RunHeader, Stop } from "./header.js";
 import type { JournalEntry } from "./journal.js";
 import { keepsFirstAnswer } from "./short-reply.js";
@@ -28,6 +31,7 @@ export function seatsThatAnswered(audit: Pick<Audit, "seats">, round: number): A
 }
 
 function statusOf(audit: Audit): Status {
+  if (audit.kind === "review") return decideReviewStatus(audit);
   const answered = seatsThatAnswered(audit, audit.planned_rounds).length;
   if (answered === audit.seats.length) return "complete";
   return answered >= audit.quorum ? "partial" : "failed";
@@ -44,13 +48,10 @@ function talliesOf(audit: Audit): Tally[] {
   });
 }
 
-/** The latest attempt at every call. */
-export function listCalls(audit: Audit): Round[] {
-  return [...audit.seats, ...(audit.chair ? [audit.chair] : [])].flatMap((seat) => seat.rounds);
-}
-
-/** The ids of the calls that hold each seat's last answer. */
+/** The ids of the calls that hold each seat's last answer. In a review, every answer counts. */
 export function listFinalCalls(audit: Audit): string[] {
+  if (audit.kind === "review")
+    return audit.seats.flatMap(({ rounds }) => rounds.filter(({ ok }) => ok).map(({ id }) => id));
   return audit.seats.flatMap((seat) => finalAnswerOf(seat)?.id ?? []);
 }
 
@@ -71,7 +72,16 @@ function totalsOf(audit: Audit): { usage?: Usage; cost_usd?: number } {
 }
 
 function openAudit(header: RunHeader, at: string): Audit {
-  const { earlier, exchanges, dropped_exchanges, material_source, peer_word, same_default_model, ...rest } = header;
+  const {
+    earlier,
+    earlier_findings,
+    exchanges,
+    dropped_exchanges,
+    material_source,
+    peer_word,
+    same_default_model,
+    ...rest
+  } = header;
   const { id, seats, chair, baseline, attachments, seat_specs, chair_spec, overrides, expected, ...facts } = rest;
   return {
     schema_version: 1,
@@ -219,6 +229,7 @@ export function foldJournal(
   }
 
   if (runningSince && !ownerAlive) finish(lastAt, lastStop);
+  if (audit.kind === "review") Object.assign(audit, concludeReview(audit, first.run, entries));
   if (runningSince) audit.duration_ms += elapsed(runningSince, lastAt);
   else audit.status = statusOf(audit);
   if (audit.baseline && audit.verdict && baselineText !== undefined) audit.baseline.text = baselineText;

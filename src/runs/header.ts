@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { requestSchema } from "../config/request-schema.js";
 import { limitsSchema, overridesSchema } from "../config/schema.js";
+import { earlierFindingSchema, reviewFactsSchema, severitySchema } from "./findings/schema.js";
 
 export const runSeatSchema = z.object({
   id: z.string(),
@@ -12,10 +13,11 @@ export const runSeatSchema = z.object({
 export type RunSeat = z.infer<typeof runSeatSchema>;
 
 const attachment = {
-  kind: z.enum(["file", "diff", "stdin", "commits"]),
+  kind: z.enum(["file", "diff", "stdin", "commits", "guidelines"]),
   path: z.string(),
   sha256: z.string(),
   bytes: z.number(),
+  part: z.number().optional().describe("In a review, the part that it belongs to."),
   first_line: z.number().optional().describe("Set when only some lines were sent: the number of the first."),
 };
 
@@ -47,7 +49,7 @@ export type MaterialSource = z.infer<typeof materialSourceSchema>;
 /** What is known of a run before its first call, and stands in its audit record too. */
 export const runFacts = {
   id: z.string(),
-  kind: z.enum(["consultation", "agent", "thread"]),
+  kind: z.enum(["consultation", "review", "agent", "thread"]),
   question: z.string(),
   quorum: z.number(),
   planned_rounds: z.number(),
@@ -64,6 +66,11 @@ export const runFacts = {
     .optional()
     .describe("Material that was sent, but shortened or replaced."),
   masked: z.array(z.object({ where: z.string(), kind: z.string(), count: z.number() })).optional(),
+  review: reviewFactsSchema.optional(),
+  gate: z
+    .object({ fail_on: severitySchema.optional(), expect: z.string().optional() })
+    .optional()
+    .describe("What makes the command exit with 5."),
   workspace: z.string().optional(),
   repository: z
     .string()
@@ -97,6 +104,7 @@ export const runHeaderSchema = z.object({
   dropped_exchanges: z.number().optional(),
   /** Version 0.1.0 stored the exchanges as this one text. */
   earlier: z.string().optional(),
+  earlier_findings: z.array(earlierFindingSchema).optional(),
   /** The --seat arguments, which name presets and configured seats and never a program. */
   seat_specs: z.array(z.string()).optional(),
   chair_spec: z.string().optional(),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { progressEventSchema, seatErrorSchema } from "../seats/events.js";
 import { callInputSchema, callResultSchema } from "./call.js";
+import { decisionSchema, findingGroupSchema } from "./findings/schema.js";
 import { runHeaderSchema, stopSchema, verdictSchema } from "./header.js";
 
 const entry = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
@@ -33,6 +34,9 @@ export const journalEntrySchema = z.discriminatedUnion("type", [
   entry("diagnosis", { message: z.string(), hint: z.string() }),
   /** The seats' recorded accuracy, taken to break a tie. */
   entry("weights", { weights: z.record(z.string(), z.number()) }),
+  /** Every group so far. It is recorded, so that ids do not change with the rule that merges. */
+  entry("findings_merged", { groups: z.array(findingGroupSchema) }),
+  entry("finding_decided", { report: z.string(), ...decisionSchema.shape }),
   /** Written only once no seat is running. */
   entry("baseline_opened", { text: z.string() }),
   entry("run_finished", { stopped: stopSchema.optional() }),

@@ -36,9 +36,9 @@ function readHeader(folder: string): RunHeader | undefined {
 }
 
 /** The run that started last among those that the target accepts. */
-function findLastRun(
+export function findLastRun(
   host: Host,
-  { kinds, appliesTo = () => true }: RunTarget,
+  { kinds, appliesTo = () => true }: Pick<RunTarget, "kinds" | "appliesTo">,
 ): { id: string; header: RunHeader } | undefined {
   for (const id of listRunIds(host).reverse()) {
     const folder = runFolder(host, id);

@@ -4,7 +4,7 @@ import type { Masker } from "../privacy/secrets.js";
 import type { Audit } from "../runs/audit.js";
 import { type CallName, nameCall } from "../runs/call-name.js";
 import { type CallLog, CallRecorder } from "../runs/call-recorder.js";
-import { listCalls } from "../runs/fold.js";
+import { isCurrent, listCalls } from "../runs/calls.js";
 import type { Stop } from "../runs/header.js";
 import { stopFor } from "../runs/stop.js";
 import type { SeatError } from "../seats/events.js";
@@ -12,7 +12,7 @@ import { seatError } from "../seats/seat-error.js";
 import { type RunningCall, startCall } from "./call.js";
 import { Conversations } from "./conversations.js";
 import { Patience, RAISE_TOTAL } from "./patience.js";
-import { type CallSpec, isCurrent, type Stage, type TableSeat } from "./stage.js";
+import type { CallSpec, Stage, TableSeat } from "./stage.js";
 
 /** How many calls one seat makes at once. More would soon meet a vendor's rate limit. */
 export const CALLS_AT_ONCE = 3;
@@ -62,7 +62,8 @@ class Engine {
     try {
       for (const [index, stage] of stages.entries()) {
         await this.runStage(stage, stages[index + 1]);
-        if (this.stopped || !stage.enough(this.table.audit())) break;
+        for (const event of stage.conclude?.(this.table.audit()) ?? []) this.table.append(event);
+        if (this.stopped || !(stage.canGoOn ?? stage.enough)(this.table.audit())) break;
       }
       return this.stopped;
     } finally {

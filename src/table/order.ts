@@ -2,9 +2,24 @@ import { createHash } from "node:crypto";
 import { DEFAULT_PEER_WORD } from "../base/peer-labels.js";
 import type { Peers } from "../runs/call.js";
 
-function shuffled(ids: readonly string[], seed: string): string[] {
+function shuffle(ids: readonly string[], seed: string): string[] {
   const keyed = ids.map((id) => ({ id, key: createHash("sha256").update(`${seed}\0${id}`).digest("hex") }));
   return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ id }) => id);
+}
+
+/** Claims in the order for one of several readers: the seed shuffles them, and each reader starts at another. */
+export function orderClaims<Claim extends { id: string }>(
+  claims: readonly Claim[],
+  seed: string,
+  reader: number,
+  readers: number,
+): Claim[] {
+  const ring = shuffle(
+    claims.map(({ id }) => id),
+    seed,
+  ).flatMap((id) => claims.filter((claim) => claim.id === id));
+  const start = ring.length < readers ? reader % ring.length : Math.floor((reader * ring.length) / readers);
+  return [...ring.slice(start), ...ring.slice(0, start)];
 }
 
 function labelled(ids: readonly string[], word: string): Peers {
@@ -23,13 +38,13 @@ export function readingOrder(
   blind = false,
   word = DEFAULT_PEER_WORD,
 ): Peers {
-  const ring = shuffled(answered, seed);
-  const start = blind ? shuffled(answered, `${seed}:blind`).indexOf(reader) : ring.indexOf(reader);
+  const ring = shuffle(answered, seed);
+  const start = blind ? shuffle(answered, `${seed}:blind`).indexOf(reader) : ring.indexOf(reader);
   const turned = [...ring.slice(start), ...ring.slice(0, start)];
   return labelled(blind ? turned : turned.slice(1), word);
 }
 
 /** One order for a reader who is not among the authors. */
 export function neutralOrder(answered: readonly string[], seed: string, word = DEFAULT_PEER_WORD): Peers {
-  return labelled(shuffled(answered, `${seed}:neutral`), word);
+  return labelled(shuffle(answered, `${seed}:neutral`), word);
 }

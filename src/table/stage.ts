@@ -1,6 +1,7 @@
-import type { Audit, Round } from "../runs/audit.js";
+import type { Audit } from "../runs/audit.js";
 import type { CallInput } from "../runs/call.js";
 import type { Reading } from "../runs/call-recorder.js";
+import type { RunEvent } from "../runs/journal.js";
 import type { Backend } from "../seats/backend.js";
 
 /** A seat that is ready to be asked. */
@@ -18,7 +19,7 @@ export interface CallSpec {
   seat: TableSeat;
   part?: number | undefined;
   /**
-   * For a call that is derived from other calls, their ids: it is made again when they change.
+   * For a call that is derived from other calls, the ids of those or of their findings: it is made again when they change.
    * A seat's own answer has none, and is never paid for twice.
    */
   reads?: string[] | undefined;
@@ -37,12 +38,10 @@ export interface Stage {
   share?: number | undefined;
   /** Every call that the stage should have, made or not. */
   calls(record: Audit): CallSpec[];
-  /** Whether the run can go on without the calls that are still missing. */
+  /** Whether the calls that are still missing can be done without. */
   enough(record: Audit): boolean;
-}
-
-/** Whether a recorded call still stands, given the calls that it would read now. */
-export function isCurrent(call: Round | undefined, reads: readonly string[] | undefined): boolean {
-  if (!call?.ok) return false;
-  return reads === undefined || reads.toSorted().join() === call.reads?.toSorted().join();
+  /** Whether the next stage should run. By default, if this one has enough. */
+  canGoOn?(record: Audit): boolean;
+  /** What to record once the stage's calls have ended, even if the run was stopped. */
+  conclude?(record: Audit): RunEvent[];
 }

@@ -1,9 +1,11 @@
 import { DEFAULT_LIMITS, type Limits, type Overrides } from "../config/schema.js";
+import type { RunHeader } from "../runs/header.js";
 import type { Seat } from "../seats/seat.js";
+import { CALLS_AT_ONCE } from "./engine.js";
 import type { Plan } from "./plan.js";
 
 /** The default for a seat that is told to reason hard, and for a review. */
-export const LONG_TIMEOUT_S = 600;
+const LONG_TIMEOUT_S = 600;
 /** Covers starting and ending programs between calls. */
 const SLACK_S = 120;
 const MAX_TOTAL_S = 1_000_000;
@@ -15,6 +17,18 @@ export interface Workload {
   callsInRow: number;
   /** The limit for one call, where the user set none. */
   defaultTimeoutS?: number;
+}
+
+export function measureWorkload(
+  { planned_rounds, review }: Pick<RunHeader, "planned_rounds" | "review">,
+  seats: Seat[],
+  chair: Seat | undefined,
+): Workload {
+  if (!review) return { seats, chair, callsInRow: planned_rounds };
+  // A thread is one conversation, which takes one call at a time.
+  const atOnce = seats.some(({ kind }) => kind === "thread" || kind === "super-agents") ? 1 : CALLS_AT_ONCE;
+  const callsInRow = planned_rounds * Math.ceil(review.parts.length / atOnce);
+  return { seats, chair, callsInRow, defaultTimeoutS: LONG_TIMEOUT_S };
 }
 
 /** Settles every limit from the flags, the config and the defaults. Unless it is set, the total follows the seats' limits. */

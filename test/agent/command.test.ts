@@ -45,7 +45,7 @@ test.each([
   [["--seat", "local"], "no task"],
   [["Go.", "--seat", "local", "--confirm"], "needs a terminal"],
   [["Go.", "--seat", "local", "--mcp-config", "gone.json"], "no such file"],
-  [["Go.", "--resume", "last"], "names no agent's conversation"],
+  [["Go.", "--resume", "last"], "does not name an agent's conversation"],
 ])("%j is bad usage", async (args, message) => {
   const { box } = await configured();
   const { json, exitCode } = await box.json(["agent", ...args]);

@@ -174,6 +174,6 @@ test("ids: an unknown or ambiguous one, a path, a damaged run and a newer format
 
   const [older, newer] = box.runIds().map((id) => join(box.state, "runs", id, "events.jsonl"));
   truncateSync(older, 10);
-  box.write(newer, readFileSync(newer, "utf8").replace('"version":1', '"version":2'));
+  box.write(newer, readFileSync(newer, "utf8").replace('"version":2', '"version":99'));
   expect(await Promise.all(box.runIds().map(codeFor))).toEqual(["storage", "unsupported"]);
 });

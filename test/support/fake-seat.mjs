@@ -48,8 +48,22 @@ appendFileSync(`${scriptPath}.pids`, `${process.pid}\n`);
 if (script.ignoreSignals) for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => {});
 const stdin = script.readStdin === false ? "" : await text(process.stdin);
 const prompt = script.transport === "argv" && !stdin ? args.at(-1) : stdin;
-const round = prompt.includes("You chair a") ? 3 : prompt.includes("This is the review round") ? 2 : 1;
-const step = { ...script, ...script.rounds?.[round - 1] };
+const isSecondRound = /This is the review round|Reviewers raised the findings/.test(prompt);
+const round = prompt.includes("You chair a") ? 3 : isSecondRound ? 2 : 1;
+// `when` holds steps for prompts that contain some words, such as one part of a review.
+const special = script.when?.find(({ has, round: only = round }) => only === round && prompt.includes(has));
+const step = { ...script, ...script.rounds?.[round - 1], ...special };
+
+// In a review, a seat reports those of its `findings` whose file it is shown. `judge` maps words of a finding to a
+// verdict, and any other finding is confirmed.
+if (step.findings && step.text === undefined) {
+  const findings = step.findings.filter(({ path }) => !path || prompt.includes(`BEGIN DIFF ${path} `));
+  const verdicts = [...prompt.matchAll(/^(F\d+): .*/gm)].map(([line, id]) => {
+    const verdict = Object.entries(step.judge ?? {}).find(([words]) => line.includes(words))?.[1] ?? "confirm";
+    return { id, verdict, reason: `Seat ${script.number} says ${verdict}.` };
+  });
+  step.text = `Here it is.\n\`\`\`json\n${JSON.stringify(round === 1 ? { findings } : { verdicts })}\n\`\`\``;
+}
 
 if (step.child) {
   // "escaped" leaves the process group; "pipe" keeps our stdout open.

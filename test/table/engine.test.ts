@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/config/schema.js";
 import { createMasker } from "../../src/privacy/secrets.js";
-import { foldJournal, listCalls } from "../../src/runs/fold.js";
+import { listCalls } from "../../src/runs/calls.js";
+import { foldJournal } from "../../src/runs/fold.js";
 import { failed, seatError } from "../../src/seats/seat-error.js";
 import { CALLS_AT_ONCE, runStages } from "../../src/table/engine.js";
 

@@ -2,12 +2,11 @@ import { UsageError } from "../../base/errors.js";
 import { currentHost } from "../../base/host.js";
 import { planConsultation } from "../../consult/plan.js";
 import { findUnreadStdin, requestFromFlags } from "../../consult/request.js";
-import { describeMaterial } from "../../report/run-lines.js";
+import { firstPrompt } from "../../table/prompts.js";
 import { refuseInsideSeat } from "../../table/seating.js";
-import { print, printJson, tell } from "../print.js";
 import type { LimitFlags, ResultFlags, TableFlags } from "./flags.js";
 import { parseTableOptions } from "./flags.js";
-import { runPlan } from "./run-plan.js";
+import { announceMaterial, previewPlan, runPlan } from "./run-plan.js";
 
 export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   request?: string;
@@ -21,6 +20,7 @@ export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   shortAnswer?: boolean;
   language?: string;
   baseline?: string;
+  expect?: string;
   dryRun?: boolean;
   detach?: boolean;
 }
@@ -42,7 +42,7 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
     host,
   );
   const baseline = flags.baseline === undefined ? undefined : { path: flags.baseline };
-  const options = { ...asked, ...parseTableOptions(flags), diff: flags.diff, baseline };
+  const options = { ...asked, ...parseTableOptions(flags), diff: flags.diff, expect: flags.expect, baseline };
   const plan =
     earlier === undefined
       ? await planConsultation(options, host)
@@ -50,11 +50,7 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
   const unread = findUnreadStdin({ question, request: flags.request }, asked.request);
   if (unread) plan.header.skipped = [unread, ...(plan.header.skipped ?? [])];
 
-  if (flags.dryRun) {
-    const { dryRun, renderDryRun } = await import("../../consult/dry-run.js");
-    const preview = await dryRun(plan, host);
-    return flags.json ? printJson(preview) : print(renderDryRun(preview));
-  }
-  for (const note of describeMaterial(plan.header)) tell(note);
+  if (flags.dryRun) return previewPlan(plan, [firstPrompt(plan.header)], flags, host);
+  announceMaterial(plan);
   await runPlan(plan, flags, host);
 }

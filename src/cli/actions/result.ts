@@ -4,7 +4,8 @@ import { renderMarkdown, type Style } from "../../report/markdown.js";
 import { buildReport } from "../../report/report.js";
 import { composeTranscript } from "../../report/transcript.js";
 import type { Audit } from "../../runs/audit.js";
-import { exitCodeFor } from "../exit-codes.js";
+import { explainClosedGate } from "../../table/gate.js";
+import { EXIT, exitCodeFor } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import type { ResultFlags } from "./flags.js";
 
@@ -26,4 +27,8 @@ export async function printResult(audit: Audit, flags: ResultFlags): Promise<voi
   if (audit.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
   if (flags.json && audit.diagnosis) tell(`${audit.diagnosis.message}\n${audit.diagnosis.hint}`);
   process.exitCode = exitCodeFor(audit.status, flags);
+  const refusal = audit.status === "complete" || audit.status === "partial" ? explainClosedGate(audit) : undefined;
+  if (refusal === undefined) return;
+  tell(`The gate says no: ${refusal}`);
+  process.exitCode = EXIT.gateClosed;
 }

@@ -1,8 +1,9 @@
 import type { Host } from "../../base/host.js";
-import { runConsultation } from "../../consult/run.js";
+import { describeMaterial } from "../../report/run-lines.js";
 import type { Plan } from "../../table/plan.js";
 import { print, printJson, tell } from "../print.js";
 import { createProgress } from "../progress/progress.js";
+import { runByKind } from "../run-by-kind.js";
 import { stopOnSignals } from "../signals.js";
 import type { ResultFlags } from "./flags.js";
 import { printResult } from "./result.js";
@@ -19,9 +20,26 @@ export async function runPlan(plan: Plan, flags: ResultFlags & { detach?: boolea
   if (flags.detach) return detach(plan, flags, host);
   const interruption = stopOnSignals();
   const progress = await createProgress();
-  const audit = await runConsultation(plan, host, { signal: interruption.signal, onEntry: progress.accept }).finally(
+  const audit = await runByKind(plan, host, { signal: interruption.signal, onEntry: progress.accept }).finally(
     progress.end,
   );
   await printResult(audit, flags);
   process.exitCode = interruption.exitCode() ?? process.exitCode;
+}
+
+/** `prompts` has round 1's prompt for each part. */
+export async function previewPlan(plan: Plan, prompts: string[], { json }: ResultFlags, host: Host): Promise<void> {
+  const { dryRun, renderDryRun } = await import("../../consult/dry-run.js");
+  const preview = await dryRun(plan, prompts, host);
+  if (json) printJson(preview);
+  else print(renderDryRun(preview));
+}
+
+const MAX_ANNOUNCED = 12;
+
+/** Says, before any call, what was masked, shortened or left out. */
+export function announceMaterial({ header }: Plan): void {
+  const notes = describeMaterial(header);
+  for (const note of notes.slice(0, MAX_ANNOUNCED)) tell(note);
+  if (notes.length > MAX_ANNOUNCED) tell(`and ${notes.length - MAX_ANNOUNCED} more; --dry-run lists them all`);
 }

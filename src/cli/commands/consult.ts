@@ -21,6 +21,7 @@ function withConsultOptions(command: Command): Command {
     .option("--path <glob>", "of a diff or folder, send only this (repeatable)", repeatable)
     .option("--exclude <glob>", "of a diff or folder, leave this out (repeatable)", repeatable)
     .option("--choice <text>", "an option to pick from; picks are tallied (repeatable)", repeatable)
+    .option("--expect <choice>", "exit with 5 unless this choice wins outright")
     .option("--short-answer", "ask for a short final answer, and tally it")
     .option("--language <name>", "answer in this language, not the question's")
     .option("--baseline <file>", "seal your own view first; no seat sees it");

@@ -5,7 +5,7 @@ import type { StatsFlags } from "../actions/stats.js";
 import { examples, JSON_HELP, wholeNumber } from "./options.js";
 
 const STATUSES: Status[] = ["running", "complete", "partial", "failed"];
-const KINDS: Audit["kind"][] = ["consultation", "agent", "thread"];
+const KINDS: Audit["kind"][] = ["consultation", "review", "agent", "thread"];
 
 function withPeriodOptions(command: Command): Command {
   return command

@@ -48,10 +48,13 @@ export function withTableOptions(command: Command): Command {
 }
 
 /** `request: false` is for a command that takes no new request. */
-export function withLimitOptions(command: Command, { request = true } = {}): Command {
+export function withLimitOptions(
+  command: Command,
+  { request = true, timeoutS = "180; 600 at high effort" } = {},
+): Command {
   command
     .optionsGroup("Limits:")
-    .option("--timeout <s>", "seconds for one call (default: 180; 600 at high effort)", seconds)
+    .option("--timeout <s>", `seconds for one call (default: ${timeoutS})`, seconds)
     .option("--total-timeout <s>", "seconds in all (default: follows --timeout)", seconds)
     .option("--grace <s>", "once the quorum has answered, wait at most this long for the rest", secondsOrZero)
     .option("--max-output-bytes <n>", "output of one call (default: 2000000)", wholeNumber);

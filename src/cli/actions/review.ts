@@ -1,0 +1,51 @@
+import { currentHost } from "../../base/host.js";
+import { readAll } from "../../consult/request.js";
+import { planReview } from "../../review/plan.js";
+import { buildFindPrompt } from "../../review/prompts.js";
+import { listParts } from "../../runs/findings/progress.js";
+import type { Severity } from "../../runs/findings/severity.js";
+import { refuseInsideSeat } from "../../table/seating.js";
+import { type LimitFlags, parseTableOptions, type ResultFlags, type TableFlags } from "./flags.js";
+import { announceMaterial, previewPlan, runPlan } from "./run-plan.js";
+
+export interface ReviewFlags extends TableFlags, LimitFlags, ResultFlags {
+  staged?: boolean;
+  path?: string[];
+  exclude?: string[];
+  encoding?: string;
+  focus?: string;
+  again?: string | true;
+  failOn?: Severity;
+  language?: string;
+  baseline?: string;
+  partChars?: number;
+  maxParts?: number;
+  dryRun?: boolean;
+  detach?: boolean;
+}
+
+export async function review(target: string | undefined, flags: ReviewFlags): Promise<void> {
+  const host = currentHost();
+  refuseInsideSeat(host);
+  const { staged, path: paths, exclude, encoding, focus, again, failOn, language, maxParts } = flags;
+  const plan = await planReview(
+    {
+      ...parseTableOptions(flags),
+      ...(target === "-" ? { patch: await readAll(process.stdin) } : { target }),
+      ...{ staged, paths, exclude, encoding, focus, again, failOn, language, maxParts },
+      partChars: flags.partChars ?? flags.maxRequestChars,
+      baseline: flags.baseline === undefined ? undefined : { path: flags.baseline },
+    },
+    host,
+  );
+  const { header } = plan;
+  if (flags.dryRun)
+    return previewPlan(
+      plan,
+      listParts(header).map((part) => buildFindPrompt(header, part)),
+      flags,
+      host,
+    );
+  announceMaterial(plan);
+  await runPlan(plan, flags, host);
+}

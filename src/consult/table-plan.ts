@@ -1,0 +1,115 @@
+// What planning a consultation and planning a review have in common.
+
+import { randomBytes } from "node:crypto";
+import type { Host } from "../base/host.js";
+import { findRepository } from "../base/repository.js";
+import { stateFolder } from "../base/state-folder.js";
+import { checked, documentOf } from "../config/check.js";
+import { type Config, chooseTable } from "../config/config.js";
+import { type Overrides, overridesSchema } from "../config/schema.js";
+import { seatFromSpec } from "../config/seats.js";
+import type { Masker } from "../privacy/secrets.js";
+import type { RunHeader } from "../runs/header.js";
+import { maskedCopy } from "../runs/journal-masking.js";
+import { nextRunId } from "../runs/run-id.js";
+import type { Seat } from "../seats/seat.js";
+import type { Baseline, Plan } from "../table/plan.js";
+import { subjectMatter } from "../table/request-text.js";
+import { groupByDefaultModel, maskerFor, refuseInsideSeat, runSeatOf } from "../table/seating.js";
+import { measureWorkload, settleLimits } from "../table/time-limits.js";
+import { checkWorkspace } from "../table/workspace.js";
+import { refuseQuotedBaseline, sealBaseline } from "./baseline.js";
+
+export interface TableOptions {
+  workspace?: string | undefined;
+  baseline?: { path: string } | { text: string } | undefined;
+  config?: string | undefined;
+  /** `NAME[:MODEL]` of presets or configured seats, in place of the config's table. */
+  seats?: string[] | undefined;
+  chair?: string | undefined;
+  rounds?: 1 | 2 | undefined;
+  blind?: boolean | undefined;
+  seed?: string | undefined;
+  overrides?: Overrides | undefined;
+  metadata?: Record<string, unknown> | undefined;
+}
+
+/** Who will be asked, and what they must not see. */
+export interface TableSetting {
+  options: TableOptions;
+  config: Config;
+  overrides: Overrides;
+  seats: Seat[];
+  chair: Seat | undefined;
+  baseline: Baseline | undefined;
+  seal: RunHeader["baseline"];
+  forbidden: string[];
+  workspace: string | undefined;
+  mask: Masker;
+}
+
+export function forbiddenPaths(baseline: Baseline | undefined, host: Host): string[] {
+  return [stateFolder(host), ...(baseline?.path ? [baseline.path] : [])];
+}
+
+export function setTable(options: TableOptions, config: Config, host: Host): TableSetting {
+  refuseInsideSeat(host);
+  const overrides = checked(overridesSchema, documentOf(options.overrides ?? {}, "The limits", "bad_usage"));
+  const seats = chooseTable(config, options.seats);
+  const chair = options.chair === undefined ? undefined : seatFromSpec(options.chair, [...seats, ...config.seats]);
+  const everyone = chair ? [...seats, chair] : seats;
+  const { baseline, seal } = options.baseline ? sealBaseline(options.baseline, host) : {};
+  const forbidden = forbiddenPaths(baseline, host);
+  const workspace =
+    options.workspace === undefined ? undefined : checkWorkspace(options.workspace, everyone, forbidden, host);
+  return {
+    options,
+    config,
+    overrides,
+    seats,
+    chair,
+    baseline,
+    seal,
+    forbidden,
+    workspace,
+    mask: maskerFor(everyone, host),
+  };
+}
+
+/** `subject` is what the run is about. Its texts have been masked. */
+export function completePlan(
+  table: TableSetting,
+  subject: Pick<RunHeader, "kind" | "question"> & Partial<RunHeader>,
+  warnings: readonly string[],
+  host: Host,
+): Plan {
+  const { options, config, overrides, seats, chair, baseline } = table;
+  const planned_rounds = options.rounds ?? 2;
+  const settled = settleLimits(measureWorkload({ ...subject, planned_rounds }, seats, chair), config.limits, overrides);
+  const id = nextRunId(host);
+  const { kind, question, ...facts } = subject;
+  const header: RunHeader = {
+    id,
+    kind,
+    question,
+    quorum: config.quorum,
+    planned_rounds,
+    seats: seats.map((seat) => runSeatOf(seat, id)),
+    chair: chair && runSeatOf(chair, id),
+    same_default_model: groupByDefaultModel(seats),
+    baseline: table.seal,
+    ...facts,
+    repository: findRepository(host.cwd),
+    workspace: table.workspace,
+    seed: options.seed ?? randomBytes(8).toString("hex"),
+    blind: options.blind || undefined,
+    config_path: config.path,
+    seat_specs: options.seats?.length ? options.seats : undefined,
+    chair_spec: options.chair,
+    limits: settled.limits,
+    overrides,
+    metadata: maskedCopy(options.metadata, table.mask),
+  };
+  if (baseline) refuseQuotedBaseline(subjectMatter(header), baseline);
+  return { header, ...settled, baseline, warnings: [...warnings, ...(settled.warnings ?? [])] };
+}

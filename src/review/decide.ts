@@ -1,0 +1,44 @@
+import { UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import { listed } from "../base/text.js";
+import { createMasker } from "../privacy/secrets.js";
+import { amendRun } from "../runs/amend-run.js";
+import type { Audit } from "../runs/audit.js";
+import type { Decision, Finding } from "../runs/findings/schema.js";
+import type { RunTarget } from "../runs/last-run.js";
+import { findRun } from "../runs/stored-run.js";
+import { requireReview } from "./again.js";
+
+export const REVIEW_TARGET: RunTarget = {
+  noun: "review",
+  hint: "Start one with: superbrain review",
+  kinds: ["review"],
+};
+
+/** By its id, or by the id of a duplicate of it. "f3" and "3" mean F3. */
+function findFinding({ id: runId, findings = [], fixed = [] }: Audit, name: string): Finding {
+  const id = `F${name.replace(/^f/i, "")}`;
+  const finding = [...findings, ...fixed].find((one) => one.id === id || one.duplicates?.includes(id));
+  if (finding) return finding;
+  const ids = findings.map((one) => one.id);
+  const hint = ids.length > 0 ? `It has ${listed(ids)}.` : "It has no findings.";
+  throw new UsageError("not_found", `Review ${runId} has no finding "${name}".`, hint);
+}
+
+/** Records that the user dismisses or accepts a finding. A later decision replaces it; the journal keeps both. */
+export async function recordDecision(
+  id: string,
+  name: string,
+  { decision, reason }: Decision,
+  host: Host,
+): Promise<{ audit: Audit; finding: Finding }> {
+  const run = findRun(id, host);
+  const before = run.audit;
+  requireReview(before);
+  const chosen = findFinding(before, name);
+  // A report's key outlasts the ids, which a resume may give anew after a kill.
+  const report = before.finding_groups?.find((group) => group.id === chosen.id)?.reports[0] ?? "";
+  const masked = reason?.trim() ? createMasker(host.env)(reason.trim()).text : undefined;
+  const audit = await amendRun(run, { type: "finding_decided", report, decision, reason: masked });
+  return { audit, finding: findFinding(audit, chosen.id) };
+}

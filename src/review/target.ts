@@ -1,0 +1,85 @@
+import { decode } from "../base/decode.js";
+import { UsageError } from "../base/errors.js";
+import type { Host } from "../base/host.js";
+import type { Change, GitSource } from "../material/change/change.js";
+import { type ChangeOptions, gatherChange, refuseEmptyChange } from "../material/change/gather.js";
+import { isRange } from "../material/change/selection.js";
+import { type Git, openGit } from "../material/git.js";
+import { isWithin, realPathOf } from "../material/paths.js";
+import type { PullRequest } from "../runs/findings/schema.js";
+import { findCurrentBranch, findDefaultBranch } from "./default-branch.js";
+import { type Guidelines, readGuidelines } from "./guidelines.js";
+
+export interface TargetOptions {
+  /** A branch, a commit or a range. By default, the branch that this one would be merged into. */
+  target?: string | undefined;
+  staged?: boolean | undefined;
+  /** A patch, in place of anything in git. */
+  patch?: string | Buffer | undefined;
+}
+
+/** What is to be reviewed. */
+export interface Target {
+  /** For people: "fix-login against origin/main". */
+  name: string;
+  change: Change;
+  branch?: string | undefined;
+  guidelines?: Guidelines | undefined;
+  pullRequest?: PullRequest | undefined;
+}
+
+async function chooseSource(
+  git: Git,
+  branch: string | undefined,
+  { target, staged }: TargetOptions,
+): Promise<{ source: GitSource; name: string; warning?: string }> {
+  if (staged) return { source: { kind: "staged" }, name: "the staged changes" };
+  if (target !== undefined && isRange(target)) return { source: { kind: "range", range: target }, name: target };
+  const against = target ?? (await findDefaultBranch(git, branch));
+  if (against !== undefined && against !== "HEAD") {
+    return {
+      source: { kind: "working", against, fromMergeBase: true },
+      name: `${branch ?? "HEAD"} against ${against}`,
+    };
+  }
+  const uncommitted = { source: { kind: "working" }, name: "the uncommitted changes" } as const;
+  if (against !== undefined || !(await git.ask(["rev-parse", "--quiet", "--verify", "HEAD"]))) return uncommitted;
+  const warning =
+    "No default branch was found, so only uncommitted changes are reviewed. Name the base: superbrain review BRANCH";
+  return { ...uncommitted, warning };
+}
+
+async function gatherFromGit(options: TargetOptions, gathering: ChangeOptions, host: Host): Promise<Target> {
+  const { root } = gathering;
+  const git = await openGit(host.cwd, host, root !== undefined);
+  const branch = await findCurrentBranch(git);
+  const { source, name, warning } = await chooseSource(git, branch, options);
+  const change = await gatherChange(source, gathering, host);
+  refuseEmptyChange(change, source);
+  if (warning) change.warnings.push(warning);
+  const mayReadTop = root === undefined || isWithin(realPathOf(root), git.top);
+  return {
+    name,
+    change,
+    branch,
+    guidelines: change.base && mayReadTop ? await readGuidelines(git, change.base) : undefined,
+  };
+}
+
+async function gatherPatch(patch: string | Buffer, gathering: ChangeOptions, host: Host): Promise<Target> {
+  const source = {
+    kind: "patch",
+    text: typeof patch === "string" ? patch : decode(patch, gathering.encoding),
+  } as const;
+  const change = await gatherChange(source, gathering, host);
+  refuseEmptyChange(change, source);
+  return { name: "a patch", change };
+}
+
+export async function gatherTarget(options: TargetOptions, gathering: ChangeOptions, host: Host): Promise<Target> {
+  const { target, staged, patch } = options;
+  if ([target, staged || undefined, patch].filter((given) => given !== undefined).length > 1) {
+    throw new UsageError("bad_usage", "A review has one target.", "Give only one of a revision, a patch and --staged.");
+  }
+  return patch === undefined ? gatherFromGit(options, gathering, host) : gatherPatch(patch, gathering, host);
+}
