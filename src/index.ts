@@ -8,7 +8,10 @@ import type { Running } from "./base/running.js";
 import type { Request } from "./config/request-schema.js";
 import { startConsultation } from "./consult/library.js";
 import type { ConsultOptions } from "./consult/library-options.js";
+import { startReview } from "./review/library.js";
+import type { ReviewOptions } from "./review/library-options.js";
 import type { Audit } from "./runs/audit.js";
+import type { Finding } from "./runs/findings/schema.js";
 import type { JournalEntry } from "./runs/journal.js";
 import type {
   Agent,
@@ -32,8 +35,10 @@ export type {
   Audit,
   ConsultOptions,
   ConversationSummary,
+  Finding,
   JournalEntry,
   Request as ConsultRequest,
+  ReviewOptions,
   RunOptions,
   Task,
   ToolDefinition,
@@ -50,6 +55,11 @@ function hostFor(given: Surroundings | undefined): Host {
  */
 export function consult(request: string | Request, options: ConsultOptions = {}): Running<JournalEntry, Audit> {
   return startConsultation(request, options, hostFor(options));
+}
+
+/** Has the table review a change. It runs and fails as `consult` does, and the record has the ranked `findings`. */
+export function review(options: ReviewOptions = {}): Running<JournalEntry, Audit> {
+  return startReview(options, hostFor(options));
 }
 
 /** An agent on Claude Code, on Codex or, for an API seat, on the in-process loop. It starts nothing until `run`. */

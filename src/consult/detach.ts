@@ -34,17 +34,13 @@ export function replyLine(error?: UsageError): string {
 }
 
 /** Hands the plan to a process that outlives this one, and resolves with the run's id once it can be waited for. */
-export async function detachConsultation(plan: Plan, host: Host): Promise<string> {
+export async function detachRun(plan: Plan, host: Host): Promise<string> {
   const line = await startInBackground("background-run.js", JSON.stringify(plan), host);
   const error = line === undefined ? undefined : replySchema.parse(JSON.parse(line)).error;
   const sandbox = line === undefined || error?.code === "storage" ? sandboxAgainstBackground(host) : undefined;
   if (sandbox) throw new UsageError("refused", sandbox.message, sandbox.hint);
   if (line === undefined)
-    throw new UsageError(
-      "unsupported",
-      "The background process did not start.",
-      "Run the consultation without --detach.",
-    );
+    throw new UsageError("unsupported", "The background process did not start.", "Run it without --detach.");
   if (error) throw new UsageError(error.code, error.message, error.hint);
   return plan.header.id;
 }

@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { chooseLabelWord } from "../base/peer-labels.js";
 import { documentOf } from "../config/check.js";
-import { findConfig, readConfig } from "../config/config.js";
+import { type Config, findConfig, readConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import { DEFAULT_LIMITS } from "../config/schema.js";
 import type { RunHeader } from "../runs/header.js";
@@ -10,6 +10,7 @@ import { listRunIds } from "../runs/run-id.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import { findRun } from "../runs/stored-run.js";
 import { enclose } from "../table/enclosure.js";
+import { createRedactor, describeFindings } from "../table/findings-text.js";
 import { PeerView } from "../table/peer-view.js";
 import type { Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
@@ -17,8 +18,9 @@ import { namesOf } from "../table/seating.js";
 import { refuseEarlierBaseline } from "./baseline.js";
 import { carryExchanges } from "./exchanges.js";
 import type { CarriedMaterial } from "./material.js";
-import { type ConsultOptions, planWithConfig } from "./plan.js";
+import { type ConsultInput, planWithConfig } from "./plan.js";
 import { refuseUnlessContinuable } from "./resume.js";
+import { carryReviewedChange } from "./review-material.js";
 import { describeChange, warnOfStaleMaterial, warnOfUncheckedMaterial } from "./stale-material.js";
 
 /** The run and those that it follows, as far as they are still stored. */
@@ -34,7 +36,8 @@ function listFollowedRuns(run: StoredRun, host: Host): StoredRun[] {
 
 /** A diff that is asked for again replaces all of the earlier one, so a file whose edit was undone goes too. */
 function carryMaterial(header: RunHeader, refreshesDiff: boolean): CarriedMaterial {
-  const isKept = ({ kind }: { kind: string }): boolean => !refreshesDiff || (kind !== "diff" && kind !== "commits");
+  const isKept = ({ kind }: { kind: string }): boolean =>
+    !refreshesDiff || !["diff", "commits", "guidelines"].includes(kind);
   return {
     attachments: header.attachments?.filter(isKept),
     skipped: refreshesDiff ? [] : header.skipped?.filter(({ code }) => code !== undefined),
@@ -43,20 +46,15 @@ function carryMaterial(header: RunHeader, refreshesDiff: boolean): CarriedMateri
   };
 }
 
-/**
- * A new consultation of the same table. It carries the earlier context, constraints, material, question and final
- * answers, and never the baseline, the verdict or the chair's synthesis.
- */
-export async function planFollowUp(reference: string, options: ConsultOptions, host: Host): Promise<Plan> {
-  const run = findRun(reference, host);
-  refuseUnlessContinuable(run);
-  const { header, audit } = run;
-  const config = readConfig(options.config === undefined ? header.config_path : findConfig(options.config, host), host);
-
+/** What was asked and what came of it, with names redacted. */
+function describeExchange({ header, audit }: StoredRun, config: Config): string {
   const named = audit.seats.map((seat) => ({
     id: seat.id,
     names: namesOf({ ...config.seats.find(({ id }) => id === seat.id), ...seat }),
   }));
+  if (audit.findings && audit.seats.some(({ rounds }) => rounds.some(({ ok }) => ok))) {
+    return `${header.question}\n\nFindings, and the reviewers' verdicts:\n\n${describeFindings(audit.findings, createRedactor(header, named))}`;
+  }
   // The earlier answers get labels of their own, since the new round 2 gives "Peer A" a new meaning.
   const labelWord = chooseLabelWord(subjectMatter(header), ["Consultant", "Adviser"]);
   const { answers } = new PeerView(header, named, audit).finalAnswers(labelWord);
@@ -70,10 +68,22 @@ export async function planFollowUp(reference: string, options: ConsultOptions, h
   const choices = header.request?.choices
     ?.map((choice, index) => `${String.fromCharCode(65 + index)}. ${choice}`)
     .join("\n");
-  const latest = [`Question: ${header.question}`, choices, "Final answers:", enclose(answers).text]
+  return [`Question: ${header.question}`, choices, "Final answers:", enclose(answers).text]
     .filter(Boolean)
     .join("\n\n");
+}
 
+/**
+ * A new consultation of the same table. It carries the earlier context, constraints, material, question and final
+ * answers, and never the baseline, the verdict or the chair's synthesis.
+ */
+export async function planFollowUp(reference: string, options: ConsultInput, host: Host): Promise<Plan> {
+  const run = findRun(reference, host);
+  refuseUnlessContinuable(run);
+  const { header, audit } = run;
+  const config = readConfig(options.config === undefined ? header.config_path : findConfig(options.config, host), host);
+
+  const latest = describeExchange(run, config);
   const asked = checkRequest(documentOf(options.request, "The request", "bad_request"));
   const { context, constraints, language } = header.request ?? {};
   const inherited = {
@@ -93,11 +103,16 @@ export async function planFollowUp(reference: string, options: ConsultOptions, h
   const earlierChange = header.material_source?.change;
   const refreshesDiff =
     earlierChange && describeChange(earlierChange) === describeChange({ ...asked, diff: options.diff });
-  const carried = { ...carryMaterial(header, Boolean(refreshesDiff)), ...exchanges, follows: header.id };
+  const asksForDiff = options.diff !== undefined || asked.staged;
+  const material =
+    header.review && !asksForDiff
+      ? carryReviewedChange(header, audit)
+      : carryMaterial(header, Boolean(refreshesDiff || header.review));
+  const carried = { ...material, ...exchanges, follows: header.id };
 
   const plan = await planWithConfig({ ...options, ...inherited }, config, host, carried);
   plan.header.skipped = [...droppedExchanges, ...(plan.header.skipped ?? [])];
-  const check = { change: options.diff !== undefined || asked.staged ? undefined : earlierChange, root: options.root };
+  const check = { change: asksForDiff ? undefined : earlierChange, root: options.root };
   const stale = header.material_source
     ? await warnOfStaleMaterial(plan.header, check, host)
     : warnOfUncheckedMaterial(header, plan.header);

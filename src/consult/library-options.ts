@@ -1,8 +1,7 @@
 import type { Overrides } from "../config/schema.js";
 import type { RunOptions, SeatChoice, Surroundings } from "../seats/agent.js";
 
-/** The library's counterpart of the flags of `superbrain consult`. */
-export interface ConsultOptions extends Surroundings, Pick<RunOptions, "signal" | "metadata"> {
+export interface SharedOptions extends Surroundings, Pick<RunOptions, "signal" | "metadata"> {
   /** Two to four, in place of the config's table. */
   seats?: SeatChoice[] | undefined;
   chair?: SeatChoice | undefined;
@@ -10,8 +9,6 @@ export interface ConsultOptions extends Surroundings, Pick<RunOptions, "signal" 
   rounds?: 1 | 2 | undefined;
   blind?: boolean | undefined;
   seed?: string | undefined;
-  /** True for the working changes, or a revision. */
-  diff?: string | true | undefined;
   staged?: boolean | undefined;
   /** Globs that choose among the files of a diff, a folder or a glob. They add to the request's own. */
   paths?: string[] | undefined;
@@ -20,4 +17,10 @@ export interface ConsultOptions extends Surroundings, Pick<RunOptions, "signal" 
   /** Your own view, which is sealed first and which no seat sees. */
   baseline?: { path: string } | { text: string } | undefined;
   limits?: Overrides | undefined;
+}
+
+/** The library's counterpart of the flags of `superbrain consult`. */
+export interface ConsultOptions extends SharedOptions {
+  /** True for the working changes, or a revision. */
+  diff?: string | true | undefined;
 }

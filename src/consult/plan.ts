@@ -16,7 +16,7 @@ import { matchChoice } from "../table/stance.js";
 import { type CarriedMaterial, planMaterial } from "./material.js";
 import { completePlan, setTable, type TableOptions } from "./table-plan.js";
 
-export interface ConsultOptions extends TableOptions {
+export interface ConsultInput extends TableOptions {
   /** Checked here against the request's schema. */
   request: unknown;
   /** What `-` among the request's files stands for. */
@@ -59,7 +59,7 @@ function checkExpectedChoice(expect: string, { choices, short_answer }: Omit<Req
 }
 
 export async function planWithConfig(
-  options: ConsultOptions,
+  options: ConsultInput,
   config: Config,
   host: Host,
   carried: Carried = {},
@@ -100,6 +100,6 @@ export async function planWithConfig(
 }
 
 /** Checks everything and gathers the material. Whatever is wrong is a UsageError, and nothing has been sent. */
-export async function planConsultation(options: ConsultOptions, host: Host): Promise<Plan> {
+export async function planConsultation(options: ConsultInput, host: Host): Promise<Plan> {
   return planWithConfig(options, loadConfig(options.config, host), host);
 }

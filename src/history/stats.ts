@@ -1,4 +1,5 @@
 import type { Host } from "../base/host.js";
+import { countFindings, type FindingStats } from "./finding-stats.js";
 import { type IndexOptions, withIndex } from "./index/open.js";
 import { selectProblems } from "./index/queries.js";
 import type { SeatCard } from "./index/scorecard.js";
@@ -31,6 +32,8 @@ export interface SeatStats extends Score {
   /** Its mean place in its peers' rankings; 1 is best. */
   peer_rank: { mean: number; rankings: number } | null;
   sided_with: { times: number; of: number };
+  /** In reviews. */
+  findings: FindingStats | null;
 }
 
 export interface Stats {
@@ -83,11 +86,12 @@ function summarizeSeat({ seat, model, cards }: SeatRecord): SeatStats {
     changed_mind: { changed: changes.filter(Boolean).length, of: changes.length },
     peer_rank: ranks.length > 0 ? { mean: rounded(sumKnown(ranks) / ranks.length), rankings: ranks.length } : null,
     sided_with: { times: sidings.filter(Boolean).length, of: sidings.length },
+    findings: countFindings(cards),
     ...scoreRuns(cards.map((card) => card.grades)),
   };
 }
 
-/** The track record of every seat and model, over stored and pruned consultations. */
+/** The track record of every seat and model, over stored and pruned runs. */
 export async function loadStats(query: StatsQuery, host: Host, options: IndexOptions = {}): Promise<Stats> {
   const [since, until] = [parseMoment(query.since), parseMoment(query.until, "end")];
   const { all, problems } = await withIndex(

@@ -1,4 +1,5 @@
 // For callers that are models. They get a host whose working folder is the root, and no material from beyond it.
+
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type * as z from "zod";
@@ -8,14 +9,16 @@ import type { Host } from "../base/host.js";
 import { checked, documentOf } from "../config/check.js";
 import type { Overrides } from "../config/schema.js";
 import { planFollowUp } from "../consult/follow-up.js";
-import { type ConsultOptions, planConsultation } from "../consult/plan.js";
+import { type ConsultInput, planConsultation } from "../consult/plan.js";
 import { planResume } from "../consult/resume.js";
 import { isWithin, realPathOf } from "../material/paths.js";
+import { planReview, type ReviewInput } from "../review/plan.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import type { Plan } from "../table/plan.js";
 
 /** Whatever is left out here can name a program or reach beyond the root. */
-type ConfinedOptions = Pick<ConsultOptions, "request" | "diff" | "seats" | "rounds"> & { baseline?: string };
+type ConfinedOptions = Pick<ConsultInput, "request" | "diff" | "seats" | "rounds"> & { baseline?: string };
+type ConfinedReview = Omit<ReviewInput, "baseline" | "config" | "workspace" | "root"> & { baseline?: string };
 
 export function confinedHost({ root = ".", config }: { root?: string; config?: string }, host: Host): Host {
   // Resolved now, while relative paths still mean what the user meant.
@@ -43,17 +46,27 @@ function refuseOuterWorkspace({ id, workspace }: { id?: string; workspace?: stri
   throw new UsageError("refused", `Run ${id} let its seats read a folder outside the root folder ${host.cwd}.`, hint);
 }
 
+/** Desktop hosts may start a server in "/", where a root would confine nothing. */
+function refuseWholeDisk({ cwd: root }: Host): void {
+  if (dirname(root) !== root) return;
+  const hint = "Ask the user to register the server as: superbrain mcp --root PROJECT_FOLDER";
+  throw new UsageError("refused", "No file is sent while the root folder is the whole disk.", hint);
+}
+
+/** Plans a review, with a host from `confinedHost`. */
+export function planConfinedReview(given: ConfinedReview, host: Host): Promise<Plan> {
+  refuseWholeDisk(host);
+  const baseline = given.baseline === undefined ? undefined : { text: given.baseline };
+  return planReview({ ...given, root: host.cwd, baseline }, host);
+}
+
 /** Plans a consultation, or a follow-up of the run `earlier`, with a host from `confinedHost`. */
 export async function planConfined(given: ConfinedOptions, host: Host, earlier?: string): Promise<Plan> {
   const root = host.cwd;
   const options = { ...given, root, baseline: given.baseline === undefined ? undefined : { text: given.baseline } };
   const plan = await (earlier === undefined ? planConsultation(options, host) : planFollowUp(earlier, options, host));
   const { workspace, follows, attachments = [] } = plan.header;
-  // Desktop hosts may start a server in "/", where a root would confine nothing.
-  if (attachments.length > 0 && dirname(root) === root) {
-    const hint = "Ask the user to register the server as: superbrain mcp --root PROJECT_FOLDER";
-    throw new UsageError("refused", "No file is sent while the root folder is the whole disk.", hint);
-  }
+  if (attachments.length > 0) refuseWholeDisk(host);
   refuseOuterWorkspace({ id: follows, workspace }, host, "Start a new consultation instead.");
   return plan;
 }

@@ -14,7 +14,7 @@ import { carryFindings, findEarlierReview } from "./again.js";
 import { packGuidelines } from "./guidelines.js";
 import { gatherTarget, type TargetOptions } from "./target.js";
 
-export interface ReviewOptions extends TableOptions, TargetOptions {
+export interface ReviewInput extends TableOptions, TargetOptions {
   paths?: string[] | undefined;
   exclude?: string[] | undefined;
   encoding?: string | undefined;
@@ -49,7 +49,7 @@ function refuseLongFocus(focus = ""): void {
 
 /** Checks everything and gathers the change. Whatever is wrong is a UsageError, and nothing has been sent. */
 export async function planReview(
-  options: ReviewOptions,
+  options: ReviewInput,
   host: Host,
   config: Config = loadConfig(options.config, host),
 ): Promise<Plan> {
@@ -60,7 +60,7 @@ export async function planReview(
     language,
     again,
     failOn,
-    partChars = DEFAULT_PART_CHARS,
+    partChars = options.overrides?.max_request_chars ?? DEFAULT_PART_CHARS,
     maxParts = DEFAULT_MAX_PARTS,
   } = options;
   refuseLongFocus(options.focus);
@@ -109,6 +109,7 @@ export async function planReview(
         pull_request: target.pullRequest,
         focus: focus.text || undefined,
         continues: earlier?.id,
+        first: earlier?.review?.first ?? earlier?.id,
         parts: parts.map((part) => part.paths),
       },
       gate: failOn && { fail_on: failOn },

@@ -2,6 +2,7 @@ import { oneLine } from "../base/text.js";
 import type { Finding, Place } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
 import { enclose } from "../table/enclosure.js";
+import { describeFindings, describePlace, type Redactor } from "../table/findings-text.js";
 import { renderAttachments } from "../table/request-text.js";
 
 /** Placeholders that a model may echo, and that must not be read as its own. */
@@ -87,10 +88,6 @@ export interface ShownFinding {
   isEarlier: boolean;
 }
 
-function describePlace({ path, line }: Place): string {
-  return path === undefined ? "(no place given)" : `${oneLine(path)}${line === undefined ? "" : `:${line}`}`;
-}
-
 function renderFinding({ id, place, wordings, isEarlier }: ShownFinding): string {
   const remarks = [
     isEarlier &&
@@ -131,22 +128,10 @@ export function buildExaminePrompt(header: RunHeader, part: number, findings: re
   ].join("\n\n");
 }
 
-/** `redact` hides the seats' names in a text that one of them wrote. */
-export function buildChairPrompt(
-  header: RunHeader,
-  findings: readonly Finding[],
-  redact: (text: string, author: string) => string,
-): string {
-  const lines = findings.map((finding) => {
-    const text = redact(`${finding.title} ${finding.why ?? ""}`, finding.found_by[0] ?? "");
-    const reasons = finding.verdicts.map(
-      ({ seat, verdict, reason = "" }) => `\n  ${verdict}: ${oneLine(redact(reason, seat))}`,
-    );
-    return `${finding.id} (${finding.status}, ${finding.severity}): ${describePlace(finding)}: ${oneLine(text)}${reasons.join("")}`;
-  });
+export function buildChairPrompt(header: RunHeader, findings: readonly Finding[], redact: Redactor): string {
   return [
     "You chair a review of a change to a code base. Several reviewers raised findings, and then judged each one.",
-    ...section("Findings", encloseFindings(lines.join("\n\n") || "There are none.")),
+    ...section("Findings", encloseFindings(describeFindings(findings, redact))),
     ...section(
       "Your reply",
       `Write a short summary for the change's author: what to fix before merging and in which order, and what would settle each disputed finding. Call findings by their ids, and add none. ${buildManners(header)}`,

@@ -1,4 +1,3 @@
-import { redactNames } from "../privacy/names.js";
 import type { Audit } from "../runs/audit.js";
 import { CHAIR_STAGE } from "../runs/call-name.js";
 import { isCurrent } from "../runs/calls.js";
@@ -6,8 +5,8 @@ import { findPartCall, hasQuorum, listIdsToExamine, listParts, listReviewers } f
 import { listReports } from "../runs/findings/reports.js";
 import { listFinalCalls } from "../runs/fold.js";
 import type { RunHeader } from "../runs/header.js";
+import { createRedactor } from "../table/findings-text.js";
 import { orderClaims } from "../table/order.js";
-import { subjectMatter } from "../table/request-text.js";
 import type { Stage, TableSeat } from "../table/stage.js";
 import type { Locator } from "./locate.js";
 import { mergeReports } from "./merge.js";
@@ -20,14 +19,6 @@ export interface Review {
   seats: TableSeat[];
   chair?: TableSeat | undefined;
   locate: Locator;
-}
-
-function createRedactor({ header, seats }: Review): (text: string, author: string) => string {
-  const context = {
-    seats: seats.map(({ id, names }) => ({ id, names, label: "[a reviewer]" })),
-    requestText: `${subjectMatter(header)}\n${header.review?.focus ?? ""}`,
-  };
-  return (text, author) => redactNames(text, { ...context, author });
 }
 
 function findStage({ header, seats, locate }: Review): Stage {
@@ -57,7 +48,7 @@ function findStage({ header, seats, locate }: Review): Stage {
 
 function showFindings(review: Review, record: Audit, ids: readonly string[]): ShownFinding[] {
   const sources = listReports(record, review.header);
-  const redact = createRedactor(review);
+  const redact = createRedactor(review.header, review.seats);
   const groups = (record.finding_groups ?? []).filter(({ id }) => ids.includes(id));
   return groups.map(({ id, reports }) => {
     const members = sources.filter(({ key }) => reports.includes(key));
@@ -111,7 +102,7 @@ function chairStage(review: Review, chair: TableSeat): Stage {
     round: header.planned_rounds + 1,
     calls(record) {
       const compose = (): { prompt: string } => ({
-        prompt: buildChairPrompt(header, record.findings ?? [], createRedactor(review)),
+        prompt: buildChairPrompt(header, record.findings ?? [], createRedactor(review.header, review.seats)),
       });
       const isWhole = listParts(header).every((part) => hasQuorum(record, part));
       return isWhole ? [{ seat: chair, reads: listFinalCalls(record), compose }] : [];

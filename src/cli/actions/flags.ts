@@ -1,5 +1,5 @@
 import type { Overrides } from "../../config/schema.js";
-import type { ConsultOptions } from "../../consult/plan.js";
+import type { ConsultInput } from "../../consult/plan.js";
 
 export interface SeatFlags {
   config?: string;
@@ -54,7 +54,7 @@ export function parseOverrides(flags: LimitFlags): Overrides {
   };
 }
 
-export function parseTableOptions(flags: TableFlags & LimitFlags): Omit<ConsultOptions, "request"> {
+export function parseTableOptions(flags: TableFlags & LimitFlags): Omit<ConsultInput, "request"> {
   const { config, seat: seats, chair, rounds, blind, seed, workspace } = flags;
   return { config, seats, chair, rounds, blind, seed, workspace, overrides: parseOverrides(flags) };
 }

@@ -33,7 +33,7 @@ export async function review(target: string | undefined, flags: ReviewFlags): Pr
       ...parseTableOptions(flags),
       ...(target === "-" ? { patch: await readAll(process.stdin) } : { target }),
       ...{ staged, paths, exclude, encoding, focus, again, failOn, language, maxParts },
-      partChars: flags.partChars ?? flags.maxRequestChars,
+      partChars: flags.partChars,
       baseline: flags.baseline === undefined ? undefined : { path: flags.baseline },
     },
     host,

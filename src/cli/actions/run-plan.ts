@@ -9,7 +9,7 @@ import type { ResultFlags } from "./flags.js";
 import { printResult } from "./result.js";
 
 async function detach(plan: Plan, { json }: ResultFlags, host: Host): Promise<void> {
-  const id = await (await import("../../consult/detach.js")).detachConsultation(plan, host);
+  const id = await (await import("../../consult/detach.js")).detachRun(plan, host);
   if (json) printJson({ id, status: "running" });
   else print(`${id}\n`);
   tell(`It runs in the background. Get the result with: superbrain wait ${id}`);

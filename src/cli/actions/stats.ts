@@ -49,6 +49,14 @@ const STANDING = [
   figure("Sided with", ({ sided_with }) => share(sided_with.times, sided_with.of)),
 ];
 
+const FINDINGS = [
+  figure("Findings", ({ findings }) => findings && grouped(findings.raised)),
+  figure("Confirmed", ({ findings }) => findings && share(findings.confirmed, findings.raised)),
+  figure("Accepted", ({ findings }) => findings && grouped(findings.accepted)),
+  figure("Dismissed", ({ findings }) => findings && grouped(findings.dismissed)),
+  figure("Found alone", ({ findings }) => findings && grouped(findings.alone)),
+];
+
 function renderAccuracy(seats: SeatStats[], table: Score, names: Column<SeatName>[]): string {
   if (table.accuracy.graded === 0)
     return 'No accuracy yet. It comes from "expected" in a batch, and from:\n  superbrain verdict ID --answer TEXT\n';
@@ -62,9 +70,14 @@ function renderStats({ runs, seats, table }: Stats): string {
   // Models have long names, so after the first table they are given only to tell a seat's rows apart.
   const names = new Set(asked.map(({ seat }) => seat)).size < asked.length ? [SEAT, MODEL] : [SEAT];
   const sections = [
-    `The track record of ${counted(runs, "consultation")}\n`,
+    `The track record of ${counted(runs, "run")}\n`,
     renderFigures<SeatStats>(asked, [SEAT, MODEL], [RELIABILITY, FAILURES]),
     renderFigures<SeatStats>(asked, names, [USAGE, STANDING]),
+    renderFigures<SeatStats>(
+      asked.filter(({ findings }) => findings),
+      names,
+      [FINDINGS],
+    ),
     renderFigures<SeatStats>(
       unasked,
       [{ ...SEAT, heading: "Never asked" }],
@@ -80,6 +93,6 @@ export async function stats(flags: StatsFlags): Promise<void> {
   tellProblems(record.problems);
   if (flags.json) return printJson(record);
   if (record.seats.length > 0) print(renderStats(record));
-  else if (flags.since || flags.until) print("No consultation is on record for that time.\n");
-  else print("No consultation is on record. The demo does not count.\n");
+  else if (flags.since || flags.until) print("No consultation or review is on record for that time.\n");
+  else print("No consultation or review is on record. The demo does not count.\n");
 }

@@ -10,11 +10,11 @@ import { decodeText, readBytes } from "../../config/text-file.js";
 import { checkAnswer } from "../../history/verdict.js";
 import type { Plan } from "../../table/plan.js";
 import { maskerFor, seatHash } from "../../table/seating.js";
-import { type ConsultOptions, planWithConfig } from "../plan.js";
+import { type ConsultInput, planWithConfig } from "../plan.js";
 import { readAll } from "../request.js";
 import { batchSource, type LineText, linesOf, parseLine } from "./lines.js";
 
-export interface BatchOptions extends Omit<ConsultOptions, "request" | "stdin" | "expected" | "metadata"> {
+export interface BatchOptions extends Omit<ConsultInput, "request" | "stdin" | "expected" | "metadata"> {
   /** A path, or `-` for stdin. */
   file: string;
   /** Added to every line's request. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Attempt, Audit, AuditSeat } from "../../runs/audit.js";
+import { decisionSchema } from "../../runs/findings/schema.js";
 import { finalAnswerOf, roundOf } from "../../runs/fold.js";
 import { answerKey } from "../../runs/tally.js";
 
@@ -26,10 +27,21 @@ const seatCardSchema = z.object({
   ranks: z.array(z.number()).describe("Its place in each peer's ranking, from 1."),
   grades: gradesSchema.optional(),
   sided_with: z.boolean().optional(),
+  findings: z
+    .array(
+      z.object({
+        key: z.string().describe("The same for one finding throughout a series of reviews."),
+        raised: z.boolean(),
+        confirmed: z.boolean(),
+        alone: z.boolean(),
+        decision: decisionSchema.shape.decision.optional(),
+      }),
+    )
+    .optional(),
 });
 export type SeatCard = z.infer<typeof seatCardSchema>;
 
-/** What one consultation adds to the track record. It holds no word of the question or the answers. */
+/** What one consultation or review adds to the track record. It holds no word of the question or the answers. */
 export const scorecardSchema = z.object({
   version: z.literal(SCORECARD_VERSION),
   id: z.string(),
@@ -70,6 +82,25 @@ function summarizeCall({ ok, error, duration_ms, usage, cost_usd }: Attempt): Se
   };
 }
 
+/** A finding that --again carried over has no author today, but the user may decide on it only now. */
+function summarizeFindings(seat: AuditSeat, { id, review, findings, fixed = [] }: Audit): SeatCard["findings"] {
+  return (
+    findings &&
+    [...findings, ...fixed].flatMap(({ fingerprint, status, found_by, user }) => {
+      const isOwn = found_by.includes(seat.id);
+      if (!isOwn && !user) return [];
+      const key = `${review?.first ?? id} ${fingerprint}`;
+      return {
+        key,
+        raised: isOwn,
+        confirmed: status === "confirmed",
+        alone: found_by.length === 1,
+        decision: user?.decision,
+      };
+    })
+  );
+}
+
 export function buildSeatCard(seat: AuditSeat, audit: Audit): SeatCard {
   const rankings = audit.seats.filter((peer) => peer !== seat).map((peer) => finalAnswerOf(peer)?.ranking ?? []);
   return {
@@ -82,12 +113,14 @@ export function buildSeatCard(seat: AuditSeat, audit: Audit): SeatCard {
     ranks: rankings.flatMap((ranking) => (ranking.length > 1 && ranking.indexOf(seat.id) + 1) || []),
     grades: gradeRounds(audit, (round) => seat.rounds.find((entry) => entry.round === round && entry.ok)),
     sided_with: audit.verdict?.sided_with?.includes(seat.id),
+    findings: summarizeFindings(seat, audit),
   };
 }
 
 /** Undefined for what never counts: the demo, agent and thread runs, and a run that is still going. */
 export function buildScorecard(audit: Audit): Scorecard | undefined {
-  if (audit.kind !== "consultation" || audit.scripted || audit.status === "running") return undefined;
+  if (audit.kind === "agent" || audit.kind === "thread" || audit.scripted || audit.status === "running")
+    return undefined;
   return {
     version: SCORECARD_VERSION,
     id: audit.id,

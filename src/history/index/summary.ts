@@ -17,9 +17,10 @@ export const runSummarySchema = z.object({
   duration_ms: z.number(),
   question: z.string().describe("On one line, and cut short if long."),
   seats: z.array(
-    z.object({ id: z.string(), label: z.string(), ok: z.boolean().describe("Whether its latest call succeeded.") }),
+    z.object({ id: z.string(), label: z.string(), ok: z.boolean().describe("Whether all its calls succeeded.") }),
   ),
   leader: z.string().nullable().optional().describe("Of the latest tally."),
+  confirmed_findings: z.number().optional().describe("Of a review, without those that were dismissed."),
   has_verdict: z.boolean(),
   scripted: z.boolean().optional(),
   follows: z.string().optional(),
@@ -46,8 +47,15 @@ export function summarizeRun(audit: Audit): RunSummary {
     finished_at,
     duration_ms,
     question: clip(oneLine(audit.question), SUMMARY_CHARS),
-    seats: audit.seats.map((seat) => ({ id: seat.id, label: seat.label, ok: seat.rounds.at(-1)?.ok ?? false })),
+    seats: audit.seats.map((seat) => ({
+      id: seat.id,
+      label: seat.label,
+      ok: seat.rounds.length > 0 && seat.rounds.every(({ ok }) => ok),
+    })),
     leader: audit.tally.at(-1)?.leader,
+    confirmed_findings: audit.findings?.filter(
+      ({ status, user }) => status === "confirmed" && user?.decision !== "dismissed",
+    ).length,
     has_verdict: audit.verdict !== undefined,
     scripted,
     follows,

@@ -3,11 +3,11 @@ import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import { requestSchema } from "../../config/request-schema.js";
 import { MAX_SEATS, MIN_SEATS } from "../../config/schema.js";
-import { detachConsultation } from "../../consult/detach.js";
+import { detachRun } from "../../consult/detach.js";
 import { CONTINUABLE_TARGET, hasMissingCalls } from "../../consult/resume.js";
 import { findRun } from "../../runs/stored-run.js";
 import { secondsSchema } from "../../seats/schemas/common.js";
-import { planConfined, planConfinedResume } from "../confinement.js";
+import { planConfined, planConfinedResume, planConfinedReview } from "../confinement.js";
 import { defineTool, type McpCall, type McpTool } from "../tool.js";
 import { actOnRun, awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
 
@@ -39,8 +39,42 @@ const askSchema = requestSchema.omit({ schema_version: true }).extend({
 function ask(input: z.output<typeof askSchema>, call: McpCall, host: Host, earlier?: string): Promise<RunResult> {
   const { diff, baseline, seats, rounds, wait_s, ...request } = input;
   const options = { request, diff: diff || undefined, baseline, seats, rounds: rounds === 1 ? 1 : 2 } as const;
-  const start = async (): Promise<string> => detachConsultation(await planConfined(options, host, earlier), host);
+  const start = async (): Promise<string> => detachRun(await planConfined(options, host, earlier), host);
   return awaitRun(start, wait_s, call, host);
+}
+
+const reviewSchema = askSchema
+  .pick({
+    staged: true,
+    paths: true,
+    exclude: true,
+    encoding: true,
+    language: true,
+    baseline: true,
+    seats: true,
+    wait_s: true,
+  })
+  .extend({
+    target: z
+      .string()
+      .optional()
+      .describe(
+        "A base branch or commit, or a range such as A..B. By default, this branch and its edits against the default branch.",
+      ),
+    focus: z.string().optional().describe("What to look at most closely, without your own view."),
+    again: z
+      .union([z.boolean(), z.string()])
+      .optional()
+      .describe("true continues this branch's last review, and says what is fixed, open and new; or that review's id."),
+    rounds: z.int().min(1).max(2).optional().describe("1 leaves the findings unchecked; by default 2."),
+    part_chars: z.int().positive().optional().describe("The size of a part; by default 120000."),
+    max_parts: z.int().positive().optional().describe("A change that needs more parts is refused; by default 8."),
+  });
+
+function review(input: z.output<typeof reviewSchema>, call: McpCall, host: Host): Promise<RunResult> {
+  const { again, rounds, part_chars: partChars, max_parts: maxParts, wait_s, ...rest } = input;
+  const options = { ...rest, again: again || undefined, rounds: rounds === 1 ? 1 : 2, partChars, maxParts } as const;
+  return awaitRun(async () => detachRun(await planConfinedReview(options, host), host), wait_s, call, host);
 }
 
 export function askingTools(host: Host): McpTool[] {
@@ -58,6 +92,18 @@ fields. Seats see only what you send, so give every fact that they need. A run t
       run: (input, call) => ask(input, call, host),
     }),
     defineTool({
+      name: "superbrain_review",
+      title: "Have the round table review a change",
+      description: `Use only when the user asks for a SuperBrain review: it spends their quota and sends the change to \
+other vendors. Two to four AI CLIs review the change independently, then try to refute each finding. Returns one ranked \
+list of findings. With no arguments it reviews the current branch and its edits. After fixing, call it with again. A run \
+takes several minutes. ${THEN_WAIT}`,
+      input: reviewSchema,
+      output: runResultSchema,
+      annotations: SPENDS_QUOTA,
+      run: (input, call) => review(input, call, host),
+    }),
+    defineTool({
       name: "superbrain_follow_up",
       title: "Ask the same table more",
       description: `Use only when the user asks for a SuperBrain follow-up: it spends their quota. Starts a new run \
@@ -70,7 +116,7 @@ whose seats also get an earlier run's question, context, material and final answ
     }),
     defineTool({
       name: "superbrain_resume",
-      title: "Finish a consultation",
+      title: "Finish a consultation or a review",
       description: `Use only when the user asks to finish a SuperBrain run that is partial or failed: it spends their \
 quota. Keeps the answers received, and makes only the missing calls. ${THEN_WAIT}`,
       input: z.strictObject({
@@ -84,7 +130,7 @@ quota. Keeps the answers received, and makes only the missing calls. ${THEN_WAIT
         const resume = async (chosen: string): Promise<string> => {
           const run = findRun(chosen, host);
           return hasMissingCalls(run.audit)
-            ? detachConsultation(planConfinedResume(run, host, { timeout_s }), host)
+            ? detachRun(planConfinedResume(run, host, { timeout_s }), host)
             : run.audit.id;
         };
         return actOnRun(id, CONTINUABLE_TARGET, host, (chosen) => awaitRun(() => resume(chosen), wait_s, call, host));

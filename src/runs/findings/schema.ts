@@ -103,6 +103,7 @@ export const reviewFactsSchema = z.object({
   pull_request: pullRequestSchema.optional(),
   focus: z.string().optional(),
   continues: z.string().optional().describe("The earlier review that --again compared with."),
+  first: z.string().optional().describe("The review with which that series began."),
   parts: z.array(z.array(z.string())).describe("The paths in each part."),
 });
 export type ReviewFacts = z.infer<typeof reviewFactsSchema>;

@@ -1,0 +1,41 @@
+import type { Audit } from "../runs/audit.js";
+import type { RunHeader } from "../runs/header.js";
+import type { CarriedMaterial } from "./material.js";
+
+/**
+ * What a follow-up carries of a review's change. A review may have many parts and a consultation has one, so it gets as
+ * much as the largest part held, files with findings first.
+ */
+export function carryReviewedChange(
+  { attachments = [], skipped = [] }: RunHeader,
+  { findings = [] }: Audit,
+): CarriedMaterial {
+  const sizes = new Map<number | undefined, number>();
+  const diffs = attachments.filter(({ kind }) => kind === "diff");
+  for (const { part, text } of diffs) sizes.set(part, (sizes.get(part) ?? 0) + text.length);
+  let room = Math.max(...sizes.values());
+  const rank = (path: string): number => {
+    const index = findings.findIndex((finding) => finding.path === path);
+    return index === -1 ? findings.length : index;
+  };
+  const kept = new Set(
+    diffs
+      .toSorted((a, b) => rank(a.path) - rank(b.path))
+      .filter(({ text }) => {
+        const fits = text.length <= room;
+        if (fits) room -= text.length;
+        return fits;
+      }),
+  );
+  const dropped = new Set(diffs.filter((diff) => !kept.has(diff)).map(({ path }) => path));
+  const reason = "was reviewed, and does not fit whole into a follow-up; send it with -f";
+  return {
+    attachments: attachments
+      .filter((one) => one.kind === "commits" || kept.has(one))
+      .map(({ part, ...attachment }) => attachment),
+    skipped: [
+      ...skipped.filter(({ code }) => code !== undefined),
+      ...Array.from(dropped, (path) => ({ path, reason })),
+    ],
+  };
+}
