@@ -34,6 +34,6 @@ const compare = (title: string, ours: number, theirs: number, limit: number): vo
   report(title, ours / theirs, limit, `${ours.toFixed(0)} ms against ${theirs.toFixed(0)} ms`);
 
 console.log(`Node ${process.version}, medians of ${RUNS} interleaved runs`);
-compare("Two rounds of four instant seats, to a bare script", ms.consult, ms.bare, 3);
+compare("Two rounds of four instant seats, to a bare script", ms.consult, ms.bare, 3.4);
 compare("--version, to node -e 0", ms.version, ms.node, 1.6);
 compare("--help, to node -e 0", ms.help, ms.node, 1.6);

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 
-/** A program's own colours carry no meaning for us. */
+/** Removes terminal escape sequences. */
 export function withoutColours(text: string): string {
   return text.includes("\x1b") ? stripVTControlCharacters(text) : text;
 }

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-/** The valid name that `name` is probably a slip for. */
+/** The valid name that `name` is probably a typo for. */
 export function nearest(name: string, names: readonly string[]): string | undefined {
   const plain = (text: string): string =>
     text

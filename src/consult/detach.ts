@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { USAGE_ERROR_CODES, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
+import { formatJsonLine } from "../base/json-lines.js";
 import { limitsSchema } from "../config/schema.js";
 import { startInBackground } from "../process/background.js";
 import { runHeaderSchema } from "../runs/header.js";
@@ -30,7 +31,7 @@ export function readPlan(json: string): Plan {
 }
 
 export function replyLine(error?: UsageError): string {
-  return `${JSON.stringify({ error: error && { code: error.code, message: error.message, hint: error.hint } })}\n`;
+  return formatJsonLine({ error: error && { code: error.code, message: error.message, hint: error.hint } });
 }
 
 /** Hands the plan to a process that outlives this one, and resolves with the run's id once it can be waited for. */

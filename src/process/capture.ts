@@ -1,6 +1,6 @@
 import { startChild } from "./child.js";
+import type { Exit, Launch } from "./launch.js";
 import { collectOutput, whenAborted, within } from "./output.js";
-import type { Exit, Launch } from "./supervise.js";
 
 export interface Captured {
   stdout: string;

@@ -3,7 +3,7 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { execa } from "execa";
 import { errnoOf } from "../base/errors.js";
-import type { Exit, Launch } from "./supervise.js";
+import type { Exit, Launch } from "./launch.js";
 import { endTree, TREE_VARIABLE } from "./tree.js";
 import { guard } from "./watchdog.js";
 

@@ -35,7 +35,7 @@ function isInSeatSession(): boolean {
   return startedWith(readProcessStat(process.pid)?.session ?? 0, `${SEAT_VARIABLE}=1`);
 }
 
-/** Its folder, or on Linux its session, gives a seat away even when it has cleared its environment. */
+/** A seat that has cleared its environment is still known by its folder or, on Linux, its session. */
 export function isInsideSeat(host: Host): boolean {
   return Boolean(host.env[SEAT_VARIABLE]) || isTempFolder(host.cwd) || isInSeatSession();
 }

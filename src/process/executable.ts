@@ -12,7 +12,7 @@ export interface Program {
   viaCmd: boolean;
 }
 
-function variable(host: Host, name: string): string | undefined {
+function readVariable(host: Host, name: string): string | undefined {
   if (host.platform !== "win32") return host.env[name];
   return Object.entries(host.env).findLast(([key]) => key.toUpperCase() === name)?.[1];
 }
@@ -28,21 +28,21 @@ function isProgram(path: string, host: Host): boolean {
 }
 
 /** A relative entry is skipped: it would run whatever the working folder holds under that name. */
-function pathFolders(host: Host): string[] {
-  const entries = (variable(host, "PATH") ?? "").split(host.platform === "win32" ? ";" : ":");
+function listPathFolders(host: Host): string[] {
+  const entries = (readVariable(host, "PATH") ?? "").split(host.platform === "win32" ? ";" : ":");
   return entries.map((entry) => entry.replace(/^"(.*)"$/, "$1")).filter((entry) => isAbsolute(entry));
 }
 
-function withExtensions(path: string, host: Host): string[] {
+function addExtensions(path: string, host: Host): string[] {
   if (host.platform !== "win32") return [path];
-  const extensions = (variable(host, "PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";").filter(Boolean);
+  const extensions = (readVariable(host, "PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";").filter(Boolean);
   return extensions.some((extension) => path.toLowerCase().endsWith(extension))
     ? [path]
     : extensions.map((extension) => path + extension);
 }
 
 /** npm, pnpm and Yarn shims all end by handing `%*` to one file named from the shim's own folder. */
-function behindShim(shim: string, host: Host): Program | undefined {
+function bypassShim(shim: string, host: Host): Program | undefined {
   const text = readFileSync(shim, "utf8");
   const relative = [...text.matchAll(/"%(?:dp0%|~dp0)\\?([^"\r\n]+)"\s+%\*/g)].at(-1)?.[1];
   if (relative === undefined) return undefined;
@@ -50,17 +50,17 @@ function behindShim(shim: string, host: Host): Program | undefined {
   if (!isProgram(target, host)) return undefined;
   if (/\.exe$/i.test(target)) return { path: shim, command: target, leadingArgs: [], viaCmd: false };
   if (!/\bnode(\.exe)?\b/i.test(text)) return undefined;
-  const node = findProgram("node.exe", host, [dirname(shim), ...pathFolders(host)])?.command ?? process.execPath;
+  const node = findProgram("node.exe", host, [dirname(shim), ...listPathFolders(host)])?.command ?? process.execPath;
   return { path: shim, command: node, leadingArgs: [target], viaCmd: false };
 }
 
-export function findProgram(name: string, host: Host, folders: string[] = pathFolders(host)): Program | undefined {
+export function findProgram(name: string, host: Host, folders: string[] = listPathFolders(host)): Program | undefined {
   const places = /[\\/]/.test(name) ? [resolve(host.cwd, name)] : folders.map((folder) => join(folder, name));
-  const path = places.flatMap((place) => withExtensions(place, host)).find((candidate) => isProgram(candidate, host));
+  const path = places.flatMap((place) => addExtensions(place, host)).find((candidate) => isProgram(candidate, host));
   if (path === undefined) return undefined;
   const isBatchFile = host.platform === "win32" && /\.(cmd|bat)$/i.test(path);
   return (
-    (isBatchFile ? behindShim(path, host) : undefined) ?? { path, command: path, leadingArgs: [], viaCmd: isBatchFile }
+    (isBatchFile ? bypassShim(path, host) : undefined) ?? { path, command: path, leadingArgs: [], viaCmd: isBatchFile }
   );
 }
 

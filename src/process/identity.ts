@@ -40,7 +40,7 @@ export function isAlive(pid: number): boolean {
   return pid < 0 || readProcessStat(pid)?.zombie !== true;
 }
 
-function pidNamespace(): string {
+function readPidNamespace(): string {
   try {
     return readlinkSync("/proc/self/ns/pid").replace(/\D/g, "");
   } catch {
@@ -56,7 +56,7 @@ export function pidScope(): string {
   scope ??=
     hostname()
       .replace(/[^a-z\d]/gi, "")
-      .slice(0, 16) + pidNamespace();
+      .slice(0, 16) + readPidNamespace();
   return scope;
 }
 

@@ -1,9 +1,10 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { formatJsonLine } from "../base/json-lines.js";
 import { type Child, startChild } from "./child.js";
 import { createJsonLines } from "./json-lines.js";
+import type { Launch } from "./launch.js";
 import { DRAIN_MS, within } from "./output.js";
-import type { Launch } from "./supervise.js";
 
 const STDERR_CHARS = 1000;
 
@@ -35,7 +36,7 @@ export class ChildTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.child?.stdin.write(`${JSON.stringify(message)}\n`);
+    this.child?.stdin.write(formatJsonLine(message));
   }
 
   async close(): Promise<void> {

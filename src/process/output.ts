@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Child } from "./child.js";
-import type { Exit } from "./supervise.js";
+import type { Exit } from "./launch.js";
 
 /** How long a process that has answered or exited gets to finish writing. */
 export const DRAIN_MS = 750;

@@ -18,7 +18,7 @@ const NAME = /^superbrain-seat-(\d+)-([a-zA-Z\d]*)-[a-zA-Z\d]{6}$/;
 /** Whether a folder from another sandbox is in use can only be told from its age. */
 const FOREIGN_STALE_MS = 24 * 3600 * 1000;
 
-function rootOf(env: Environment): string {
+function findTempRoot(env: Environment): string {
   return env.TMPDIR || tmpdir();
 }
 
@@ -37,7 +37,7 @@ export function removeTempFolder(path: string): void {
 /** A new, empty, private folder. The name records its owner, for the sweep. */
 export function createTempFolder(env: Environment): TempFolder {
   const template = `superbrain-seat-${process.pid}-${pidScope()}-XXXXXX`;
-  const { name: path } = tmp.dirSync({ tmpdir: rootOf(env), template, keep: true, mode: 0o700 });
+  const { name: path } = tmp.dirSync({ tmpdir: findTempRoot(env), template, keep: true, mode: 0o700 });
   const release = guard({ folder: path });
   const remove = (): void => {
     removeTempFolder(path);
@@ -48,7 +48,7 @@ export function createTempFolder(env: Environment): TempFolder {
 
 /** Removes the folders of processes that died together with their watchdog. */
 export async function sweepTempFolders(env: Environment): Promise<void> {
-  const root = rootOf(env);
+  const root = findTempRoot(env);
   const ourScope = pidScope();
   for (const name of await readdir(root).catch(() => [])) {
     const [, pid, scope] = NAME.exec(name) ?? [];

@@ -56,7 +56,7 @@ export function parsePsRows(output: string): Row[] {
 }
 
 /** The rows that are `isRoot`, and everything descended from them. */
-export function withDescendants(rows: Row[], isRoot: (row: Row) => boolean): number[] {
+export function addDescendants(rows: Row[], isRoot: (row: Row) => boolean): number[] {
   const members = new Set(rows.filter(isRoot).map((row) => row.pid));
   for (const member of members) {
     for (const row of rows) if (row.parent === member) members.add(row.pid);
@@ -75,12 +75,12 @@ function runSystemTool(command: string, args: string[]): Promise<string> {
 async function findMembers({ pid, mark }: Tree, young: boolean): Promise<number[]> {
   if (process.platform === "linux" && readProcessStat(process.pid)) {
     const isMarked = (row: Row): boolean => startedWith(row.pid, `${TREE_VARIABLE}=${mark}`);
-    return withDescendants(readLinuxRows(young ? pid : undefined), (row) => row.group === pid || isMarked(row));
+    return addDescendants(readLinuxRows(young ? pid : undefined), (row) => row.group === pid || isMarked(row));
   }
   if (pid === undefined || !isAlive(-pid)) return [];
   const rows = parsePsRows(await runSystemTool("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,stat="]));
   // In a sandbox or out of file descriptors nothing can be listed, but the group can still be signalled.
-  return rows.length > 0 ? withDescendants(rows, (row) => row.group === pid) : [-pid];
+  return rows.length > 0 ? addDescendants(rows, (row) => row.group === pid) : [-pid];
 }
 
 function signal(pids: number[], name: NodeJS.Signals): void {
@@ -99,7 +99,7 @@ async function waitUntilGone(pids: number[], limitMs: number): Promise<void> {
     await sleep(pause);
 }
 
-export function windowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [string, string[]] {
+export function buildWindowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [string, string[]] {
   return [`${systemRoot}\\System32\\taskkill.exe`, ["/PID", String(pid), "/T", "/F"]];
 }
 
@@ -110,7 +110,7 @@ export function windowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [st
 export async function endTree(tree: Tree, { young = false, politeMs = POLITE_WAIT_MS } = {}): Promise<void> {
   if (process.platform === "win32") {
     if (tree.pid === undefined || !isAlive(tree.pid)) return;
-    await runSystemTool(...windowsKillCommand(tree.pid, process.env.SystemRoot));
+    await runSystemTool(...buildWindowsKillCommand(tree.pid, process.env.SystemRoot));
     return;
   }
   let members = await findMembers(tree, young);

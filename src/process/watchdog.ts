@@ -3,6 +3,7 @@ import { Socket } from "node:net";
 import { parse } from "node:path";
 import type { Writable } from "node:stream";
 import type { Environment } from "../base/host.js";
+import { formatJsonLine } from "../base/json-lines.js";
 import { packagePath } from "../base/package.js";
 import type { Tree } from "./tree.js";
 
@@ -19,7 +20,7 @@ export type Leftover = { tree: Tree } | { folder: string } | { run: string } | {
 // while it waits; Node starts only if the pipe closes with work to do.
 const WAIT_FOR_OUR_DEATH = 'while read -r line; do held=$line; done; [ -z "$held" ] || printf "%s\\n" "$held" | "$@"';
 
-export function watchdogCommand(platform: NodeJS.Platform): [string, string[]] {
+export function buildWatchdogCommand(platform: NodeJS.Platform): [string, string[]] {
   const reaper = packagePath("dist", "reaper.js");
   return platform === "win32"
     ? [process.execPath, [reaper]]
@@ -32,7 +33,7 @@ let pipe: Writable | undefined;
 /** No signal handler sees SIGKILL, but the kernel closes our end of this pipe however we die. */
 function startWatchdog(): Writable | undefined {
   try {
-    const watchdog = spawn(...watchdogCommand(process.platform), {
+    const watchdog = spawn(...buildWatchdogCommand(process.platform), {
       cwd: parse(process.execPath).root,
       env: { SystemRoot: process.env.SystemRoot },
       stdio: ["pipe", "ignore", "ignore"],
@@ -58,7 +59,7 @@ function report(): void {
   clearImmediate(pendingReport);
   pendingReport = undefined;
   pipe ??= startWatchdog();
-  pipe?.write(held.size === 0 ? "\n" : `${JSON.stringify([...held])}\n`);
+  pipe?.write(held.size === 0 ? "\n" : formatJsonLine([...held]));
 }
 
 /** Has the watchdog clean `leftover` up if we die before calling the function that this returns. */

@@ -1,5 +1,6 @@
 import { closeSync, fdatasync, ftruncateSync, openSync, readSync, writeSync } from "node:fs";
 import { promisify } from "node:util";
+import { formatJsonLine } from "../base/json-lines.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 
 /** An append-only file of JSON lines. The caller holds the folder's lock. */
@@ -23,7 +24,7 @@ export class JournalFile {
 
   /** Returns once the system has the line, so it survives our death. After a failure the same line can be tried again. */
   append(entry: unknown): void {
-    this.write(`${JSON.stringify(entry)}\n`);
+    this.write(formatJsonLine(entry));
   }
 
   /** Starts putting what was appended on the disk itself, so that it survives a power cut too. */

@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { appendFileSync, existsSync, statSync, truncateSync } from "node:fs";
 import type * as z from "zod";
-import { errnoOf, isDiskFull, messageOf, UsageError } from "../base/errors.js";
+import { isDiskFull, messageOf, UsageError } from "../base/errors.js";
+import { formatJsonLine, readJsonLines } from "../base/json-lines.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 
 // A ledger is a file of JSON lines that is only ever added to, by any number of processes.
@@ -23,7 +24,7 @@ function storageFault(action: string, path: string, error: unknown): UsageError 
 /** Returns once the entries are on the disk. They start a new line, in case a crash cut the last one short. */
 export function appendToLedger(path: string, entries: readonly unknown[]): void {
   if (entries.length === 0) return;
-  const lines = entries.map((entry) => `\n${JSON.stringify(entry)}`).join("");
+  const lines = `\n${entries.map(formatJsonLine).join("")}`;
   let sizeBefore = 0;
   try {
     sizeBefore = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -35,23 +36,12 @@ export function appendToLedger(path: string, entries: readonly unknown[]): void 
   }
 }
 
-function linesOf(path: string): string[] {
+export function readLedger<Entry>(path: string, schema: z.ZodType<Entry>): Ledger<Entry> {
   try {
-    return readFileSync(path, "utf8").split("\n").filter(Boolean);
+    const { values, isCutShort } = readJsonLines(path);
+    const entries = values.flatMap((value) => schema.safeParse(value).data ?? []);
+    return { entries, unreadable: values.length - entries.length + (isCutShort ? 1 : 0) };
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return [];
     throw storageFault("read", path, error);
   }
-}
-
-export function readLedger<Entry>(path: string, schema: z.ZodType<Entry>): Ledger<Entry> {
-  const lines = linesOf(path);
-  const entries = lines.flatMap((line) => {
-    try {
-      return [schema.parse(JSON.parse(line))];
-    } catch {
-      return [];
-    }
-  });
-  return { entries, unreadable: lines.length - entries.length };
 }

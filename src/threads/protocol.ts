@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Socket } from "node:net";
 import * as z from "zod";
+import { formatJsonLine } from "../base/json-lines.js";
 import { createJsonLines } from "../process/json-lines.js";
 import { type RpcHandlers, RpcPeer } from "../process/rpc.js";
 import { seatErrorSchema, turnFactsSchema } from "../seats/events.js";
@@ -107,7 +108,7 @@ export function newId(prefix: "th" | "q" | "r"): string {
 }
 
 export function peerOver(socket: Socket, handlers: RpcHandlers): RpcPeer {
-  const peer = new RpcPeer((message) => socket.write(`${JSON.stringify(message)}\n`), handlers);
+  const peer = new RpcPeer((message) => socket.write(formatJsonLine(message)), handlers);
   const lines = createJsonLines({ onValue: (message) => peer.accept(message) });
   socket.on("data", lines.write).on("error", () => {});
   socket.on("close", () => {

@@ -4,8 +4,8 @@ import { describe, expect, test } from "vitest";
 import { stateFolder } from "../../src/base/state-folder.js";
 import { userConfigPath } from "../../src/config/config.js";
 import { argumentProblem, findProgram } from "../../src/process/executable.js";
-import { parsePsRows, windowsKillCommand, withDescendants } from "../../src/process/tree.js";
-import { watchdogCommand } from "../../src/process/watchdog.js";
+import { addDescendants, buildWindowsKillCommand, parsePsRows } from "../../src/process/tree.js";
+import { buildWatchdogCommand } from "../../src/process/watchdog.js";
 import { createCliBackend } from "../../src/seats/cli/backend.js";
 import { eventsOf } from "../support/conformance.js";
 import { sandbox } from "../support/sandbox.js";
@@ -52,8 +52,11 @@ describe("on Windows", () => {
     const { host, box } = windows();
     box.write("codex.exe", "");
     expect(findProgram("codex", host)).toBeUndefined();
-    expect(windowsKillCommand(42, "D:\\Win")).toEqual(["D:\\Win\\System32\\taskkill.exe", ["/PID", "42", "/T", "/F"]]);
-    expect(watchdogCommand("win32")[0]).toBe(process.execPath);
+    expect(buildWindowsKillCommand(42, "D:\\Win")).toEqual([
+      "D:\\Win\\System32\\taskkill.exe",
+      ["/PID", "42", "/T", "/F"],
+    ]);
+    expect(buildWatchdogCommand("win32")[0]).toBe(process.execPath);
   });
 });
 
@@ -71,7 +74,7 @@ test("on macOS the tree is read from ps, with descendants that left the group an
   const rows = parsePsRows(
     "    1     0     1 Ss\n  700     1   700 S\n  701   700   700 Z\n  702   700   702 S+\n  703   702   702 R\n  800     1   800 S\n",
   );
-  expect(withDescendants(rows, ({ group }) => group === 700)).toEqual([700, 702, 703]);
+  expect(addDescendants(rows, ({ group }) => group === 700)).toEqual([700, 702, 703]);
 });
 
 test.each([

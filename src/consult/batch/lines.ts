@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { splitLines } from "../../base/json-lines.js";
 import { suggestion } from "../../base/nearest.js";
 import { checked, type Document, refusal } from "../../config/check.js";
 import { parseDocument } from "../../config/document.js";
@@ -27,10 +28,9 @@ export function batchSource(name: string): Source {
 }
 
 /** Blank lines and comments are passed over. */
-export function linesOf(text: string): LineText[] {
-  return text
-    .split(/\r\n?|\n/)
-    .map((content, index) => ({ line: index + 1, text: content.trim() }))
+export function listRequestLines(text: string): LineText[] {
+  return splitLines(Buffer.from(text.replace(/\r\n?/g, "\n")))
+    .map(({ text }, index) => ({ line: index + 1, text }))
     .filter(({ text }) => text !== "" && !/^(\/\/|#)/.test(text));
 }
 

@@ -12,7 +12,7 @@ import type { Plan } from "../../table/plan.js";
 import { maskerFor, seatHash } from "../../table/seating.js";
 import { type ConsultInput, planWithConfig } from "../plan.js";
 import { readAll } from "../request.js";
-import { batchSource, type LineText, linesOf, parseLine } from "./lines.js";
+import { batchSource, type LineText, listRequestLines, parseLine } from "./lines.js";
 
 export interface BatchOptions extends Omit<ConsultInput, "request" | "stdin" | "expected" | "metadata"> {
   /** A path, or `-` for stdin. */
@@ -98,7 +98,7 @@ export async function planBatch(
 
   const name = options.file === "-" ? "stdin" : resolve(host.cwd, expandHome(options.file, host));
   const source = batchSource(name);
-  const texts = linesOf(
+  const texts = listRequestLines(
     decodeText(options.file === "-" ? await readAll(openStdin(), source) : readBytes(source), source),
   );
   if (texts.length === 0)

@@ -1,7 +1,8 @@
+import { formatJsonLine } from "../../base/json-lines.js";
 import { type DemoFormat, PARTS } from "./script.js";
 
 function jsonLines(...values: unknown[]): string {
-  return values.map((value) => `${JSON.stringify(value)}\n`).join("");
+  return values.map(formatJsonLine).join("");
 }
 
 const WRITERS: Record<DemoFormat, (text: string) => string> = {

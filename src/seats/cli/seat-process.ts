@@ -1,8 +1,8 @@
 import { clip, grouped } from "../../base/text.js";
 import { type Child, startChild } from "../../process/child.js";
 import { createJsonLines, type JsonLines } from "../../process/json-lines.js";
+import type { Exit, Launch } from "../../process/launch.js";
 import { collectOutput, DRAIN_MS, type Output, whenAborted, within } from "../../process/output.js";
-import type { Exit, Launch } from "../../process/supervise.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
 import { classify, describeExit, findReason, withPartial } from "../parsing/failure.js";
 import type { Parser } from "../parsing/parser.js";

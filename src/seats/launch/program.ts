@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Host } from "../../base/host.js";
 import { findProgram, type Program } from "../../process/executable.js";
-import type { Launch } from "../../process/supervise.js";
+import type { Launch } from "../../process/launch.js";
 import type { CliSeat } from "../schemas/cli.js";
 import type { SeatLaunch } from "./options.js";
 

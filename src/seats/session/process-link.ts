@@ -1,8 +1,9 @@
 import { messageOf } from "../../base/errors.js";
+import { formatJsonLine } from "../../base/json-lines.js";
 import { startChild } from "../../process/child.js";
 import { createJsonLines } from "../../process/json-lines.js";
+import type { Exit, Launch } from "../../process/launch.js";
 import { DRAIN_MS, within } from "../../process/output.js";
-import type { Exit, Launch } from "../../process/supervise.js";
 import type { Failed } from "../events.js";
 import { describeExit, failureFrom, findReason } from "../parsing/failure.js";
 import { failed } from "../seat-error.js";
@@ -74,7 +75,7 @@ export function openProcessLink(launch: Launch): ProcessLink {
   });
 
   return {
-    send: (message) => void child.stdin.write(`${JSON.stringify(message)}\n`),
+    send: (message) => void child.stdin.write(formatJsonLine(message)),
     listen(onMessage) {
       deliver = onMessage;
     },

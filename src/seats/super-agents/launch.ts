@@ -1,5 +1,5 @@
 import { findProgram } from "../../process/executable.js";
-import type { Launch } from "../../process/supervise.js";
+import type { Launch } from "../../process/launch.js";
 import type { BackendOptions } from "../backend.js";
 import type { SeatError } from "../events.js";
 import { buildSeatEnvironment } from "../launch/template.js";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
+import type { Launch } from "../../process/launch.js";
 import { within } from "../../process/output.js";
-import type { Launch } from "../../process/supervise.js";
 import { hasEnded, progressSchema } from "./progress.js";
 import { Server } from "./server.js";
 

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
-import type { Launch } from "../../process/supervise.js";
+import type { Launch } from "../../process/launch.js";
 import { notInstalled } from "../../seats/cli/backend.js";
 import { listPerNameArgs } from "../../seats/cli/per-name.js";
 import { findVariant, probe } from "../../seats/cli/probe.js";

@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { errnoOf, messageOf, UsageError } from "../../base/errors.js";
+import { messageOf, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
+import { readJsonLines } from "../../base/json-lines.js";
 import { stateFolder } from "../../base/state-folder.js";
 import { type QueuedTurn, queuedTurnSchema, storedSettingsSchema } from "../../seats/session/thread.js";
 
@@ -92,11 +92,10 @@ export function applyEntry({ threads, reports }: ThreadState, change: ThreadEntr
   if (change.type === "turn_started") thread.turns.push(change.turn);
 }
 
-function readLines(path: string): string[] {
+function readValues(path: string): unknown[] {
   try {
-    return readFileSync(path, "utf8").split("\n");
+    return readJsonLines(path).values;
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return [];
     throw new UsageError(
       "storage",
       `Cannot read the threads: ${messageOf(error)}`,
@@ -105,19 +104,11 @@ function readLines(path: string): string[] {
   }
 }
 
-function parseEntry(line: string): ThreadEntry | undefined {
-  try {
-    return entrySchema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Safe while the owner appends. A line that a crash cut short is passed over. */
 export function readThreads(host: Host): ThreadState {
   const state: ThreadState = { threads: new Map(), reports: new Map() };
-  for (const line of readLines(threadJournalPath(host))) {
-    const change = line ? parseEntry(line) : undefined;
+  for (const value of readValues(threadJournalPath(host))) {
+    const change = entrySchema.safeParse(value).data;
     if (change?.type === "format" && change.version > THREADS_VERSION) {
       throw new UsageError(
         "unsupported",

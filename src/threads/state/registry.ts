@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { messageOf, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
+import { formatJsonLine } from "../../base/json-lines.js";
 import { JournalFile } from "../../runs/journal-file.js";
 import { writeAtomically } from "../../runs/private-file.js";
 import {
@@ -49,7 +50,7 @@ export class Registry {
     try {
       this.rewrite();
     } catch {
-      // The longer journal says the same.
+      // Rewriting only saves space: the journal already holds every change.
     }
   }
 
@@ -67,7 +68,7 @@ export class Registry {
       ...[...threads.values()].flatMap(toEntries),
       ...[...reports.values()].map((report) => ({ type: "report_tagged" as const, report })),
     ];
-    const text = entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+    const text = entries.map(formatJsonLine).join("");
     writeAtomically(threadJournalPath(this.host), text);
     return Buffer.byteLength(text);
   }
