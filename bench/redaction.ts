@@ -3,7 +3,6 @@
 import { parseArgs } from "node:util";
 import * as z from "zod";
 import { redactNames } from "../src/privacy/names.js";
-import { createMasker } from "../src/privacy/secrets.js";
 import { judgeCase } from "../test/privacy/identity-cases.js";
 import { printScaling, readRows, share } from "./text-rules.js";
 
@@ -54,35 +53,5 @@ if (values.scaling || positionals.length === 0) {
       "Claude, je suis ",
     ],
     ...["`Claude ", "```\nClaude\n", "mine ", "a", " ", "\n"],
-  ]);
-  const armour = (edge: string): string => `-----${edge} PRIVATE KEY-----`;
-  printScaling("Secret masking", createMasker({ MY_TOKEN: "aaaaaaaaaaaa1" }), [
-    "const total = rows.map((row) => row.key).length;\n",
-    ...[
-      "password=",
-      'password="',
-      "token:'a",
-      "key",
-      "PASSWORD=a1b2c3d4\n",
-      "sk-",
-      "--eyJaaaaaaaa",
-      "://a:",
-      "curl -u ",
-      "Bearer ",
-      "mysql -p ",
-      "Cookie: sid=",
-      "name: password\n",
-      "secret: |\n a1b2c3d4\n",
-      "密码是",
-      "password is ",
-    ],
-    ...[
-      `${armour("BEGIN")}\n`,
-      `${armour("BEGIN")}${`\nComment: ${" ".repeat(60)}`.repeat(3)}!`,
-      `${"Ab1".repeat(20)}\n${armour("END")}`,
-      "\\",
-      "a",
-      " ",
-    ],
   ]);
 }

@@ -1,9 +1,11 @@
 import type { Environment } from "../base/host.js";
-import { findAssignments } from "./secrets/assignments.js";
 import type { Finding } from "./secrets/finding.js";
 import { findKnown, knownSecrets } from "./secrets/known.js";
-import { findEncodedKeys, findPrivateKeys } from "./secrets/private-keys.js";
+import { findNamedValues } from "./secrets/named-values.js";
+import { findEncodedKeys, findPrivateKeys, findRepeatedKeyLines } from "./secrets/private-keys.js";
+import { detectSyntax } from "./secrets/syntax.js";
 import { findTokens } from "./secrets/tokens.js";
+import { findUndecidedData } from "./secrets/yaml.js";
 import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
 
 export interface MaskOptions {
@@ -26,7 +28,8 @@ const MASK = /\[masked:[a-z-]{1,30}\]/g;
  */
 export function createMasker(env: Environment, extraSecrets: readonly string[] = []): Masker {
   const known = knownSecrets(env, extraSecrets);
-  return (original) => {
+  return (original, { path } = {}) => {
+    const syntax = detectSyntax(path);
     const counts = new Map<string, number>();
     let text = original;
     for (let pass = 0; pass < MAX_PASSES; pass++) {
@@ -34,23 +37,39 @@ export function createMasker(env: Environment, extraSecrets: readonly string[] =
       const findings = [
         ...findPrivateKeys(text),
         ...findEncodedKeys(text),
+        ...findRepeatedKeyLines(text),
         ...findTokens(text),
         ...findKnown(text, known),
-        ...findAssignments(text),
+        ...findNamedValues(text, syntax),
       ];
-      const spans = findings.length > 0 ? disjointSpans(findings, spansOf(text, MASK)) : [];
+      const spans = findings.length > 0 ? mergeSpans(findings, spansOf(text, MASK)) : [];
       if (spans.length === 0) break;
       for (const { kind } of new Set(spans.map(({ finding }) => finding)))
         counts.set(kind, (counts.get(kind) ?? 0) + 1);
-      text = masked(text, spans);
+      text = applyMasks(text, spans);
     }
     return { text, found: Array.from(counts, ([kind, count]) => ({ kind, count })) };
   };
 }
 
+/** In a text that may go on, where the lines start that only later text can show to hold a secret. */
+export function findUndecidedTail(textSoFar: string): number {
+  const text = textSoFar.slice(0, textSoFar.lastIndexOf("\n") + 1);
+  const keyStart = text.lastIndexOf("-----BEGIN ");
+  const keyIsOpen = keyStart !== -1 && !text.includes("-----END ", keyStart);
+  const position = Math.min(keyIsOpen ? keyStart : text.length, findUndecidedData(text) ?? text.length);
+  let lineStart = text.lastIndexOf("\n", position) + 1;
+  // Lines of Base64 may be the end of a key whose first lines were left out.
+  for (const line of text.slice(0, lineStart).split("\n").slice(0, -1).reverse()) {
+    if (!/^[-> ]{0,40}(?:[A-Za-z\d+/]{16,}=*|[A-Za-z\d+/]+=+)\r?$/.test(line)) break;
+    lineStart -= line.length + 1;
+  }
+  return lineStart;
+}
+
 type SecretSpan = Span & { finding: Finding };
 
-function disjointSpans(findings: Finding[], masks: Span[]): SecretSpan[] {
+function mergeSpans(findings: Finding[], masks: Span[]): SecretSpan[] {
   const spans = findings.flatMap((finding) => finding.spans.map(({ start, end }) => ({ start, end, finding })));
   const merged: SecretSpan[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start)) {
@@ -62,7 +81,7 @@ function disjointSpans(findings: Finding[], masks: Span[]): SecretSpan[] {
   return merged;
 }
 
-function masked(text: string, spans: SecretSpan[]): string {
+function applyMasks(text: string, spans: SecretSpan[]): string {
   const masks = spans.map(({ start, end, finding }) => ({
     start,
     end,

@@ -5,6 +5,8 @@ import type { CallName } from "./call-name.js";
 import type { RunEvent } from "./journal.js";
 import { maskedCopy, ProgressMasker } from "./journal-masking.js";
 
+const RAW_WITHHELD = "[not kept, because the reply held a secret]\n";
+
 /** Where a call is recorded; a RunWriter is one. */
 export interface CallLog {
   append(event: RunEvent): void;
@@ -42,8 +44,11 @@ export class CallRecorder {
     if (result.text !== undefined && read) result = applyReading(result, read(result.text));
     this.log.append({ type: "call_finished", ...this.name, result });
     if (ending.raw) {
-      const { stdout, stderr } = ending.raw;
-      this.log.saveRaw(this.name, { stdout: this.mask(stdout).text, stderr: this.mask(stderr).text });
+      // A program may print its reply in the pieces in which it came, and no masker can join those.
+      const reply = ending.type === "completed" ? ending.text : (ending.partial_text ?? "");
+      const hadSecret = this.progress.hadSecret || this.mask(reply).found.length > 0;
+      const stdout = hadSecret ? RAW_WITHHELD : this.mask(ending.raw.stdout).text;
+      this.log.saveRaw(this.name, { stdout, stderr: this.mask(ending.raw.stderr).text });
     }
     return result;
   }

@@ -1,5 +1,5 @@
 import { isTooDeep } from "../base/nesting.js";
-import type { Masker } from "../privacy/secrets.js";
+import { findUndecidedTail, type Masker } from "../privacy/secrets.js";
 import type { ProgressEvent } from "../seats/events.js";
 
 /** A copy of a JSON-like value with every string in it masked. */
@@ -18,11 +18,43 @@ export function maskedCopy<Value>(value: Value, mask: Masker): Value {
 const GATHER_MS = 200;
 const TOO_DEEP: ProgressEvent = { type: "notice", message: "an event was nested too deeply to keep" };
 
-/** Where text can be cut without cutting a secret: after a line, unless a private key is still open. */
-function safeCut(text: string): number {
-  const keyStart = text.lastIndexOf("-----BEGIN ");
-  const keyIsOpen = keyStart !== -1 && !text.includes("-----END ", keyStart);
-  return text.lastIndexOf("\n", keyIsOpen ? keyStart : text.length) + 1;
+/** How much of the text before a line is read again with it. */
+const CONTEXT_CHARS = 16_000;
+
+/** A text that arrives in pieces, and leaves in masked lines. */
+class MaskedStream {
+  hadSecret = false;
+  private context = "";
+  private held = "";
+
+  constructor(private readonly mask: Masker) {}
+
+  append(piece: string): void {
+    this.held += piece;
+  }
+
+  /** The lines that no later text can change. */
+  takeDecided(): string {
+    if (!this.held.includes("\n")) return "";
+    return this.take(findUndecidedTail(this.held));
+  }
+
+  takeAll(): string {
+    return this.take(this.held.length);
+  }
+
+  /** Masks the lines together with those before them, which may hold a secret's name. Masking moves no line. */
+  private take(length: number): string {
+    if (length === 0) return "";
+    const lines = this.held.slice(0, length);
+    const text = this.context + lines;
+    const contextLines = this.context.split("\n").length - 1;
+    const masked = this.mask(text).text.split("\n").slice(contextLines).join("\n");
+    this.hadSecret ||= masked !== lines;
+    this.held = this.held.slice(length);
+    this.context = (text.endsWith("\n") ? text : `${text}\n`).slice(-CONTEXT_CHARS);
+    return masked;
+  }
 }
 
 /**
@@ -30,36 +62,46 @@ function safeCut(text: string): number {
  * since a secret that arrives in two pieces would pass a masker that saw each alone.
  */
 export class ProgressMasker {
-  private held: { type: "text" | "reasoning"; text: string } | undefined;
+  private readonly streams: Record<"reasoning" | "text", MaskedStream>;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly mask: Masker,
     private readonly emit: (event: ProgressEvent) => void,
-  ) {}
+  ) {
+    this.streams = { reasoning: new MaskedStream(mask), text: new MaskedStream(mask) };
+  }
 
   accept(event: ProgressEvent): void {
-    if (event.type !== this.held?.type) this.release(Number.POSITIVE_INFINITY);
-    if (event.type !== "text" && event.type !== "reasoning") {
-      this.emit(isTooDeep(event) ? TOO_DEEP : maskedCopy(event, this.mask));
+    if (event.type === "text" || event.type === "reasoning") {
+      if (event.type === "text") this.pass("reasoning", this.streams.reasoning.takeAll());
+      else this.pass("text", this.streams.text.takeDecided());
+      this.streams[event.type].append(event.text);
+      this.timer ??= setTimeout(() => this.release("takeDecided"), GATHER_MS);
       return;
     }
-    this.held = { type: event.type, text: (this.held?.text ?? "") + event.text };
-    this.timer ??= setTimeout(() => this.release(safeCut(this.held?.text ?? "")), GATHER_MS);
+    // These two can arrive in the middle of a line. Any other event follows the end of a message.
+    this.release(event.type === "notice" || event.type === "steered" ? "takeDecided" : "takeAll");
+    this.emit(isTooDeep(event) ? TOO_DEEP : maskedCopy(event, this.mask));
   }
 
   /** Text still held is dropped, because the terminal event has all of it. */
   end(): void {
-    this.release(this.held?.type === "reasoning" ? Number.POSITIVE_INFINITY : 0);
-    this.held = undefined;
+    this.streams.text.takeAll();
+    this.release("takeAll");
   }
 
-  private release(length: number): void {
+  get hadSecret(): boolean {
+    return this.streams.text.hadSecret || this.streams.reasoning.hadSecret;
+  }
+
+  private release(how: "takeDecided" | "takeAll"): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (!this.held || length === 0) return;
-    const { type, text } = this.held;
-    this.held = length < text.length ? { type, text: text.slice(length) } : undefined;
-    if (text) this.emit({ type, text: this.mask(text.slice(0, length)).text });
+    for (const type of ["reasoning", "text"] as const) this.pass(type, this.streams[type][how]());
+  }
+
+  private pass(type: "reasoning" | "text", text: string): void {
+    if (text) this.emit({ type, text });
   }
 }

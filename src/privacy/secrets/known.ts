@@ -1,11 +1,10 @@
 import type { Environment } from "../../base/host.js";
 import type { Finding } from "./finding.js";
-import { isLocation, snakeCase } from "./values.js";
+import { ABOUT_A_SECRET, toSnakeCase } from "./secret-names.js";
+import { isLocation } from "./values.js";
 
 const SECRET_VARIABLE =
   /(?:^|_)(?:token|secret|passphrase|credentials?|api_?key|access_key|private_key)(?:_|$)|passw(?:or)?d|(?:secret|token|apikey)$|_(?:key|pass|pwd|pat|auth|cookie)$/;
-const ABOUT_A_SECRET =
-  /_(?:file|path|dir|url|uri|endpoint|name|env|var|type|mode|method|helper|command|cmd|store|provider|header|limit|ttl|ms)$|public/;
 const URL_WITH_PASSWORD = /^[\w+]{2,24}:\/\/[^:/\s]*:([^/\s]+)@/;
 const STAND_INS = new Set(["not-needed", "lm-studio", "no-key", "api-key", "sk-no-key-required"]);
 
@@ -15,26 +14,26 @@ function isTrivial(value: string): boolean {
   return /^(?:[A-Z]?[a-z]{1,10}|[A-Z]{1,10}|[\d.]{1,9})$/.test(value);
 }
 
-function secretIn(name: string, value: string): string | undefined {
-  const variable = snakeCase(name);
+function extractSecret(name: string, value: string): string | undefined {
+  const variable = toSnakeCase(name);
   const isSecret = SECRET_VARIABLE.test(variable) && !ABOUT_A_SECRET.test(variable) && !isLocation(value);
   return isSecret ? value : URL_WITH_PASSWORD.exec(value)?.[1];
 }
 
-function jsonEscaped(value: string): string {
+function escapeForJson(value: string): string {
   return JSON.stringify(value).slice(1, -1);
 }
 
 /** The secrets that we hold, in each form in which a text may carry them. */
 export function knownSecrets(env: Environment, extraSecrets: readonly string[]): string[] {
   const values = Object.entries(env)
-    .flatMap(([name, value]) => (value && secretIn(name, value.trim())) || [])
+    .flatMap(([name, value]) => (value && extractSecret(name, value.trim())) || [])
     .concat(extraSecrets.map((value) => value.trim()))
     .filter((value) => !isTrivial(value));
   const forms = values.flatMap((value) => [
     value,
-    jsonEscaped(value),
-    jsonEscaped(jsonEscaped(value)),
+    escapeForJson(value),
+    escapeForJson(escapeForJson(value)),
     value.replace(/[ "#$%&+,/:;<=>?@]/g, encodeURIComponent),
   ]);
   return [...new Set(forms)];

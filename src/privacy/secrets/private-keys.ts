@@ -1,6 +1,7 @@
 import { followedBy, lazyRegExp } from "../patterns.js";
 import { type Span, spansOf } from "../spans.js";
-import type { Finding } from "./finding.js";
+import { endingWith, type Finding } from "./finding.js";
+import { isJumbled } from "./values.js";
 
 const ARMOUR = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
 
@@ -50,6 +51,14 @@ export function findEncodedKeys(text: string): Finding[] {
   return spansOf(text, /LS0tLS1CRUdJTi[A-Za-z\d+/]{26,}={0,2}/g)
     .filter(({ start }) => Buffer.from(text.slice(start, start + 56), "base64").includes("PRIVATE KEY"))
     .map((span) => ({ kind: "private-key", spans: [span] }));
+}
+
+/** After a hunk's header, git repeats the last line that starts with a letter, even if it is a line of a key. */
+export function findRepeatedKeyLines(text: string): Finding[] {
+  if (!text.includes("@@ ")) return [];
+  return Array.from(text.matchAll(/^@@ [^@\n]{1,80}@@ ([A-Za-z\d+/]{20,80}=*)(?=\r?$)/gm))
+    .filter((match) => isJumbled(match[1] ?? ""))
+    .map((match) => endingWith(match, match[1] ?? "", "private-key"));
 }
 
 /** PEM, OpenSSH and PGP keys, whole or cut off. Code that only names the armour lines holds no key. */

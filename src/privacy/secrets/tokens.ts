@@ -39,7 +39,19 @@ const shaped = lazyRegExp(`${TOKEN_START}(?:${SHAPES.map(([, pattern]) => `(${pa
 const LONG_RUN = /[\w-]{15}/;
 
 const URL_PASSWORD = /:\\?\/\\?\/([^\s:/?#"'`\\<>[]{0,200}):([^\s/"`\\<>]{1,300})(?=@[\w[${])/g;
+/** Go's MySQL driver and Oracle write no `://`. A database's URL may hold a password that should have been encoded. */
+const DSN_PASSWORDS = [
+  ["@tcp(", /(?<![^\s"'`=(])\w{1,64}:(?!\/\/)([^\s"\\]{3,200})(?=@tcp\()/g],
+  ["oracle:", /oracle:(?:thin|oci):\w{1,64}\/([^\s"\\]{3,200})(?=@)/g],
+  // git cuts the line that it repeats after a hunk's header, perhaps before the `@`.
+  ["@@ ", /^@@ [^@\n]{1,80}@@ [^\n]{0,80}:\/\/[\w.-]{0,64}:(?!\d{1,5}\b)([^\s@"']{3,80})(?=@?$)/gm],
+  [
+    "://",
+    /(?:sql|postgres|mariadb|mongodb|redis|amqp)[\w+]{0,12}:\/\/[\w.-]{0,64}:(?!\d{2,5}[/?,])([^\s"\\]{3,200})(?=@[\w[${])/g,
+  ],
+] as const;
 const URL_TOKEN = /:\/\/([\w-]{20,200})(?=@\w)/g;
+const URL_SIGNATURE = /(?:[?&]|&amp;|\\u0026)(?:[\w-]{0,20}signature|sig|key)=([\w%+/=.~-]{16,})/gi;
 const AUTHORIZATION =
   /(?:[Bb]earer|[Aa]uthorization[\\"']{0,4}[:=,] ?[\\"']{0,4}(Basic|[Tt]oken)) +([\w.~+/=-]{7,}[\w=])/g;
 const COOKIES = /cookie[\\"']{0,4}: ?[\\"']{0,4}([^\n"'\\]{1,4000})/gi;
@@ -80,7 +92,12 @@ export function* findTokens(text: string): Generator<Finding> {
     const isPort = /^\d+[?#]/.test(password);
     if (!isPort && !isPlaceholder(password)) yield endingWith(match, password, "url-password");
   }
-  for (const match of text.matchAll(URL_TOKEN)) {
+  for (const [hint, pattern] of DSN_PASSWORDS) {
+    for (const match of text.includes(hint) ? text.matchAll(pattern) : []) {
+      if (!isPlaceholder(match[1] ?? "")) yield endingWith(match, match[1] ?? "", "url-password");
+    }
+  }
+  for (const match of [...text.matchAll(URL_TOKEN), ...text.matchAll(URL_SIGNATURE)]) {
     if (looksRandom(match[1] ?? "")) yield endingWith(match, match[1] ?? "", "token");
   }
   for (const match of text.matchAll(AUTHORIZATION)) {
