@@ -74,6 +74,7 @@ function findPython() {
 /** Returns the folder that holds the tools; its bin/ has every program, and a Node.js that can run them. */
 export function installRealTools() {
   link(findNode(), "bin", "node");
+  link(join(fromCondaForge("gh=2.102.0", "the GitHub CLI"), "bin/gh"), "bin", "gh");
   for (const [program, spec] of Object.entries(NPM_TOOLS)) {
     const folder = installOnce(spec, (prefix) => {
       mkdirSync(prefix, { recursive: true });
