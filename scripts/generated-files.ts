@@ -1,7 +1,7 @@
 // Everything in the repository that is derived from the source. `npm run generate` writes it, and a test compares it.
 import * as z from "zod";
 import { requestSchema } from "../src/config/request-schema.js";
-import { configSchema, MAX_SEATS, MIN_SEATS } from "../src/config/schema.js";
+import { configSchema, MAX_SEATS, MIN_SEATS, tableSchema } from "../src/config/schema.js";
 import { auditSchema } from "../src/runs/audit.js";
 import { journalEntrySchema } from "../src/runs/journal.js";
 import { seatSchemas } from "../src/seats/seat.js";
@@ -13,11 +13,13 @@ const extension = z.union(
     z.strictObject(schema.shape).partial().extend({ extends: z.string() }),
   ),
 );
+const seatEntry = z.union([z.string(), extension, seatSchema]).meta({ id: "seat" });
+const seats = z.array(seatEntry).min(MIN_SEATS).max(MAX_SEATS).optional();
 const wholeConfig = configSchema.extend({
-  seats: z
-    .array(z.union([z.string(), extension, seatSchema]))
-    .min(MIN_SEATS)
-    .max(MAX_SEATS),
+  seats,
+  tables: z
+    .record(configSchema.shape.tables.unwrap().keyType, tableSchema.extend({ seats, chair: seatEntry.optional() }))
+    .optional(),
 });
 
 function jsonSchema(title: string, schema: z.ZodType): string {

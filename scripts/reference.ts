@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import * as z from "zod";
 import { buildProgram } from "../src/cli/program.js";
 import { requestSchema } from "../src/config/request-schema.js";
-import { configSchema, DEFAULT_LIMITS, limitsSchema } from "../src/config/schema.js";
+import { configSchema, DEFAULT_LIMITS, limitsSchema, tableSchema } from "../src/config/schema.js";
 import { seatCommon } from "../src/seats/schemas/common.js";
 import { seatSchemas } from "../src/seats/seat.js";
 
@@ -50,6 +50,7 @@ export function fieldReference(): string {
   const tables = [
     fieldTable("Request", requestSchema),
     fieldTable("Config", configSchema),
+    fieldTable("Tables", tableSchema),
     fieldTable("Limits", limitsSchema.partial(), { defaults: DEFAULT_LIMITS }),
     fieldTable("Every seat", z.object(seatCommon)),
     ...Object.entries(seatSchemas).map(([kind, schema]) =>

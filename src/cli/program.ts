@@ -8,7 +8,7 @@ import { declareMcp } from "./commands/mcp.js";
 import { examples } from "./commands/options.js";
 import { declareAccept, declareDismiss, declareReview } from "./commands/review.js";
 import { declareCancel, declareResume, declareShow, declareVerdict, declareWait } from "./commands/runs.js";
-import { declareDoctor, declareInit, declareSeats } from "./commands/setup.js";
+import { declareDoctor, declareInit, declareSeats, declareTrust } from "./commands/setup.js";
 import { declareSkill } from "./commands/skill.js";
 import { declareThread } from "./commands/thread.js";
 import { declareUi } from "./commands/ui.js";
@@ -28,7 +28,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
     declareStats,
     declarePrune,
   ],
-  "Set up:": [declareDoctor, declareSeats, declareInit, declareSkill, declareMcp],
+  "Set up:": [declareDoctor, declareSeats, declareInit, declareTrust, declareSkill, declareMcp],
   "Work with agents:": [declareAgent, declareThread],
 };
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MAX_REQUEST_CHARS } from "../material/material.js";
-import { secondsSchema } from "../seats/schemas/common.js";
+import { effortSchema, secondsSchema } from "../seats/schemas/common.js";
 
 export const MIN_SEATS = 2;
 export const MAX_SEATS = 4;
@@ -32,14 +32,35 @@ export const overridesSchema = limitsSchema
   .partial();
 export type Overrides = z.infer<typeof overridesSchema>;
 
+const quorumSchema = z.int().min(MIN_SEATS).max(MAX_SEATS);
+
+const tableNameSchema = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u, 'name a table with up to 64 letters, digits, ".", "_" and "-"');
+
+export const tableSchema = z.strictObject({
+  seats: z
+    .array(z.unknown())
+    .optional()
+    .describe("As the config's seats, which it may name and extend; by default those."),
+  chair: z.unknown().optional().describe("A seat that adds a synthesis, written as an entry of seats is."),
+  effort: effortSchema.optional().describe("For each seat that sets none of its own."),
+  rounds: z.literal([1, 2]).optional().describe("As --rounds."),
+  blind: z.boolean().optional().describe("As --blind."),
+  quorum: quorumSchema.optional().describe("By default the config's, or the number of seats if that is lower."),
+  limits: limitsSchema.partial().optional().describe("Each replaces the config's limit of that name."),
+});
+
 /** A seat is checked once `extends` has been applied, by the schema of its kind. */
 export const configSchema = z.strictObject({
   $schema: z.string().optional().describe("For editors; ignored."),
   schema_version: z.literal(1).optional().describe("The format's version; 1 when absent."),
   seats: z
     .array(z.unknown())
-    .describe("Two to four seats: a preset's name, an object that extends one, or a whole seat."),
-  quorum: z.int().min(MIN_SEATS).max(MAX_SEATS).optional().describe("How many answers a consultation needs."),
+    .optional()
+    .describe("Two to four seats: a preset's name, an object that extends one, or a whole seat. Optional with tables."),
+  tables: z.record(tableNameSchema, tableSchema).optional().describe("Named tables for --table. See Tables."),
+  quorum: quorumSchema.optional().describe("How many answers a consultation needs."),
   limits: limitsSchema.partial().optional().describe("See Limits."),
   models: z
     .record(z.string(), z.string())

@@ -5,8 +5,8 @@ import { messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { findProgram } from "../process/executable.js";
 import { DEFAULT_SEATS, listPresetNames, readPreset } from "../seats/presets.js";
-import { userConfigPath } from "./config.js";
-import { DEFAULT_QUORUM, MAX_SEATS, MIN_SEATS } from "./schema.js";
+import { userConfigPath } from "./paths.js";
+import { DEFAULT_QUORUM, MAX_SEATS, MIN_SEATS, type tableSchema } from "./schema.js";
 
 export interface PresetStatus {
   id: string;
@@ -55,17 +55,36 @@ function seatsFrom(found: string[]): string[] {
   );
 }
 
+/** Names that a CLI itself keeps pointing at its current small and large model. The others get only an effort. */
+const MODEL_ALIASES: Record<string, { quick: string; deep: string }> = {
+  claude: { quick: "haiku", deep: "opus" },
+  gemini: { quick: "flash", deep: "pro" },
+};
+
+type StarterTables = Record<"quick" | "deep", z.infer<typeof tableSchema> & { seats: string[] }>;
+
+function buildTables(found: string[]): StarterTables {
+  const listSeats = (size: "quick" | "deep"): string[] => {
+    const seats = found.map((id) => (MODEL_ALIASES[id] ? `${id}:${MODEL_ALIASES[id][size]}` : id));
+    return seats.length < MIN_SEATS ? [...seats, "claude:sonnet"] : seats;
+  };
+  return {
+    quick: { seats: listSeats("quick").slice(0, MIN_SEATS), effort: "low", rounds: 1 },
+    deep: { seats: listSeats("deep").slice(0, MAX_SEATS), effort: "high" },
+  };
+}
+
 /** Writes the user's config from the CLIs that are installed. */
-export function initConfig(force: boolean, host: Host): { path: string; seats: string[] } {
+export function initConfig(force: boolean, host: Host): { path: string; seats: string[]; tables: StarterTables } {
   const path = userConfigPath(host);
   if (!force && existsSync(path))
     throw new UsageError("refused", `${path} exists already.`, "Edit it, or replace it with: superbrain init --force");
-  const seats = seatsFrom(
-    listPresets(host).flatMap(({ id, kind, installed }) => (kind === "cli" && installed ? [id] : [])),
-  );
+  const found = listPresets(host).flatMap(({ id, kind, installed }) => (kind === "cli" && installed ? [id] : []));
+  const seats = seatsFrom(found);
+  const tables = buildTables(found);
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(path, `${JSON.stringify({ schema_version: 1, seats, quorum: DEFAULT_QUORUM }, null, 2)}\n`, {
+    writeFileSync(path, `${JSON.stringify({ schema_version: 1, seats, quorum: DEFAULT_QUORUM, tables }, null, 2)}\n`, {
       mode: 0o600,
     });
   } catch (error) {
@@ -75,5 +94,5 @@ export function initConfig(force: boolean, host: Host): { path: string; seats: s
       "Make its folder writable, or set XDG_CONFIG_HOME to one that is.",
     );
   }
-  return { path, seats };
+  return { path, seats, tables };
 }

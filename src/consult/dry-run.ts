@@ -1,7 +1,9 @@
 import type { Host } from "../base/host.js";
 import { counted, grouped, printable, printableLine } from "../base/text.js";
 import { describeMaterial } from "../report/run-lines.js";
+import { addInstructions } from "../table/instructions.js";
 import type { Plan } from "../table/plan.js";
+import type { TableSeat } from "../table/stage.js";
 import { prepareSeats } from "./table-seats.js";
 
 export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "notes" | "baseline"> {
@@ -10,6 +12,8 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
     id: string;
     label: string;
     model?: string;
+    effort?: string;
+    instructions?: string;
     available: boolean;
     prompt: string;
     prompt_chars: number;
@@ -26,20 +30,24 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
 /** What round 1 would send. No seat starts and nothing is stored. */
 export async function dryRun(plan: Plan, prompts: readonly string[], host: Host): Promise<DryRun> {
   const { header, limits } = plan;
-  const prompt = prompts.join(`\n\n${"-".repeat(72)}\n`);
   const { seats, chair } = await prepareSeats(plan, host);
-  const sizes = { prompt, prompt_chars: prompt.length, prompt_bytes: Buffer.byteLength(prompt) };
+  const measurePrompt = (seat: TableSeat) => {
+    const prompt = prompts.map((part) => addInstructions(part, seat)).join(`\n\n${"-".repeat(72)}\n`);
+    return { prompt, prompt_chars: prompt.length, prompt_bytes: Buffer.byteLength(prompt) };
+  };
   const seatWarnings = [...seats, ...(chair ? [chair] : [])].flatMap(({ label, backend }) =>
     backend.unavailable ? [`${label}: ${backend.unavailable.message}`] : (backend.warnings ?? []),
   );
   return {
     dry_run: true,
-    seats: seats.map(({ id, label, backend }, index) => ({
-      id,
-      label,
+    seats: seats.map((seat, index) => ({
+      id: seat.id,
+      label: seat.label,
       model: plan.seats[index]?.model,
-      available: !backend.unavailable,
-      ...sizes,
+      effort: plan.seats[index]?.effort,
+      instructions: seat.instructions,
+      available: !seat.backend.unavailable,
+      ...measurePrompt(seat),
     })),
     chair: chair && {
       id: chair.id,
@@ -59,12 +67,17 @@ export async function dryRun(plan: Plan, prompts: readonly string[], host: Host)
 }
 
 export function renderDryRun(preview: DryRun): string {
+  const [first] = preview.seats;
+  const readers = preview.seats.every(({ prompt }) => prompt === first?.prompt) ? "Every seat" : first?.label;
   const lines = [
     "Dry run: nothing was sent.",
     "",
     ...preview.seats.map(
       ({ label, prompt_chars, prompt_bytes }) =>
         `${label} would get ${counted(prompt_chars, "character")} (${grouped(prompt_bytes)} bytes)`,
+    ),
+    ...preview.seats.flatMap(({ label, instructions }) =>
+      instructions ? `${label} alone is told: ${printableLine(instructions)}` : [],
     ),
     ...(preview.chair
       ? [
@@ -81,9 +94,9 @@ export function renderDryRun(preview: DryRun): string {
     ...describeMaterial(preview),
     ...preview.warnings.map((warning) => `Warning: ${printableLine(warning)}`),
     "",
-    `Every seat would get this in round 1. Round 2 adds the ${preview.parts ? "findings" : "answers"}.`,
+    `${readers} would get this in round 1. Round 2 adds the ${preview.parts ? "findings" : "answers"}.`,
     "-".repeat(72),
-    preview.seats[0]?.prompt ?? "",
+    first?.prompt ?? "",
   ];
   return `${printable(lines.join("\n"))}\n`;
 }

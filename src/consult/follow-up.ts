@@ -2,9 +2,10 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { chooseLabelWord } from "../base/peer-labels.js";
 import { documentOf } from "../config/check.js";
-import { type Config, findConfig, readConfig } from "../config/config.js";
+import { type Config, loadConfig, readConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import { DEFAULT_LIMITS } from "../config/schema.js";
+import { findTable } from "../config/tables.js";
 import type { RunHeader } from "../runs/header.js";
 import { listRunIds } from "../runs/run-id.js";
 import type { StoredRun } from "../runs/run-reader.js";
@@ -48,9 +49,10 @@ function carryMaterial(header: RunHeader, refreshesDiff: boolean): CarriedMateri
 
 /** What was asked and what came of it, with names redacted. */
 function describeExchange({ header, audit }: StoredRun, config: Config): string {
+  const configured = [...(config.tables?.get(header.table ?? "")?.seats ?? []), ...config.seats];
   const named = audit.seats.map((seat) => ({
     id: seat.id,
-    names: namesOf({ ...config.seats.find(({ id }) => id === seat.id), ...seat }),
+    names: namesOf({ ...configured.find(({ id }) => id === seat.id), ...seat }),
   }));
   if (audit.findings && audit.seats.some(({ rounds }) => rounds.some(({ ok }) => ok))) {
     return `${header.question}\n\nFindings, and the reviewers' verdicts:\n\n${describeFindings(audit.findings, createRedactor(header, named))}`;
@@ -81,7 +83,7 @@ export async function planFollowUp(reference: string, options: ConsultInput, hos
   const run = findRun(reference, host);
   refuseUnlessContinuable(run);
   const { header, audit } = run;
-  const config = readConfig(options.config === undefined ? header.config_path : findConfig(options.config, host), host);
+  const config = options.config === undefined ? readConfig(header.config_path, host) : loadConfig(options.config, host);
 
   const latest = describeExchange(run, config);
   const asked = checkRequest(documentOf(options.request, "The request", "bad_request"));
@@ -93,12 +95,17 @@ export async function planFollowUp(reference: string, options: ConsultInput, hos
       ...asked,
       context: [context, asked.context].filter(Boolean).join("\n\n") || undefined,
     },
-    seats: options.seats?.length ? options.seats : header.seat_specs,
+    // Another table is taken as it is, without the seats and the effort that were chosen for this one.
+    ...(options.table === undefined && {
+      table: header.table,
+      seats: options.seats?.length ? options.seats : header.seat_specs,
+      effort: options.effort ?? header.effort,
+    }),
     workspace: options.workspace ?? header.workspace,
     overrides: { max_request_chars: header.overrides?.max_request_chars, ...options.overrides },
   };
-  const limit =
-    inherited.overrides.max_request_chars ?? config.limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;
+  const { limits } = findTable(config, options.table ?? header.table);
+  const limit = inherited.overrides.max_request_chars ?? limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;
   const { skipped: droppedExchanges, ...exchanges } = carryExchanges(header, latest, limit);
   const earlierChange = header.material_source?.change;
   const refreshesDiff =

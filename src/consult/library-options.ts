@@ -1,8 +1,12 @@
 import type { Overrides } from "../config/schema.js";
 import type { RunOptions, SeatChoice, Surroundings } from "../seats/agent.js";
+import type { Effort } from "../seats/schemas/common.js";
 
 export interface SharedOptions extends Surroundings, Pick<RunOptions, "signal" | "metadata"> {
-  /** Two to four, in place of the config's table. */
+  /** One of the config's named tables. The other options override it. */
+  table?: string | undefined;
+  effort?: Effort | undefined;
+  /** Two to four, in place of the table's. */
   seats?: SeatChoice[] | undefined;
   chair?: SeatChoice | undefined;
   config?: string | undefined;

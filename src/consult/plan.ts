@@ -76,7 +76,7 @@ export async function planWithConfig(
   const { stdin, diff, root } = options;
   const inputs = { stdin, diff, root, forbidden, baselineSha256: seal?.sha256, mask };
   const maxChars =
-    table.overrides.max_request_chars ?? config.limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;
+    table.overrides.max_request_chars ?? table.limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;
   const material = await planMaterial(given, inputs, maxChars, carried, host);
 
   const subject = {

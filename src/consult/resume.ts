@@ -1,9 +1,9 @@
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { checked, documentOf } from "../config/check.js";
-import { chooseTable, readConfig } from "../config/config.js";
+import { readConfig } from "../config/config.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
-import { seatFromSpec } from "../config/seats.js";
+import { chooseTable } from "../config/tables.js";
 import type { Audit } from "../runs/audit.js";
 import { isCurrent } from "../runs/calls.js";
 import { listFinalCalls, roundOf } from "../runs/fold.js";
@@ -67,31 +67,29 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}): P
   refuseInsideSeat(host);
   refuseUnlessContinuable(run);
   const { header, audit } = run;
-  const config = readConfig(header.config_path, host);
-  const current = chooseTable(config, header.seat_specs);
+  const choice = { table: header.table, seats: header.seat_specs, chair: header.chair_spec, effort: header.effort };
+  const table = chooseTable(readConfig(header.config_path, host), choice);
   const seats = audit.seats.map((recorded) =>
     unchangedSeat(
       recorded,
-      current.find(({ id }) => id === recorded.id),
+      table.seats.find(({ id }) => id === recorded.id),
       // Any seat of a review may have new findings to examine.
       audit.kind === "review" || !roundOf(recorded, header.planned_rounds)?.ok,
       run,
     ),
   );
-  const chairNow =
-    header.chair_spec === undefined ? undefined : seatFromSpec(header.chair_spec, [...current, ...config.seats]);
-  const chair = header.chair && unchangedSeat(header.chair, chairNow, true, run);
+  const chair = header.chair && unchangedSeat(header.chair, table.chair, true, run);
 
   const flags = checked(overridesSchema, documentOf(given, "The limits", "bad_usage"));
   const workload = measureWorkload(header, seats, chair);
-  const { limits: usual } = settleLimits(workload, config.limits, { timeout_s: flags.timeout_s });
+  const { limits: usual } = settleLimits(workload, table.limits, { timeout_s: flags.timeout_s });
   const earlier = header.overrides ?? {};
   const settled = settleLimits(
     workload,
     {
-      ...config.limits,
-      seat_timeout_s: generous(earlier.timeout_s, usual.seat_timeout_s) ?? config.limits.seat_timeout_s,
-      total_timeout_s: generous(earlier.total_timeout_s, usual.total_timeout_s) ?? config.limits.total_timeout_s,
+      ...table.limits,
+      seat_timeout_s: generous(earlier.timeout_s, usual.seat_timeout_s) ?? table.limits.seat_timeout_s,
+      total_timeout_s: generous(earlier.total_timeout_s, usual.total_timeout_s) ?? table.limits.total_timeout_s,
       max_output_bytes: generous(earlier.max_output_bytes, usual.max_output_bytes) ?? usual.max_output_bytes,
       // The quorum has usually answered, so a standing grace would cut the very calls that were asked for.
       grace_s: undefined,

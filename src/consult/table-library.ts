@@ -6,7 +6,7 @@ import { type Config, loadConfig } from "../config/config.js";
 import { runControls, seatChoiceSchema, seatFromObject, surroundings } from "../config/library-options.js";
 import { requestSchema } from "../config/request-schema.js";
 import type { SeatChoice } from "../seats/agent.js";
-import { secondsSchema } from "../seats/schemas/common.js";
+import { effortSchema, secondsSchema } from "../seats/schemas/common.js";
 import type { Seat } from "../seats/seat.js";
 import type { SharedOptions } from "./library-options.js";
 import type { TableOptions } from "./table-plan.js";
@@ -17,6 +17,8 @@ export const sharedFields: Record<keyof SharedOptions, z.ZodType> = {
   seats: z.array(seatChoiceSchema).min(1).optional(),
   chair: seatChoiceSchema.optional(),
   config: z.string().optional(),
+  table: z.string().optional(),
+  effort: effortSchema.optional(),
   rounds: z.literal([1, 2]).optional(),
   blind: z.boolean().optional(),
   seed: z.string().optional(),
@@ -39,7 +41,19 @@ export const sharedFields: Record<keyof SharedOptions, z.ZodType> = {
 
 /** A seat given as an object joins the configured ones, and is then chosen by its id like any other. */
 export function resolveTable(options: SharedOptions, host: Host): { table: TableOptions; config: Config } {
-  const { seats, chair, limits: overrides, rounds, blind, seed, workspace, baseline, metadata } = options;
+  const {
+    seats,
+    chair,
+    limits: overrides,
+    table,
+    effort,
+    rounds,
+    blind,
+    seed,
+    workspace,
+    baseline,
+    metadata,
+  } = options;
   const inline: Seat[] = [];
   const nameSeat = (choice: SeatChoice): string => {
     if (typeof choice === "string") return choice;
@@ -52,9 +66,20 @@ export function resolveTable(options: SharedOptions, host: Host): { table: Table
   };
   const config = loadConfig(options.config, host);
   const chosen = { seats: seats?.map(nameSeat), chair: chair === undefined ? undefined : nameSeat(chair) };
-  if (inline.length > 0) chosen.seats ??= config.seats.map(({ id }) => id);
   return {
-    table: { ...chosen, overrides, rounds, blind, seed, workspace, baseline, metadata },
-    config: { ...config, seats: [...inline, ...config.seats] },
+    table: {
+      ...chosen,
+      inlineSeats: inline,
+      table,
+      effort,
+      overrides,
+      rounds,
+      blind,
+      seed,
+      workspace,
+      baseline,
+      metadata,
+    },
+    config,
   };
 }

@@ -5,14 +5,13 @@ import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
 import { stateFolder } from "../base/state-folder.js";
 import { checked, documentOf } from "../config/check.js";
-import { type Config, chooseTable } from "../config/config.js";
+import type { Config, ConfiguredTable } from "../config/parse.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
-import { seatFromSpec } from "../config/seats.js";
+import { chooseTable, type TableChoice, warnOfIgnoredEffort } from "../config/tables.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import { nextRunId } from "../runs/run-id.js";
-import type { Seat } from "../seats/seat.js";
 import type { Baseline, Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
 import { groupByDefaultModel, maskerFor, refuseInsideSeat, runSeatOf } from "../table/seating.js";
@@ -20,13 +19,10 @@ import { measureWorkload, settleLimits } from "../table/time-limits.js";
 import { checkWorkspace } from "../table/workspace.js";
 import { refuseQuotedBaseline, sealBaseline } from "./baseline.js";
 
-export interface TableOptions {
+export interface TableOptions extends TableChoice {
   workspace?: string | undefined;
   baseline?: { path: string } | { text: string } | undefined;
   config?: string | undefined;
-  /** `NAME[:MODEL]` of presets or configured seats, in place of the config's table. */
-  seats?: string[] | undefined;
-  chair?: string | undefined;
   rounds?: 1 | 2 | undefined;
   blind?: boolean | undefined;
   seed?: string | undefined;
@@ -35,12 +31,10 @@ export interface TableOptions {
 }
 
 /** Who will be asked, and what they must not see. */
-export interface TableSetting {
+export interface TableSetting extends ConfiguredTable {
   options: TableOptions;
   config: Config;
   overrides: Overrides;
-  seats: Seat[];
-  chair: Seat | undefined;
   baseline: Baseline | undefined;
   seal: RunHeader["baseline"];
   forbidden: string[];
@@ -55,19 +49,17 @@ export function forbiddenPaths(baseline: Baseline | undefined, host: Host): stri
 export function setTable(options: TableOptions, config: Config, host: Host): TableSetting {
   refuseInsideSeat(host);
   const overrides = checked(overridesSchema, documentOf(options.overrides ?? {}, "The limits", "bad_usage"));
-  const seats = chooseTable(config, options.seats);
-  const chair = options.chair === undefined ? undefined : seatFromSpec(options.chair, [...seats, ...config.seats]);
-  const everyone = chair ? [...seats, chair] : seats;
+  const chosen = chooseTable(config, options);
+  const everyone = chosen.chair ? [...chosen.seats, chosen.chair] : chosen.seats;
   const { baseline, seal } = options.baseline ? sealBaseline(options.baseline, host) : {};
   const forbidden = forbiddenPaths(baseline, host);
   const workspace =
     options.workspace === undefined ? undefined : checkWorkspace(options.workspace, everyone, forbidden, host);
   return {
+    ...chosen,
     options,
     config,
     overrides,
-    seats,
-    chair,
     baseline,
     seal,
     forbidden,
@@ -84,15 +76,15 @@ export function completePlan(
   host: Host,
 ): Plan {
   const { options, config, overrides, seats, chair, baseline } = table;
-  const planned_rounds = options.rounds ?? 2;
-  const settled = settleLimits(measureWorkload({ ...subject, planned_rounds }, seats, chair), config.limits, overrides);
+  const planned_rounds = options.rounds ?? table.rounds ?? 2;
+  const settled = settleLimits(measureWorkload({ ...subject, planned_rounds }, seats, chair), table.limits, overrides);
   const id = nextRunId(host);
   const { kind, question, ...facts } = subject;
   const header: RunHeader = {
     id,
     kind,
     question,
-    quorum: config.quorum,
+    quorum: table.quorum,
     planned_rounds,
     seats: seats.map((seat) => runSeatOf(seat, id)),
     chair: chair && runSeatOf(chair, id),
@@ -102,14 +94,20 @@ export function completePlan(
     repository: findRepository(host.cwd),
     workspace: table.workspace,
     seed: options.seed ?? randomBytes(8).toString("hex"),
-    blind: options.blind || undefined,
+    blind: (options.blind ?? table.blind) || undefined,
     config_path: config.path,
+    table: options.table,
+    effort: options.effort,
+    default_seats: table.hasDefaultSeats || undefined,
     seat_specs: options.seats?.length ? options.seats : undefined,
     chair_spec: options.chair,
     limits: settled.limits,
     overrides,
     metadata: maskedCopy(options.metadata, table.mask),
   };
-  if (baseline) refuseQuotedBaseline(subjectMatter(header), baseline);
-  return { header, ...settled, baseline, warnings: [...warnings, ...(settled.warnings ?? [])] };
+  const everyone = chair ? [...seats, chair] : seats;
+  const instructions = everyone.flatMap((seat) => seat.instructions ?? []);
+  if (baseline) refuseQuotedBaseline([subjectMatter(header), ...instructions].join("\n"), baseline);
+  const ofTable = [config.ignored ?? [], warnOfIgnoredEffort(everyone, options.effort), settled.warnings ?? []].flat();
+  return { header, ...settled, baseline, warnings: [...warnings, ...ofTable] };
 }

@@ -1,7 +1,7 @@
 import type { Host } from "../base/host.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
-import { namesOf } from "../table/seating.js";
+import { maskerFor, namesOf } from "../table/seating.js";
 import type { TableSeat } from "../table/stage.js";
 import { createBackend } from "./backends.js";
 import { withoutBaseline } from "./baseline.js";
@@ -18,7 +18,8 @@ export async function prepareSeats(plan: Plan, host: Host): Promise<{ seats: Tab
       run: { ...header, follows },
       withheld: { paths: forbiddenPaths(baseline, host), sha256: header.baseline?.sha256 },
     });
-    return { id: seat.id, label: seat.label, names: namesOf(seat), backend, timeoutS: seat.timeout_s };
+    const instructions = seat.instructions && maskerFor([seat, ...plan.seats], host)(seat.instructions).text;
+    return { id: seat.id, label: seat.label, names: namesOf(seat), backend, instructions, timeoutS: seat.timeout_s };
   };
   return {
     seats: await Promise.all(plan.seats.map((seat) => prepare(seat, header.follows))),

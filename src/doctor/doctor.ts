@@ -4,19 +4,22 @@ import pLimit from "p-limit";
 import { messageOf } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
-import { chooseSeats, loadConfig } from "../config/config.js";
+import { loadConfig } from "../config/config.js";
 import { DEFAULT_LIMITS, type Limits, MAX_SEATS } from "../config/schema.js";
+import { chooseSeats } from "../config/tables.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import type { Seat } from "../seats/seat.js";
 import { sandboxWithoutNetwork } from "../table/diagnosis.js";
 import { maskerFor, refuseInsideSeat } from "../table/seating.js";
 import type { Check, DoctorReport, SeatReport } from "./check.js";
+import { checkChoice } from "./choice.js";
 import { checkCliSeat } from "./cli-seat.js";
 import { checkLive } from "./live.js";
 import { checkSkill } from "./skill.js";
 
 export interface DoctorOptions {
   config?: string | undefined;
+  table?: string | undefined;
   seats?: string[] | undefined;
   live?: boolean | undefined;
 }
@@ -82,15 +85,19 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
   const live = options.live ?? false;
   if (live) refuseInsideSeat(host);
   const config = loadConfig(options.config, host);
-  const chosen = chooseSeats(config, options.seats);
+  const table = chooseSeats(config, options);
+  const { chair } = table;
+  const hasOwnChair = chair && !options.seats?.length && !table.seats.some(({ id }) => id === chair.id);
+  const chosen = hasOwnChair ? [...table.seats, chair] : table.seats;
   // A thread seat looks its backend up in the same config.
   const seated = { ...host, env: { ...host.env, SUPERBRAIN_CONFIG: config.path } };
   const seats = await pLimit(MAX_SEATS).map(chosen, (seat) =>
-    examineSeat(seat, { ...DEFAULT_LIMITS, ...config.limits }, live, seated),
+    examineSeat(seat, { ...DEFAULT_LIMITS, ...table.limits }, live, seated),
   );
   const sandbox = sandboxWithoutNetwork(host);
   const checks: Check[] = [
     { name: "config", status: "ok", message: config.path ?? "the built-in table" },
+    ...checkChoice(config, table, seats),
     checkStateFolder(host),
     ...checkSkill(host),
   ];
@@ -102,8 +109,8 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
       message: "keys, quota and network; doctor --live tries them",
     });
 
-  const usable = seats.filter((seat) => seat.usable).length;
-  const quorum = Math.min(config.quorum, seats.length);
+  const usable = seats.slice(0, table.seats.length).filter((seat) => seat.usable).length;
+  const quorum = Math.min(table.quorum, table.seats.length);
   return maskedCopy(
     { ok: usable >= quorum, quorum, usable, config_path: config.path ?? null, checks, seats },
     maskerFor(chosen, host),

@@ -17,7 +17,9 @@ import type { StoredRun } from "../runs/run-reader.js";
 import type { Plan } from "../table/plan.js";
 
 /** Whatever is left out here can name a program or reach beyond the root. */
-type ConfinedOptions = Pick<ConsultInput, "request" | "diff" | "seats" | "rounds"> & { baseline?: string };
+type ConfinedOptions = Pick<ConsultInput, "request" | "diff" | "table" | "effort" | "seats" | "rounds"> & {
+  baseline?: string;
+};
 type ConfinedReview = Omit<ReviewInput, "baseline" | "config" | "workspace" | "root"> & { baseline?: string };
 
 export function confinedHost({ root = ".", config }: { root?: string; config?: string }, host: Host): Host {

@@ -65,6 +65,7 @@ export function composeOpening(report: Report): Block[] {
   return [
     { type: "heading", level: 1, status, line: line`${status}: ${describeAttendance(report)}` },
     ...Object.values(describeNotes(report)).flatMap((note) => (note ? paragraph(note) : [])),
+    ...describeAbsentDefaults(report),
   ];
 }
 
@@ -77,10 +78,30 @@ export function composeCallTitle(call: ReportedCall): Block[] {
   ];
 }
 
+/** A default CLI that the user never installed is no fault to fix, unless too few are left for a table. */
+function isAbsentDefault(
+  { default_seats, stopped }: Report["run"],
+  { role, attempt, isLatest }: ReportedCall,
+): boolean {
+  const isAbsent = role === "seat" && isLatest && attempt.error?.code === "not_installed";
+  return isAbsent && default_seats === true && stopped?.reason !== "too_few_seats";
+}
+
+function describeAbsentDefaults({ run, calls }: Report): Block[] {
+  const labels = calls.filter((call) => isAbsentDefault(run, call)).map(({ seat }) => seat.label);
+  if (labels.length === 0) return [];
+  const fix = run.config_path
+    ? line`List the seats that you have in your config.`
+    : line`To seat only what you have: ${command("superbrain init")}`;
+  return [
+    paragraph(line`Of the default seats, ${listed(labels)} ${labels.length > 1 ? "are" : "is"} not installed. ${fix}`),
+  ];
+}
+
 export function composeFailures({ run, calls, canResume }: Report): Block[] {
   const items = calls.flatMap((call) => {
     const { seat, attempt, isLatest } = call;
-    if (!attempt.error || !isLatest) return [];
+    if (!attempt.error || !isLatest || isAbsentDefault(run, call)) return [];
     const item = [
       line`${mention(seat)} (${nameStage(call)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,
     ];

@@ -3,6 +3,8 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { grouped } from "../base/text.js";
 import { type Config, loadConfig } from "../config/config.js";
+import type { ConfiguredTable } from "../config/parse.js";
+import { findTable } from "../config/tables.js";
 import { completePlan, setTable, type TableOptions } from "../consult/table-plan.js";
 import { packCommits } from "../material/change/commits.js";
 import { splitIntoParts } from "../material/change/parts.js";
@@ -35,8 +37,8 @@ const COMMITS_CHARS = 8000;
 const MAX_FOCUS_CHARS = 10_000;
 
 /** With no config, a missing default CLI is no failure. With too few for a table, the run says how to get more. */
-function chooseInstalledSeats({ path, seats, quorum }: Config, host: Host): string[] | undefined {
-  if (path !== undefined) return undefined;
+function chooseInstalledSeats({ hasDefaultSeats, seats, quorum }: ConfiguredTable, host: Host): string[] | undefined {
+  if (!hasDefaultSeats) return undefined;
   const installed = seats.filter((seat) => isCliSeat(seat) && findProgram(seat.executable, host));
   return installed.length >= quorum ? installed.map(({ id }) => id) : undefined;
 }
@@ -65,7 +67,10 @@ export async function planReview(
   } = options;
   refuseLongFocus(options.focus);
   const table = setTable(
-    { ...options, seats: options.seats?.length ? options.seats : chooseInstalledSeats(config, host) },
+    {
+      ...options,
+      seats: options.seats?.length ? options.seats : chooseInstalledSeats(findTable(config, options.table), host),
+    },
     config,
     host,
   );

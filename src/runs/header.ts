@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { requestSchema } from "../config/request-schema.js";
 import { limitsSchema, overridesSchema } from "../config/schema.js";
+import { effortSchema } from "../seats/schemas/common.js";
 import { earlierFindingSchema, reviewFactsSchema, severitySchema } from "./findings/schema.js";
 
 export const runSeatSchema = z.object({
@@ -81,6 +82,12 @@ export const runFacts = {
   follows: z.string().optional().describe("The run that this one follows up."),
   scripted: z.boolean().optional().describe("The answers came from the demo's script, not from models."),
   config_path: z.string().optional(),
+  table: z.string().optional().describe("The config's named table that was asked."),
+  effort: effortSchema.optional().describe("The effort that the caller asked of every seat."),
+  default_seats: z
+    .boolean()
+    .optional()
+    .describe("Nobody chose the seats: they are the default CLIs, installed or not."),
   limits: limitsSchema.optional().describe("The limits in force when the run began."),
   metadata: z.record(z.string(), z.unknown()).optional().describe("The caller's own notes; no seat sees them."),
 };

@@ -11,6 +11,7 @@ import type { SeatError } from "../seats/events.js";
 import { seatError } from "../seats/seat-error.js";
 import { type RunningCall, startCall } from "./call.js";
 import { Conversations } from "./conversations.js";
+import { addInstructions } from "./instructions.js";
 import { Patience, RAISE_TOTAL } from "./patience.js";
 import type { CallSpec, Stage, TableSeat } from "./stage.js";
 
@@ -108,7 +109,8 @@ class Engine {
     const { seat, reads } = spec;
     const name = nameSpec(stage, spec);
     const { conversation, remembered } = conversations.take(seat, name);
-    const input = { ...spec.compose(remembered), ...(reads && { reads }) };
+    const composed = spec.compose(remembered);
+    const input = { ...composed, prompt: addInstructions(composed.prompt, seat), ...(reads && { reads }) };
     const recorder = new CallRecorder(table, name, input, table.mask);
     // Recording the prompt may itself have filled the disk.
     this.stopped ??= table.obstacle?.();

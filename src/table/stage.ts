@@ -11,6 +11,8 @@ export interface TableSeat {
   /** What to redact: the seat's id, label, aliases and model. */
   names: string[];
   backend: Backend;
+  /** With secrets masked. */
+  instructions?: string | undefined;
   /** The seat's own limit for a call, when it has one and no flag overrides it. */
   timeoutS?: number | undefined;
 }

@@ -5,7 +5,7 @@ import { homeOf } from "../base/home.js";
 import type { Host } from "../base/host.js";
 import { suggestion } from "../base/nearest.js";
 import { clip, listed } from "../base/text.js";
-import { type Config, loadConfig } from "../config/config.js";
+import { type Config, loadConfig, readConfig } from "../config/config.js";
 import { seatFromSpec } from "../config/seats.js";
 import { findSeatProgram } from "../seats/launch/program.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
@@ -57,7 +57,8 @@ export function loadThreadBackend(
   { backend: name, config_path }: ThreadRecord,
   host: Host,
 ): { backend: ThreadBackend; config: Config; caller: Caller } {
-  const config = loadConfig(config_path !== undefined && existsSync(config_path) ? config_path : undefined, host);
+  const config =
+    config_path !== undefined && existsSync(config_path) ? readConfig(config_path, host) : loadConfig(undefined, host);
   const backend = findBackend(name, config);
   return { backend, config, caller: { env: host.env, definition: backend.definition } };
 }

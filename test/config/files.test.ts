@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadConfig, userConfigPath } from "../../src/config/config.js";
+import { loadConfig } from "../../src/config/config.js";
+import { userConfigPath } from "../../src/config/paths.js";
 import { HASHED_FIELDS } from "../../src/seats/seat.js";
 import { sandbox } from "../support/sandbox.js";
 

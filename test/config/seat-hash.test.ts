@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { chooseSeats } from "../../src/config/config.js";
 import { seatFromObject } from "../../src/config/library-options.js";
 import { seatFromSpec } from "../../src/config/seats.js";
+import { chooseSeats } from "../../src/config/tables.js";
 import { readPresetForHash } from "../../src/seats/presets.js";
 import { seatHash } from "../../src/table/seating.js";
 import { readFixture } from "../released/snapshot.js";
@@ -30,7 +30,7 @@ test("a hash covers the user's fields as 0.1.0 read them", () => {
       '{"args":["/home/user/b"],"executable":"/project/a","id":"codex","label":"Own","output_format":"text","prompt_transport":"stdin"}',
     ),
   );
-  const [, second] = chooseSeats({ seats: [] }, ["claude", "claude"]);
+  const [, second] = chooseSeats({ seats: [] }, { seats: ["claude", "claude"] }).seats;
   expect(seatHash(second, "run")).toBe(hashFields({ ...readCopy("claude"), id: "claude-2", label: "Claude 2" }));
 });
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { chooseSeats, readConfig } from "../../src/config/config.js";
+import { readConfig } from "../../src/config/config.js";
+import { chooseSeats } from "../../src/config/tables.js";
 import { sandbox } from "../support/sandbox.js";
 
 test("a repeated seat does not take the id of another, so every answer is kept", async () => {
@@ -29,6 +30,6 @@ test.each([
   ["claude:2 claude claude claude:2", "claude-2 claude claude-3 claude-2-2"],
   ["claude:opus claude:Opus", "claude-opus claude-Opus-2"],
 ])("the seats %s get the ids %s", (specs, ids) => {
-  const seats = chooseSeats(readConfig(undefined, sandbox().host), specs.split(" "));
+  const seats = chooseSeats(readConfig(undefined, sandbox().host), { seats: specs.split(" ") }).seats;
   expect(seats.map(({ id }) => id).join(" ")).toBe(ids);
 });

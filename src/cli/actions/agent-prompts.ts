@@ -7,7 +7,7 @@ import { tell } from "../print.js";
 /** One question at a time, although several agents and parallel tools may ask together. */
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
-function ask(text: string): Promise<string> {
+export function ask(text: string): Promise<string> {
   const answer = lastQuestion.then(async () => {
     // Lets the progress lines that lead up to the question be printed first.
     await setImmediate();
@@ -23,7 +23,7 @@ function ask(text: string): Promise<string> {
   return answer;
 }
 
-function hasTerminal(): boolean {
+export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
 

@@ -10,8 +10,8 @@ export interface DoctorFlags extends SeatFlags {
   json?: boolean;
 }
 
-export async function doctor({ config, seat: seats, live, json }: DoctorFlags): Promise<void> {
-  const report = await examine({ config, seats, live }, currentHost());
+export async function doctor({ config, table, seat: seats, live, json }: DoctorFlags): Promise<void> {
+  const report = await examine({ config, table, seats, live }, currentHost());
   if (json) printJson(report);
   else print(renderDoctorReport(report));
   process.exitCode = report.ok ? EXIT.ok : EXIT.failed;

@@ -1,13 +1,16 @@
 import type { Overrides } from "../../config/schema.js";
 import type { ConsultInput } from "../../consult/plan.js";
+import type { Effort } from "../../seats/schemas/common.js";
 
 export interface SeatFlags {
   config?: string;
+  table?: string;
   seat?: string[];
 }
 
 export interface TableFlags extends SeatFlags {
   chair?: string;
+  effort?: Effort;
   rounds?: 1 | 2;
   blind?: boolean;
   seed?: string;
@@ -55,6 +58,6 @@ export function parseOverrides(flags: LimitFlags): Overrides {
 }
 
 export function parseTableOptions(flags: TableFlags & LimitFlags): Omit<ConsultInput, "request"> {
-  const { config, seat: seats, chair, rounds, blind, seed, workspace } = flags;
-  return { config, seats, chair, rounds, blind, seed, workspace, overrides: parseOverrides(flags) };
+  const { config, table, seat: seats, chair, effort, rounds, blind, seed, workspace } = flags;
+  return { config, table, seats, chair, effort, rounds, blind, seed, workspace, overrides: parseOverrides(flags) };
 }

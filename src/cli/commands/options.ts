@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { EFFORTS } from "../../seats/schemas/efforts.js";
 
 export const ID_HELP = 'a run\'s id, a unique prefix of it, or "last"';
 export const JSON_HELP = "print one JSON document";
@@ -40,7 +41,9 @@ export function withSeatOptions(command: Command): Command {
 
 export function withTableOptions(command: Command): Command {
   return withSeatOptions(command.optionsGroup("Table:"))
+    .option("--table <name>", "use this named table of the config; other flags override it")
     .option("--chair <seat>", "have this seat add a synthesis")
+    .addOption(new Option("--effort <level>", "how hard every seat should reason").choices(EFFORTS))
     .option("--rounds <1|2>", "1 stops after the independent answers", roundCount)
     .option("--blind", "hide which answer is the reviewer's own")
     .option("--seed <text>", "fix the order in which peers are shown")

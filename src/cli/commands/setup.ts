@@ -1,10 +1,12 @@
 import type { Command } from "commander";
 import type { DoctorFlags } from "../actions/doctor.js";
 import type { InitFlags } from "../actions/presets.js";
+import type { TrustFlags } from "../actions/trust.js";
 import { examples, JSON_HELP, withSeatOptions } from "./options.js";
 
 export function declareDoctor(program: Command): void {
   withSeatOptions(program.command("doctor").description("check the config and each seat, with a fix for each problem"))
+    .option("--table <name>", "check this named table of the config")
     .option("--live", "also make one tiny real call to each seat")
     .option("--json", JSON_HELP)
     .addHelpText("after", examples("doctor", "doctor --live --seat gemini"))
@@ -14,10 +16,11 @@ export function declareDoctor(program: Command): void {
 export function declareSeats(program: Command): void {
   program
     .command("seats")
-    .description("list the presets, and which are installed")
+    .description("list the presets, which are installed, and your tables")
+    .option("--config <file>", "use this config file")
     .option("--json", JSON_HELP)
     .addHelpText("after", examples("seats"))
-    .action(async (flags: { json?: boolean }) => (await import("../actions/presets.js")).seats(flags));
+    .action(async (flags: { config?: string; json?: boolean }) => (await import("../actions/presets.js")).seats(flags));
 }
 
 export function declareInit(program: Command): void {
@@ -28,4 +31,15 @@ export function declareInit(program: Command): void {
     .option("--json", JSON_HELP)
     .addHelpText("after", examples("init"))
     .action(async (flags: InitFlags) => (await import("../actions/presets.js")).init(flags));
+}
+
+export function declareTrust(program: Command): void {
+  program
+    .command("trust")
+    .description("show what this repository's config would run, and let it apply")
+    .option("-y, --yes", "trust it without asking")
+    .option("--revoke", "stop trusting it")
+    .option("--json", JSON_HELP)
+    .addHelpText("after", examples("trust", "trust --yes"))
+    .action(async (flags: TrustFlags) => (await import("../actions/trust.js")).trust(flags));
 }

@@ -6,7 +6,7 @@ import { MAX_SEATS, MIN_SEATS } from "../../config/schema.js";
 import { detachRun } from "../../consult/detach.js";
 import { CONTINUABLE_TARGET, hasMissingCalls } from "../../consult/resume.js";
 import { findRun } from "../../runs/stored-run.js";
-import { secondsSchema } from "../../seats/schemas/common.js";
+import { effortSchema, secondsSchema } from "../../seats/schemas/common.js";
 import { planConfined, planConfinedResume, planConfinedReview } from "../confinement.js";
 import { defineTool, type McpCall, type McpTool } from "../tool.js";
 import { actOnRun, awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
@@ -32,13 +32,27 @@ const askSchema = requestSchema.omit({ schema_version: true }).extend({
     .max(MAX_SEATS)
     .optional()
     .describe('Only if the user names them: presets or configured seats as NAME[:MODEL], such as "claude:opus".'),
+  table: z.string().optional().describe('Only if the user names one: a table of their config, such as "quick".'),
+  effort: effortSchema.optional().describe("Only if the user asks: how hard every seat should reason."),
   rounds: z.int().min(1).max(2).optional().describe("1 stops after the independent answers; by default 2."),
   wait_s: waitSchema,
 });
 
+function narrowRounds(rounds: number | undefined): 1 | 2 | undefined {
+  return rounds === 1 || rounds === 2 ? rounds : undefined;
+}
+
 function ask(input: z.output<typeof askSchema>, call: McpCall, host: Host, earlier?: string): Promise<RunResult> {
-  const { diff, baseline, seats, rounds, wait_s, ...request } = input;
-  const options = { request, diff: diff || undefined, baseline, seats, rounds: rounds === 1 ? 1 : 2 } as const;
+  const { diff, baseline, seats, table, effort, rounds, wait_s, ...request } = input;
+  const options = {
+    request,
+    diff: diff || undefined,
+    baseline,
+    seats,
+    table,
+    effort,
+    rounds: narrowRounds(rounds),
+  } as const;
   const start = async (): Promise<string> => detachRun(await planConfined(options, host, earlier), host);
   return awaitRun(start, wait_s, call, host);
 }
@@ -52,6 +66,8 @@ const reviewSchema = askSchema
     language: true,
     baseline: true,
     seats: true,
+    table: true,
+    effort: true,
     wait_s: true,
   })
   .extend({
@@ -73,7 +89,7 @@ const reviewSchema = askSchema
 
 function review(input: z.output<typeof reviewSchema>, call: McpCall, host: Host): Promise<RunResult> {
   const { again, rounds, part_chars: partChars, max_parts: maxParts, wait_s, ...rest } = input;
-  const options = { ...rest, again: again || undefined, rounds: rounds === 1 ? 1 : 2, partChars, maxParts } as const;
+  const options = { ...rest, again: again || undefined, rounds: narrowRounds(rounds), partChars, maxParts } as const;
   return awaitRun(async () => detachRun(await planConfinedReview(options, host), host), wait_s, call, host);
 }
 

@@ -23,6 +23,7 @@ export function doctorTool(host: Host): McpTool {
     description: `Checks SuperBrain's config and whether each seat is installed and logged in, with a fix for each \
 problem. Use it when a consultation failed, or the user asks about SuperBrain's set-up. It calls no model.`,
     input: z.strictObject({
+      table: z.string().optional().describe("A named table of the user's config to check."),
       seats: z
         .array(z.string())
         .max(16)
@@ -37,9 +38,9 @@ problem. Use it when a consultation failed, or the user asks about SuperBrain's 
       seats: z.array(z.object({ id: z.string(), label: z.string(), usable: z.boolean(), checks: checksSchema })),
     }),
     annotations: LOCAL_READ,
-    async run({ seats }) {
+    async run({ table, seats }) {
       const report = await Promise.race([
-        examine({ seats }, host),
+        examine({ table, seats }, host),
         sleep(DEFAULT_WAIT_S * 1000, undefined, { ref: false }),
       ]);
       if (!report) {

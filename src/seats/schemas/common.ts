@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { EFFORTS } from "./efforts.js";
 
 /** Timers overflow at about 24 days, and would then fire at once. */
 const MAX_SECONDS = 1_000_000;
@@ -20,7 +21,7 @@ export const modelNameSchema = z
     "use a model name such as gpt-5.5: no spaces, and no leading dash",
   );
 
-export const effortSchema = z.enum(["low", "medium", "high", "max"]);
+export const effortSchema = z.enum(EFFORTS);
 export type Effort = z.infer<typeof effortSchema>;
 
 /** The fields that every kind of seat has. */
@@ -35,5 +36,10 @@ export const seatCommon = {
   aliases: z.array(z.string().trim().min(1)).optional().describe("More names to redact from what peers read."),
   model: modelNameSchema.optional().describe("The model to ask for."),
   effort: effortSchema.optional().describe("How hard the model should reason."),
+  instructions: z
+    .string()
+    .max(10_000)
+    .optional()
+    .describe("Added to each of this seat's prompts in a consultation or a review. No other seat sees it."),
   timeout_s: secondsSchema.optional().describe("This seat's limit for one call, in place of limits.seat_timeout_s."),
 };

@@ -1,5 +1,5 @@
 import { UsageError } from "../../base/errors.js";
-import { loadConfig } from "../../config/config.js";
+import { loadConfig, readConfig } from "../../config/config.js";
 import { runFolder } from "../../runs/paths.js";
 import { readRun } from "../../runs/run-reader.js";
 import type { Backend, BackendOptions } from "../../seats/backend.js";
@@ -88,7 +88,7 @@ export function chooseSeating(seat: ThreadSeat, options: SeatingOptions): Seatin
 
 /** A seat that is one conversation, held by the threads' owner so that the user can steer it and come back to it. */
 export function createThreadBackend(seat: ThreadSeat, options: BackendOptions): Backend {
-  const config = loadConfig(options.run?.config_path, options.host);
+  const config = options.run ? readConfig(options.run.config_path, options.host) : loadConfig(undefined, options.host);
   const { backend, place, endpoint, warnings } = chooseSeating(seat, { ...options, config });
   const unavailable =
     endpoint !== undefined || findSeatProgram(backend.definition, options.host)
