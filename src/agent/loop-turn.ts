@@ -78,7 +78,7 @@ async function createSession(turn: AgentTurn, setup: LoopSetup, serverTools: Too
     mask,
     signal,
     canUseTool: options.canUseTool,
-    maxRetries: options.maxRetries ?? DEFAULT_RETRIES,
+    retryPolicy: { max: options.maxRetries ?? DEFAULT_RETRIES, firstWaitMs: 1000, afterOutput: true },
     maxContinuations: CONTINUATIONS,
     maxToolOutputChars: options.maxToolOutputChars ?? DEFAULT_TOOL_OUTPUT_CHARS,
   };

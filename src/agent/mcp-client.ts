@@ -7,6 +7,7 @@ import type { Host } from "../base/host.js";
 import { oneLine } from "../base/text.js";
 import { VERSION } from "../base/version.js";
 import { findProgram } from "../process/executable.js";
+import { requestWithin } from "../process/mcp-request.js";
 import { ChildTransport } from "../process/mcp-stdio.js";
 import type { McpServer } from "../seats/agent.js";
 import { Halt } from "../seats/loop/halt.js";
@@ -49,9 +50,10 @@ export async function connectServers(
     clients.set(name, client);
     let transport: Transport | undefined;
     try {
-      transport = createTransport(server, host);
-      transports.push(transport);
-      await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS });
+      const created = createTransport(server, host);
+      transport = created;
+      transports.push(created);
+      await requestWithin(CONNECT_TIMEOUT_MS, (options) => client.connect(created, options), signal);
       return await serverTools(name, client, signal);
     } catch (error) {
       const said = transport instanceof ChildTransport ? oneLine(transport.stderr) : "";

@@ -19,3 +19,19 @@ export function setDeadline(onExpired: () => void, milliseconds: number): () => 
   wait(milliseconds);
   return () => clearTimeout(timer);
 }
+
+/** Runs `work` with a signal that aborts at the deadline, and then rejects with a message that names the limit. */
+export async function withDeadline<Value>(
+  milliseconds: number,
+  work: (timeUp: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const timeUp = new AbortController();
+  const cancel = setDeadline(() => timeUp.abort(), milliseconds);
+  try {
+    return await work(timeUp.signal);
+  } catch (error) {
+    throw timeUp.signal.aborted ? new Error(`It took more than ${milliseconds / 1000} s.`) : error;
+  } finally {
+    cancel();
+  }
+}

@@ -1,3 +1,4 @@
+import { setDeadline } from "../base/deadline.js";
 import type { Host } from "../base/host.js";
 import { duration } from "../base/text.js";
 import type { Limits } from "../config/schema.js";
@@ -12,9 +13,8 @@ const PROMPT = "This is a connection test. Reply with the single word: OK";
 export async function checkLive(seat: Seat, limits: Limits, host: Host): Promise<Check> {
   const seconds = seat.timeout_s ?? limits.seat_timeout_s;
   const conversation = (await createBackend(seat, { host, maxOutputBytes: limits.max_output_bytes })).open();
-  // Not AbortSignal.timeout, which Node 20 can collect as garbage before it fires.
   const timeUp = new AbortController();
-  const timer = setTimeout(() => timeUp.abort(), seconds * 1000);
+  const cancelDeadline = setDeadline(() => timeUp.abort(), seconds * 1000);
   const startedAt = performance.now();
   try {
     for await (const event of conversation.turn(PROMPT, timeUp.signal)) {
@@ -36,7 +36,7 @@ export async function checkLive(seat: Seat, limits: Limits, host: Host): Promise
       hint: "Check the network, or raise limits.seat_timeout_s.",
     };
   } finally {
-    clearTimeout(timer);
+    cancelDeadline();
     await conversation.close();
   }
 }

@@ -1,21 +1,22 @@
 import type { Readable } from "node:stream";
+import { setDeadline } from "../base/deadline.js";
 import type { Child } from "./child.js";
 import type { Exit } from "./launch.js";
 
 /** How long a process that has answered or exited gets to finish writing. */
 export const DRAIN_MS = 750;
 
-/** Resolves with the promise, or with undefined when time is up. */
+/** Resolves with the promise, or with undefined when time is up. Time spent suspended does not count. */
 export async function within<Value>(limitMs: number, promise: Promise<Value>): Promise<Value | undefined> {
-  let timer: NodeJS.Timeout | undefined;
+  let cancelDeadline = (): void => {};
   // On a busy machine the timer can fire with input still unread; setImmediate lets that be read first.
   const timeUp = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => setImmediate(resolve, undefined), limitMs);
+    cancelDeadline = setDeadline(() => setImmediate(resolve, undefined), limitMs);
   });
   try {
     return await Promise.race([promise, timeUp]);
   } finally {
-    clearTimeout(timer);
+    cancelDeadline();
   }
 }
 

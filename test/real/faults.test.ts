@@ -4,7 +4,7 @@ import { sandbox } from "./harness.js";
 
 test.each([
   { fault: "an empty answer", reply: {}, code: "empty_answer" },
-  { fault: "a rate limit", reply: { status: 429 }, code: "rate_limited" },
+  { fault: "a rate limit", reply: { status: 429, headers: { "retry-after": "1" } }, code: "rate_limited" },
   { fault: "a dropped stream", reply: { text: "Half an ans", end: "drop" as const }, code: "network" },
 ])("$fault is $code on claude, codex and kimi", async ({ reply, code }) => {
   const box = await sandbox(() => reply);

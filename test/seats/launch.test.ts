@@ -16,7 +16,8 @@ describe.each(Object.keys(VENDORS))("%s", (name) => {
   test("a copy of its 0.1.0 preset, or of that preset's args, is the same thread seat as the preset", () => {
     const { args, optional_args = [] } = readCopy(name);
     const expected = buildLaunch(seatFromSpec(name), asThreadSeat);
-    expect(buildLaunch(seat(readCopy(name)), asThreadSeat)).toEqual(expected);
+    // A copy keeps its own variables, such as the number of retries.
+    expect(buildLaunch(seat({ ...readCopy(name), env: seatFromSpec(name).env }), asThreadSeat)).toEqual(expected);
     expect(buildLaunch(seat({ extends: name, args, optional_args }), asThreadSeat)).toEqual(expected);
   });
 });

@@ -3,6 +3,7 @@ import { CallToolResultSchema, type ContentBlock } from "@modelcontextprotocol/s
 import * as z from "zod";
 import { listed } from "../../base/text.js";
 import { sha256Of } from "../../material/text-file.js";
+import { requestWithin } from "../../process/mcp-request.js";
 import { type Tool, typedTool } from "../../seats/loop/tool.js";
 import { MAX_TOOL_NAME_BYTES } from "../../seats/loop/tool-names.js";
 
@@ -49,9 +50,12 @@ export async function serverTools(server: string, client: Client, signal: AbortS
       inputSchema,
       readOnly: annotations?.readOnlyHint === true,
       async run(input, context) {
-        // The SDK never takes its listener off a signal, so each call gets one of its own.
-        const options = { signal: AbortSignal.any([context.signal]), timeout: CALL_TIMEOUT_MS };
-        const reply = await client.callTool({ name, arguments: argumentsSchema.parse(input) }, undefined, options);
+        const call = { name, arguments: argumentsSchema.parse(input) };
+        const reply = await requestWithin(
+          CALL_TIMEOUT_MS,
+          (options) => client.callTool(call, undefined, options),
+          context.signal,
+        );
         const { content, structuredContent, isError } = CallToolResultSchema.parse(reply);
         const text = content.map(textOfBlock).join("\n") || (JSON.stringify(structuredContent) ?? "");
         if (isError) throw new Error(text);

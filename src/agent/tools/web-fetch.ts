@@ -3,6 +3,7 @@ import { get as getHttp, type IncomingMessage } from "node:http";
 import { get as getHttps } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import * as z from "zod";
+import { withDeadline } from "../../base/deadline.js";
 import { decode, loadEncoding } from "../../base/decode.js";
 import { VERSION } from "../../base/version.js";
 import { type Tool, typedTool } from "../../seats/loop/tool.js";
@@ -81,10 +82,7 @@ export function webFetchTool(admits: Admits = isPublicAddress): Tool {
     readOnly: true,
     input: z.object({ url: z.string().refine((url) => URL.canParse(url), "Give a whole address, with https://") }),
     async run({ url }, { signal }) {
-      const deadline = AbortSignal.timeout(TIMEOUT_MS);
-      return fetchText(new URL(url), admits, AbortSignal.any([signal, deadline])).catch((error: unknown) => {
-        throw deadline.aborted ? new Error(`It took more than ${TIMEOUT_MS / 1000} s.`) : error;
-      });
+      return withDeadline(TIMEOUT_MS, (timeUp) => fetchText(new URL(url), admits, AbortSignal.any([signal, timeUp])));
     },
   });
 }

@@ -12,9 +12,7 @@ export interface Dialect {
 }
 
 const fields = z.looseObject({});
-const refusal = z.object({
-  error: z.union([z.looseObject({ message: z.string() }), z.string().transform((message) => ({ message }))]),
-});
+const refusal = z.object({ error: z.looseObject({ message: z.string() }) });
 
 function findRefusal(document: unknown): unknown[] {
   return refusal.safeParse(document).success ? [document] : [];
@@ -117,6 +115,23 @@ function anthropicDialect(): Dialect {
     },
     closing: () => (finished ? [end] : []),
   };
+}
+
+const reportsError = z.union([
+  z.looseObject({ type: z.literal("error") }),
+  z.looseObject({ object: z.literal("error") }),
+  z.looseObject({ error: z.unknown().refine(Boolean) }),
+]);
+
+/** An error in any server's form, as `{ error: { message } }`. `name` is the event's name in the stream. */
+export function normaliseError(event: unknown, name?: string): unknown {
+  if (name !== "error" && !reportsError.safeParse(event).success) return event;
+  const outer = fields.safeParse(event).data;
+  const detail = outer?.error || event;
+  const error = fields.safeParse(detail).data;
+  const message =
+    [error?.message, detail].find((text) => text && typeof text === "string") ?? JSON.stringify(detail ?? "");
+  return { error: { ...error, message } };
 }
 
 export function createDialect({ api }: ApiSeat): Dialect {

@@ -4,7 +4,7 @@ import { errnoOf, type SeatErrorCode } from "../../base/errors.js";
 import type { ModelFailure } from "../loop/model.js";
 import { classify, failureFrom } from "../parsing/failure.js";
 import { seatError } from "../seat-error.js";
-import type { Endpoint } from "./endpoint.js";
+import { type Endpoint, isLoopback } from "./endpoint.js";
 
 const CODE_OF_STATUS: Record<number, SeatErrorCode> = {
   401: "not_logged_in",
@@ -16,14 +16,27 @@ const CODE_OF_STATUS: Record<number, SeatErrorCode> = {
 /** llama.cpp's words for it, which no CLI uses. */
 const CONTEXT_EXCEEDED = /exceeds the available context size/i;
 
+/** Waiting will not help. "Quota" alone proves nothing: Google and Alibaba call a limit for one minute that too. */
+const SPENT =
+  /insufficient.(?:quota|balance|credits?|funds)|credit balance|exceeded_current_quota|out of credits?|(?:usage|spend(?:ing)?|daily|weekly|monthly).limit|per.?day|quota (?:is |has been )?(?:exhausted|used up)|余额不足|欠费/i;
+
 const streamErrorSchema = z.object({ message: z.string(), type: z.string().nullish() });
 
 function listCauses(error: unknown): Error[] {
   return error instanceof Error ? [error, ...listCauses(error.cause)] : [];
 }
 
-function retryAfterMs(header: string | undefined): number | undefined {
-  if (!header) return undefined;
+/** The name is unknown, its certificate is not trusted, or a server on this machine was never started. */
+export function isNothingThere(error: unknown, { url }: Endpoint): boolean {
+  return listCauses(error).some((cause) => {
+    const code = String(errnoOf(cause));
+    return /^ENOTFOUND$|CERT|SIGNATURE|^ERR_SSL/.test(code) || (code === "ECONNREFUSED" && isLoopback(new URL(url)));
+  });
+}
+
+function readRetryAfterMs(headers: Record<string, string> = {}): number | undefined {
+  const { "retry-after-ms": exact, "retry-after": header = "" } = headers;
+  if (exact && Number(exact) >= 0) return Number(exact);
   const milliseconds = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return Number.isNaN(milliseconds) ? undefined : Math.max(0, milliseconds);
 }
@@ -61,12 +74,11 @@ function codeOfRefusal(status: number, reason: string): SeatErrorCode | undefine
 
 function readRefusal({ message, responseBody, data }: APICallError, status: number): ErrorFacts {
   const reason = `HTTP ${status}: ${data ? message : responseBody || message}`;
-  const outOfCredit = /insufficient_quota|credit balance/i.test(responseBody ?? "");
   return {
     reason,
     code: codeOfRefusal(status, reason),
     status,
-    transient: status >= 500 || (status === 429 && !outOfCredit),
+    transient: (status >= 500 || status === 408 || status === 429) && !SPENT.test(responseBody ?? ""),
   };
 }
 
@@ -97,6 +109,6 @@ export function toModelFailure(error: unknown, endpoint: Endpoint): ModelFailure
   return {
     error: seatError(code, message, chooseHint(code, status, endpoint)),
     transient,
-    retryAfterMs: APICallError.isInstance(error) ? retryAfterMs(error.responseHeaders?.["retry-after"]) : undefined,
+    retryAfterMs: APICallError.isInstance(error) ? readRetryAfterMs(error.responseHeaders) : undefined,
   };
 }

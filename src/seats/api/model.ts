@@ -6,7 +6,7 @@ import type { ApiSeat } from "../schemas/api.js";
 import { seatError } from "../seat-error.js";
 import { createDialect } from "./dialects.js";
 import { type Endpoint, resolveEndpoint } from "./endpoint.js";
-import { toModelFailure } from "./failure.js";
+import { isNothingThere, toModelFailure } from "./failure.js";
 import { sendToService } from "./fetch.js";
 import { ReplyReader } from "./reply.js";
 import { callOptions, createProvider } from "./request.js";
@@ -41,6 +41,7 @@ function findFlaw({ error, finish, reply }: ReplyReader, endpoint: Endpoint): Mo
 /** A seat's model, through the provider for its protocol. Each reply may hold `maxBytes` of content. */
 export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number): Model {
   const endpoint = resolveEndpoint(seat, env);
+  let reached = false;
 
   async function ask(request: ModelRequest, signal: AbortSignal, emit: Emit): Promise<ModelReply> {
     const reader = new ReplyReader(seat.price, emit);
@@ -54,6 +55,7 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
         if (overflowed()) throw new Error("The reply is too long.");
         bytes.pending += count;
       });
+      reached = true;
       return inStrictForm(response, createDialect(seat));
     };
 
@@ -72,11 +74,14 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
       failure = findFlaw(reader, endpoint);
     } catch (error) {
       failure = toModelFailure(error, endpoint);
+      // A server that has answered before may be restarting.
+      if (!reached && isNothingThere(error, endpoint)) failure.transient = false;
     } finally {
       connection.abort();
     }
     if (overflowed()) failure = lasting("output_limit", `It wrote more than ${grouped(maxBytes)} bytes.`);
-    return { ...reader.reply, failure };
+    const { reply } = reader;
+    return { ...reply, failure: failure && { ...failure, afterOutput: bytes.content > 0 || reply.parts.length > 0 } };
   }
 
   return { contextTokens: seat.context_tokens ?? DEFAULT_CONTEXT_TOKENS[seat.api], ask };

@@ -1,6 +1,6 @@
-import { createParser } from "eventsource-parser";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { parseJsonLine } from "../../base/json-lines.js";
-import type { Dialect } from "./dialects.js";
+import { type Dialect, normaliseError } from "./dialects.js";
 
 const END_MARK = "[DONE]";
 
@@ -16,8 +16,8 @@ function send(events: unknown[], output: StreamOutput): void {
  */
 export function inStrictForm(response: Response, dialect: Dialect): Response {
   if (!response.ok || !response.body) return response;
-  const arrived: string[] = [];
-  const parser = createParser({ onEvent: ({ data }) => arrived.push(data.trim()) });
+  const arrived: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: ({ event, data }) => arrived.push({ event, data: data.trim() }) });
   /** Servers mislabel their content, so the first character tells a document from a stream. */
   let opening = "";
   let document = "";
@@ -27,24 +27,25 @@ export function inStrictForm(response: Response, dialect: Dialect): Response {
       opening ||= text.trimStart().charAt(0);
       if (opening === "{") document += text;
       else parser.feed(text);
-      for (const data of arrived.splice(0).filter(Boolean)) {
+      for (const { event, data } of arrived.splice(0)) {
+        if (!data && event !== "error") continue;
         if (data === END_MARK) {
           send(dialect.closing(true), output);
           output.terminate();
           return;
         }
         // What is no JSON goes on for the provider to refuse, since it may have been part of the answer.
-        send(dialect.repair(parseJsonLine(data) ?? data), output);
+        send(dialect.repair(normaliseError(parseJsonLine(data) ?? data, event)), output);
       }
     },
     flush(output): void {
       parser.feed("\n\n");
       // A last event that is no JSON was cut short, and that shows as a reply without an end.
       const events = document
-        ? dialect.toEvents(parseJsonLine(document))
-        : arrived.flatMap((data) => parseJsonLine(data) ?? []);
+        ? dialect.toEvents(normaliseError(parseJsonLine(document)))
+        : arrived.flatMap(({ event, data }) => normaliseError(parseJsonLine(data), event) ?? []);
       send(events.flatMap(dialect.repair), output);
-      send(dialect.closing(arrived.includes(END_MARK)), output);
+      send(dialect.closing(arrived.some(({ data }) => data === END_MARK)), output);
     },
   });
   const body = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(strict);

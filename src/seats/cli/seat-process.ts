@@ -105,10 +105,11 @@ export class SeatProcess {
 
   /** Lets a program that has answered leave by itself for a moment, then ends its tree. Resolves with a warning, if any. */
   async end(): Promise<string | undefined> {
-    const exit =
-      this.result && this.parser.ending() === "final" ? await within(DRAIN_MS, this.output.drained) : undefined;
+    // One that has failed gets no such moment, since it might use it to try again.
+    const answered = this.result?.type === "completed" && this.parser.ending() === "final";
+    const exit = answered ? await within(DRAIN_MS, this.output.drained) : undefined;
     await this.child.stop();
-    if (this.result?.type !== "completed" || !exit || exit.code === 0) return undefined;
+    if (!exit || exit.code === 0) return undefined;
     const reason = findReason(this.output.text().stderr, "");
     return `It answered, and then ${describeExit(exit)}${reason ? `: ${clip(reason, 300)}` : "."}`;
   }

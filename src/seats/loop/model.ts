@@ -48,6 +48,8 @@ export interface ModelFailure {
   error: SeatError;
   /** The same request may well succeed later. */
   transient: boolean;
+  /** The model had begun to write, so the request may be billed. */
+  afterOutput?: boolean;
   retryAfterMs?: number | undefined;
 }
 

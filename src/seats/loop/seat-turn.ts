@@ -3,6 +3,7 @@ import { Workspace } from "../../material/workspace.js";
 import { createMasker, type MaskOptions } from "../../privacy/secrets.js";
 import type { BackendOptions } from "../backend.js";
 import type { TerminalEvent } from "../events.js";
+import { SEAT_RETRIES } from "../retries.js";
 import { History } from "./history.js";
 import { runLoop } from "./loop.js";
 import { Meter } from "./meter.js";
@@ -21,7 +22,7 @@ export interface SeatTurn extends Pick<LoopSession, "model" | "signal" | "emit">
   key: string | undefined;
 }
 
-/** The loop as a seat at the table: it can at most read, and never makes a call twice. */
+/** The loop as a seat at the table: it can at most read, and never repeats a call that produced output. */
 export async function runSeatTurn({ prompt, key, ...turn }: SeatTurn, options: BackendOptions): Promise<TerminalEvent> {
   const { host, workspace: folder, withheld } = options;
   const masker = createMasker(host.env, key ? [key] : []);
@@ -41,7 +42,7 @@ export async function runSeatTurn({ prompt, key, ...turn }: SeatTurn, options: B
     meter: new Meter(workspace ? TURNS_WITH_WORKSPACE : TURNS_WITHOUT),
     fire: async () => undefined,
     mask,
-    maxRetries: 0,
+    retryPolicy: SEAT_RETRIES,
     maxContinuations: 0,
     maxToolOutputChars: DEFAULT_TOOL_OUTPUT_CHARS,
     lastCall: "Use no more tools. Answer now, from what you have.",

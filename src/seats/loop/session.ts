@@ -1,5 +1,6 @@
 import type { MaskOptions } from "../../privacy/secrets.js";
 import type { LoopOptions } from "../agent.js";
+import type { RetryPolicy } from "../retries.js";
 import type { Fire } from "./hooks.js";
 import type { Meter } from "./meter.js";
 import type { Emit, Model } from "./model.js";
@@ -16,7 +17,7 @@ export interface LoopSession {
   mask(text: string, options?: MaskOptions): string;
   signal: AbortSignal;
   canUseTool?: LoopOptions["canUseTool"];
-  maxRetries: number;
+  retryPolicy: RetryPolicy;
   /** How often a reply that the token limit cut is asked to go on. */
   maxContinuations: number;
   maxToolOutputChars: number;

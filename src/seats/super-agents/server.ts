@@ -1,16 +1,19 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import * as z from "zod";
 import { messageOf } from "../../base/errors.js";
 import { parseJsonLine } from "../../base/json-lines.js";
 import { clip, oneLine } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
 import type { Launch } from "../../process/launch.js";
+import { requestWithin } from "../../process/mcp-request.js";
 import { ChildTransport } from "../../process/mcp-stdio.js";
 import type { Failed } from "../events.js";
 import { failureFrom, findReason } from "../parsing/failure.js";
 import { failed } from "../seat-error.js";
 import { SessionError } from "../session/driver.js";
 
+const REPLY_LIMIT_MS = 60_000;
 const DOCTOR_HINT = "superbrain doctor checks the server and its backend.";
 export const APP_SERVER_HINT = "Start it, and leave it running: codex app-server --listen unix://";
 
@@ -45,15 +48,16 @@ export class Server {
 
   /** Starts it, and refuses one that could not keep a turn read-only: it would ignore the argument in silence. */
   async connect(): Promise<void> {
-    await this.explained(this.client.connect(this.transport));
-    const { tools } = await this.explained(this.client.listTools());
+    await this.request((options) => this.client.connect(this.transport, options));
+    const { tools } = await this.request((options) => this.client.listTools(undefined, options));
     if (tools.find(({ name }) => name === "super_agents_start_turn")?.inputSchema.properties?.sandboxPolicy) return;
     const message = "The server has no super_agents_start_turn tool that takes a sandboxPolicy.";
     throw new SessionError(failed("exit_failure", message, "Upgrade super-agents, or correct the seat's command."));
   }
 
   async call<Reply>(name: string, input: Record<string, unknown>, replySchema: z.ZodType<Reply>): Promise<Reply> {
-    const result = resultSchema.safeParse(await this.explained(this.client.callTool({ name, arguments: input }))).data;
+    const sent = await this.request((options) => this.client.callTool({ name, arguments: input }, undefined, options));
+    const result = resultSchema.safeParse(sent).data;
     const text = result?.content[0].text ?? "";
     if (result?.isError) throw new SessionError(parseRefusal(text));
     const reply = replySchema.safeParse(parseJsonLine(text));
@@ -69,8 +73,8 @@ export class Server {
   }
 
   /** The SDK says only that the connection closed; the reason is among the server's log lines. */
-  private explained<Value>(request: Promise<Value>): Promise<Value> {
-    return request.catch((error: unknown) => {
+  private request<Value>(send: (options: RequestOptions) => Promise<Value>): Promise<Value> {
+    return requestWithin(REPLY_LIMIT_MS, send).catch((error: unknown) => {
       if (!this.hasEnded) throw error;
       const reason = findReason(this.transport.stderr.replace(/^.* INFO .*$/gm, ""), "");
       throw new Error(`The Super Agents server exited${reason ? `: ${reason}` : "."}`);

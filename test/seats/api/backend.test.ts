@@ -72,12 +72,11 @@ describe.each(PROTOCOLS)("the %s protocol", (api) => {
     [{ status: 502, body: "<html>Bad gateway</html>" }, "provider_error"],
     [{ status: 200, body: "<html>Sign in to the Wi-Fi</html>" }, "unparseable"],
     [{ text: "x".repeat(10_001) }, "output_limit"],
-  ])("maps fault %# to its code, once, without the key", async (reply, code) => {
-    const { ending, requests } = await ask(reply);
+  ])("maps fault %# to its code, without the key", async (reply, code) => {
+    const { ending } = await ask({ ...reply, headers: { "retry-after": "0" } });
     expect(ending.error.code).toBe(code);
     expect(ending.error.message).toContain(reply.message?.replace(KEY, "") ?? "");
     expect(JSON.stringify(ending)).not.toContain(KEY);
-    expect(requests).toHaveLength(1);
   });
 
   test.each([
@@ -104,7 +103,7 @@ describe.each(PROTOCOLS)("the %s protocol", (api) => {
   });
 
   test("reads an error that comes inside the stream", async () => {
-    const error = { type: "error", error: { type: "overloaded_error", message: "Too busy" } };
+    const error = { type: "error", error: { type: "odd_error", message: "Too busy" } };
     const { url } = await listening((_, response) => response.end(`event: error\ndata: ${JSON.stringify(error)}\n\n`));
     const { ending } = await ask("", { base_url: url });
     expect(ending.error).toMatchObject({ code: "provider_error", message: expect.stringContaining("Too busy") });

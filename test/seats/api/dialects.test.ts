@@ -55,6 +55,11 @@ describe("a loose server of the OpenAI protocol", () => {
     ["half an event", sse(hi, stop).slice(0, -9), "network"],
     ["a garbled event", `${sse(hi)}data: {oops\n\n${sse(stop)}`, "unparseable"],
     ["an error before the end mark", sse(hi, { error: "It broke" }) + DONE, "provider_error"],
+    ["an error without that key", sse(hi, { type: "error", message: "It broke" }) + DONE, "provider_error"],
+    ["vLLM's error", sse(hi, { object: "error", message: "It broke", code: 400 }) + DONE, "provider_error"],
+    ["an error without a message", sse(hi, { error: { code: 7 } }) + DONE, "provider_error"],
+    ["an event named error", `${sse(hi)}event: error\ndata: {"detail":"It broke"}\n\n${DONE}`, "provider_error"],
+    ["an empty event named error", `${sse(hi)}event: error\ndata:\n\n${DONE}`, "provider_error"],
     ["a lack of resources", sse(hi, piece({}, "insufficient_system_resource")) + DONE, "provider_error"],
     ["a document at the token limit", whole({ content: "Hi" }, "length"), "output_limit"],
   ])("has not answered after %s", async (_, body, code) => {
@@ -92,6 +97,16 @@ describe("a loose server of the Anthropic protocol", () => {
   ])("is understood with %s", async (_, body) => {
     expect((await ask("anthropic", [body])).ending).toEqual({ type: "completed", text: "Hi" });
   });
+
+  test.each([sse({ type: "error", message: "It broke" }), "event: error\ndata: It broke\n\n"])(
+    "has not answered after %j",
+    async (error) => {
+      expect((await ask("anthropic", [sse(...hi) + error + sse(reason, stop)])).ending).toMatchObject({
+        error: { code: "provider_error", message: expect.stringContaining("It broke") },
+        partial_text: "Hi",
+      });
+    },
+  );
 
   test("can call a tool, answer and report usage without a stream", async () => {
     const usage = { input_tokens: 5, output_tokens: 2 };

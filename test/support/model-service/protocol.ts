@@ -69,7 +69,13 @@ export interface HttpError {
   delayMs?: number;
 }
 
-export type Reply = string | Answer | HttpError;
+/** The connection is reset before any response. */
+interface Reset {
+  reset: true;
+  delayMs?: number;
+}
+
+export type Reply = string | Answer | HttpError | Reset;
 
 /** An answer with every default filled in. */
 export interface FullAnswer {

@@ -101,7 +101,10 @@ export async function startModelService(respond: Responder = () => "OK"): Promis
     if (reply.delayMs) await Promise.race([sleep(reply.delayMs, undefined, { ref: false }), clientGone]);
     if (request.abandoned) return;
 
-    if ("status" in reply) {
+    if ("reset" in reply) {
+      dropped = true;
+      response.socket?.resetAndDestroy();
+    } else if ("status" in reply) {
       const message = reply.message ?? STATUS_CODES[reply.status] ?? "Error";
       sendJson(response, reply.status, reply.body ?? protocol.error(reply.status, message), reply.headers);
     } else {
