@@ -7,7 +7,14 @@ import { declareHistory, declarePrune, declareStats } from "./commands/history.j
 import { declareMcp } from "./commands/mcp.js";
 import { examples } from "./commands/options.js";
 import { declareAccept, declareDismiss, declareReview } from "./commands/review.js";
-import { declareCancel, declareResume, declareShow, declareVerdict, declareWait } from "./commands/runs.js";
+import {
+  declareCancel,
+  declareResume,
+  declareShow,
+  declareSynthesize,
+  declareVerdict,
+  declareWait,
+} from "./commands/runs.js";
 import { declareDoctor, declareInit, declareSeats, declareTrust } from "./commands/setup.js";
 import { declareSkill } from "./commands/skill.js";
 import { declareThread } from "./commands/thread.js";
@@ -16,7 +23,7 @@ import { print } from "./print.js";
 
 /** Declarations only: each command loads its code when it runs. */
 const GROUPS: Record<string, ((program: Command) => void)[]> = {
-  "Ask the table:": [declareReview, declareConsult, declareFollowUp, declareBatch, declareDemo],
+  "Ask the table:": [declareReview, declareConsult, declareFollowUp, declareSynthesize, declareBatch, declareDemo],
   "Follow a run:": [declareWait, declareCancel, declareResume],
   "Read the record:": [
     declareShow,

@@ -13,6 +13,11 @@ export const DEFAULT_LIMITS = {
   max_request_chars: 40_000,
 };
 
+export const roundsSchema = z
+  .literal([1, 2, "auto"])
+  .describe('1 stops after the independent answers; "auto" skips round 2 when every vote is the same. By default 2.');
+export type Rounds = z.infer<typeof roundsSchema>;
+
 export const limitsSchema = z.strictObject({
   seat_timeout_s: secondsSchema.describe("Seconds for one call."),
   total_timeout_s: secondsSchema.describe("Seconds for the whole consultation."),
@@ -45,7 +50,7 @@ export const tableSchema = z.strictObject({
     .describe("As the config's seats, which it may name and extend; by default those."),
   chair: z.unknown().optional().describe("A seat that adds a synthesis, written as an entry of seats is."),
   effort: effortSchema.optional().describe("For each seat that sets none of its own."),
-  rounds: z.literal([1, 2]).optional().describe("As --rounds."),
+  rounds: roundsSchema.optional(),
   blind: z.boolean().optional().describe("As --blind."),
   quorum: quorumSchema.optional().describe("By default the config's, or the number of seats if that is lower."),
   limits: limitsSchema.partial().optional().describe("Each replaces the config's limit of that name."),

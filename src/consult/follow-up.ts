@@ -59,7 +59,8 @@ function describeExchange({ header, audit }: StoredRun, config: Config): string 
   }
   // The earlier answers get labels of their own, since the new round 2 gives "Peer A" a new meaning.
   const labelWord = chooseLabelWord(subjectMatter(header), ["Consultant", "Adviser"]);
-  const { answers } = new PeerView(header, named, audit).finalAnswers(labelWord);
+  const view = new PeerView(header, named, audit);
+  const { peers, answers } = view.finalAnswers(labelWord);
   if (answers.length === 0) {
     throw new UsageError(
       "refused",
@@ -70,7 +71,9 @@ function describeExchange({ header, audit }: StoredRun, config: Config): string 
   const choices = header.request?.choices
     ?.map((choice, index) => `${String.fromCharCode(65 + index)}. ${choice}`)
     .join("\n");
-  return [`Question: ${header.question}`, choices, "Final answers:", enclose(answers).text]
+  const points = view.describePoints(peers);
+  const judged = points && `Points, and how they were judged:\n${points}`;
+  return [`Question: ${header.question}`, choices, "Final answers:", enclose(answers).text, judged]
     .filter(Boolean)
     .join("\n\n");
 }

@@ -1,4 +1,4 @@
-import type { Overrides } from "../config/schema.js";
+import type { Overrides, Rounds } from "../config/schema.js";
 import type { RunOptions, SeatChoice, Surroundings } from "../seats/agent.js";
 import type { Effort } from "../seats/schemas/common.js";
 
@@ -10,7 +10,7 @@ export interface SharedOptions extends Surroundings, Pick<RunOptions, "signal" |
   seats?: SeatChoice[] | undefined;
   chair?: SeatChoice | undefined;
   config?: string | undefined;
-  rounds?: 1 | 2 | undefined;
+  rounds?: Rounds | undefined;
   blind?: boolean | undefined;
   seed?: string | undefined;
   staged?: boolean | undefined;

@@ -13,7 +13,7 @@ import { stillRunning } from "../runs/reopen-run.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
-import { refuseInsideSeat, seatHash } from "../table/seating.js";
+import { refuseInsideSeat, runSeatOf, seatHash } from "../table/seating.js";
 import { measureWorkload, settleLimits } from "../table/time-limits.js";
 import { openedBaseline } from "./baseline.js";
 
@@ -63,18 +63,21 @@ function generous(recorded: number | undefined, configured: number): number | un
 }
 
 /** Seats come from the config as it is now, never from the journal, which holds only their hashes. */
-export function planResume(run: StoredRun, host: Host, given: Overrides = {}): Plan {
+export function planResume(run: StoredRun, host: Host, given: Overrides = {}, addedChair?: string): Plan {
   refuseInsideSeat(host);
   refuseUnlessContinuable(run);
-  const { header, audit } = run;
-  const choice = { table: header.table, seats: header.seat_specs, chair: header.chair_spec, effort: header.effort };
-  const table = chooseTable(readConfig(header.config_path, host), choice);
+  const { audit, header: stored } = run;
+  const chair_spec = addedChair ?? stored.chair_spec;
+  const choice = { table: stored.table, seats: stored.seat_specs, chair: chair_spec, effort: stored.effort };
+  const table = chooseTable(readConfig(stored.config_path, host), choice);
+  const addsChair = addedChair !== undefined;
+  const header = addsChair && table.chair ? { ...stored, chair: runSeatOf(table.chair, audit.id), chair_spec } : stored;
   const seats = audit.seats.map((recorded) =>
     unchangedSeat(
       recorded,
       table.seats.find(({ id }) => id === recorded.id),
       // Any seat of a review may have new findings to examine.
-      audit.kind === "review" || !roundOf(recorded, header.planned_rounds)?.ok,
+      !addsChair && (audit.kind === "review" || !roundOf(recorded, header.planned_rounds)?.ok),
       run,
     ),
   );
@@ -102,5 +105,6 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}): P
     ...settled,
     baseline: baseline === undefined ? undefined : { text: baseline },
     resume: true,
+    addsChair,
   };
 }

@@ -4,8 +4,10 @@ import { ANSWER_STAGE, CHAIR_STAGE, REVISE_STAGE } from "../runs/call-name.js";
 import type { Reading } from "../runs/call-recorder.js";
 import { listFinalCalls, seatsThatAnswered } from "../runs/fold.js";
 import type { RunHeader } from "../runs/header.js";
+import { asksForPoints, listPoints } from "../runs/points/list.js";
 import { PeerView } from "../table/peer-view.js";
-import { chairPrompt, firstPrompt, reviewPrompt } from "../table/prompts.js";
+import { MAX_POINTS, readPoints, readPointVerdicts } from "../table/points.js";
+import { chairPrompt, firstPrompt, revisePrompt } from "../table/prompts.js";
 import { checkClosingLines } from "../table/reply.js";
 import type { Stage, TableSeat } from "../table/stage.js";
 import { readStance } from "../table/stance.js";
@@ -30,6 +32,14 @@ function readAnswer({ header, check }: Consultation, seat: TableSeat, text: stri
   return { ...stance, ranking, warnings: checkClosingLines(text), ...check(text) };
 }
 
+function addPoints(reading: Reading, text: string): Reading {
+  const points = readPoints(text);
+  if (points.length === 0) return reading;
+  const tooMany =
+    points.length > MAX_POINTS ? [`Only the first ${MAX_POINTS} of its ${points.length} points count.`] : [];
+  return { ...reading, points: points.slice(0, MAX_POINTS), warnings: [...(reading.warnings ?? []), ...tooMany] };
+}
+
 function answerStage(consultation: Consultation): Stage {
   const { header, seats } = consultation;
   const prompt = firstPrompt(header);
@@ -41,7 +51,10 @@ function answerStage(consultation: Consultation): Stage {
       seats.map((seat) => ({
         seat,
         compose: () => ({ prompt }),
-        read: (text, input) => readAnswer(consultation, seat, text, input),
+        read(text, input) {
+          const reading = readAnswer(consultation, seat, text, input);
+          return asksForPoints(header) ? addPoints(reading, text) : reading;
+        },
       })),
     enough: (record) => hasQuorum(record, 1),
   };
@@ -52,8 +65,10 @@ function reviseStage(consultation: Consultation): Stage {
   return {
     name: REVISE_STAGE,
     round: 2,
-    startsEarly: true,
+    startsEarly: !header.rounds_auto,
     calls(record) {
+      if (record.round_2_skipped) return [];
+      const pointIds = listPoints(record).map(({ id }) => id);
       const view = new PeerView(header, seats, record);
       const answered = seatsThatAnswered(record, 1).map(({ id }) => id);
       const authors = seats.filter(({ id }) => answered.includes(id));
@@ -61,12 +76,17 @@ function reviseStage(consultation: Consultation): Stage {
         seat,
         compose(remembered) {
           const { peers, own, answers } = view.forReviewer(seat.id);
-          return { prompt: reviewPrompt(header, { own, peers: answers, remembered }), peers };
+          const points = view.pointsForReviewer(seat.id);
+          return { prompt: revisePrompt(header, { own, peers: answers, points, remembered }), peers };
         },
-        read: (text, input) => readAnswer(consultation, seat, text, input),
+        read(text, input) {
+          const verdicts = readPointVerdicts(text, pointIds);
+          const reading = readAnswer(consultation, seat, text, input);
+          return verdicts.length > 0 ? { ...reading, point_verdicts: verdicts } : reading;
+        },
       }));
     },
-    enough: (record) => hasQuorum(record, 2),
+    enough: (record) => hasQuorum(record, record.planned_rounds),
   };
 }
 
@@ -79,8 +99,9 @@ function chairStage({ header, seats }: Consultation, chair: TableSeat): Stage {
         seat: chair,
         reads: listFinalCalls(record),
         compose() {
-          const { peers, answers } = new PeerView(header, seats, record).finalAnswers();
-          return { prompt: chairPrompt(header, answers), peers };
+          const view = new PeerView(header, seats, record);
+          const { peers, answers } = view.finalAnswers();
+          return { prompt: chairPrompt(header, answers, view.describePoints(peers)), peers };
         },
       },
     ],

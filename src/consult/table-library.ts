@@ -1,10 +1,12 @@
 // The options that the library's consult() and review() share.
+
 import * as z from "zod";
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { type Config, loadConfig } from "../config/config.js";
 import { runControls, seatChoiceSchema, seatFromObject, surroundings } from "../config/library-options.js";
 import { requestSchema } from "../config/request-schema.js";
+import { roundsSchema } from "../config/schema.js";
 import type { SeatChoice } from "../seats/agent.js";
 import { effortSchema, secondsSchema } from "../seats/schemas/common.js";
 import type { Seat } from "../seats/seat.js";
@@ -19,7 +21,7 @@ export const sharedFields: Record<keyof SharedOptions, z.ZodType> = {
   config: z.string().optional(),
   table: z.string().optional(),
   effort: effortSchema.optional(),
-  rounds: z.literal([1, 2]).optional(),
+  rounds: roundsSchema.optional(),
   blind: z.boolean().optional(),
   seed: z.string().optional(),
   ...requestSchema.pick({ staged: true, paths: true, exclude: true }).shape,

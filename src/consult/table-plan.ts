@@ -6,7 +6,7 @@ import { findRepository } from "../base/repository.js";
 import { stateFolder } from "../base/state-folder.js";
 import { checked, documentOf } from "../config/check.js";
 import type { Config, ConfiguredTable } from "../config/parse.js";
-import { type Overrides, overridesSchema } from "../config/schema.js";
+import { type Overrides, overridesSchema, type Rounds } from "../config/schema.js";
 import { chooseTable, type TableChoice, warnOfIgnoredEffort } from "../config/tables.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { RunHeader } from "../runs/header.js";
@@ -23,7 +23,7 @@ export interface TableOptions extends TableChoice {
   workspace?: string | undefined;
   baseline?: { path: string } | { text: string } | undefined;
   config?: string | undefined;
-  rounds?: 1 | 2 | undefined;
+  rounds?: Rounds | undefined;
   blind?: boolean | undefined;
   seed?: string | undefined;
   overrides?: Overrides | undefined;
@@ -76,7 +76,8 @@ export function completePlan(
   host: Host,
 ): Plan {
   const { options, config, overrides, seats, chair, baseline } = table;
-  const planned_rounds = options.rounds ?? table.rounds ?? 2;
+  const rounds = options.rounds ?? table.rounds;
+  const planned_rounds = rounds === 1 ? 1 : 2;
   const settled = settleLimits(measureWorkload({ ...subject, planned_rounds }, seats, chair), table.limits, overrides);
   const id = nextRunId(host);
   const { kind, question, ...facts } = subject;
@@ -86,6 +87,7 @@ export function completePlan(
     question,
     quorum: table.quorum,
     planned_rounds,
+    rounds_auto: rounds === "auto" || undefined,
     seats: seats.map((seat) => runSeatOf(seat, id)),
     chair: chair && runSeatOf(chair, id),
     same_default_model: groupByDefaultModel(seats),

@@ -2,11 +2,14 @@ import { listed } from "../base/text.js";
 import type { AuditSeat } from "../runs/audit.js";
 import type { Conclusions, Split } from "./conclusions.js";
 import { type Block, joinDetails, type Line, line, list, mention, paragraph, section, shorten } from "./document.js";
+import { composePoints } from "./point-lines.js";
 import type { Report } from "./report.js";
 
 const shortenAnswer = (answer: string | null | undefined): string => shorten(answer ?? "", 80);
 const shortenSentence = (sentence: string): string => shorten(sentence, 320);
 const listNames = (seats: AuditSeat[]): string => listed(seats.map(({ label }) => label));
+
+const SKIPPED = line`Round 2 was skipped, because round 1 was unanimous (--rounds auto).`;
 
 export function describePositions({ conclusions, run }: Report): Line[] {
   return (conclusions?.positions ?? []).map(({ seat, answer, confidence, round, position, text = "" }) => {
@@ -37,9 +40,7 @@ export function describeChanges({ changes, unchanged }: Conclusions): Line[] {
 export function describeDissent({ positions, splits, dissenters }: Conclusions): Line[] {
   const last = splits.at(-1);
   const votes = positions.filter(({ answer }) => answer !== undefined).length;
-  if (positions.length < 2) return [];
-  if (!last)
-    return [line`Agreement on an open question is not counted: compare the positions above. With --choice, it is.`];
+  if (positions.length < 2 || !last) return [];
   if (dissenters.length > 0) {
     return dissenters.map(
       ({ seat, answer, position }) =>
@@ -56,14 +57,18 @@ export function describeRanking({ ranking }: Conclusions): Line[] {
   );
 }
 
-/** The sections that depend on the kind of run. The digest and the transcript share them. */
-export function composeConclusions(report: Report): Block[] {
+/** What a consultation came to. `limit` is the most characters of a point or of a reason. */
+export function composeConclusions(report: Report, limit = Number.POSITIVE_INFINITY): Block[] {
   const { conclusions } = report;
   if (!conclusions) return [];
   const dissent = describeDissent(conclusions);
   return [
     ...section("Positions", list(describePositions(report))),
-    ...section("Split", list(conclusions.splits.map(describeSplit))),
+    ...composePoints(report, conclusions, limit),
+    ...section(
+      "Split",
+      list([...conclusions.splits.map(describeSplit), ...(report.run.round_2_skipped ? [SKIPPED] : [])]),
+    ),
     ...section("Changes", list(describeChanges(conclusions))),
     ...section("Dissent", conclusions.dissenters.length > 0 ? list(dissent) : dissent.map(paragraph)),
     ...section("Peers' ranking", list(describeRanking(conclusions))),

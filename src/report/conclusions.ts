@@ -1,6 +1,7 @@
 import { replaceLabels } from "../base/peer-labels.js";
 import type { Attempt, Audit, AuditSeat, Tally } from "../runs/audit.js";
 import { finalAnswerOf, findCountedCall, roundOf, seatsThatAnswered } from "../runs/fold.js";
+import type { Point } from "../runs/points/schema.js";
 import { answerKey } from "../runs/tally.js";
 
 /** A seat's final answer. In `position` and `change_reason`, the seats' names replace their labels. */
@@ -15,6 +16,8 @@ export interface Conclusions {
   changes: (Position & { from: string | undefined })[];
   unchanged: AuditSeat[];
   dissenters: Position[];
+  /** In the verdicts' reasons, the seats' names replace their labels. */
+  points: Point[];
   /** Best first. */
   ranking: { seat: AuditSeat; places: number[]; mean: number }[];
 }
@@ -23,13 +26,25 @@ function isSameAnswer(a: string | null | undefined, b: string | null | undefined
   return typeof a === "string" && typeof b === "string" && answerKey(a) === answerKey(b);
 }
 
+function namePeers(audit: Audit, call: Attempt | undefined, text: string | undefined): string | undefined {
+  if (!text || !call?.peers?.length) return text;
+  const findName = (seatId: string): string | undefined => audit.seats.find(({ id }) => id === seatId)?.label;
+  return replaceLabels(text, new Map(call.peers.map((peer) => [peer.label, findName(peer.seat) ?? peer.label])));
+}
+
 function readPosition(audit: Audit, seat: AuditSeat): Position[] {
   const final = finalAnswerOf(seat);
-  if (!final?.peers?.length) return final ? [{ ...final, seat }] : [];
-  const findName = (seatId: string): string | undefined => audit.seats.find(({ id }) => id === seatId)?.label;
-  const names = new Map(final.peers.map((peer) => [peer.label, findName(peer.seat) ?? peer.label]));
-  const namePeers = (text?: string): string | undefined => text && replaceLabels(text, names);
-  return [{ ...final, seat, position: namePeers(final.position), change_reason: namePeers(final.change_reason) }];
+  if (!final) return [];
+  const [position, change_reason] = [final.position, final.change_reason].map((text) => namePeers(audit, final, text));
+  return [{ ...final, seat, position, change_reason }];
+}
+
+function readPoint(audit: Audit, point: Point): Point {
+  const verdicts = point.verdicts.map((verdict) => {
+    const revision = audit.seats.find(({ id }) => id === verdict.seat)?.rounds.find(({ round }) => round === 2);
+    return { ...verdict, reason: namePeers(audit, revision, verdict.reason) };
+  });
+  return { ...point, verdicts };
 }
 
 function groupVoters(audit: Audit, tally: Tally): Split {
@@ -75,6 +90,7 @@ export function drawConclusions(audit: Audit): Conclusions {
     ...findChanges(positions),
     // A seat whose revision failed still holds its first answer, and that is dissent too.
     dissenters: positions.filter(({ answer }) => last && answer !== undefined && !isSameAnswer(answer, last.leader)),
+    points: (audit.points ?? []).map((point) => readPoint(audit, point)),
     ranking: rankSeats(audit),
   };
 }

@@ -1,5 +1,6 @@
 import { type Fix, parseHint } from "../base/errors.js";
 import type { Attempt, Audit, AuditSeat } from "../runs/audit.js";
+import { findPartCall, listParts } from "../runs/findings/progress.js";
 import { finalAnswerOf, seatsThatAnswered } from "../runs/fold.js";
 import { type Conclusions, drawConclusions } from "./conclusions.js";
 
@@ -12,7 +13,7 @@ export interface ReportedCall {
   peers: { label: string; name: string }[];
   /** The seat's last successful call. */
   isFinal: boolean;
-  /** The seat's last call, whether or not it succeeded. */
+  /** No later attempt at the call has replaced it. */
   isLatest: boolean;
 }
 
@@ -23,7 +24,7 @@ export interface Report {
   attendance: { round: number; answered: number; seats: number };
   calls: ReportedCall[];
   canResume: boolean;
-  /** Absent for an agent's run and a thread's turn. */
+  /** Of a consultation. */
   conclusions: Conclusions | undefined;
 }
 
@@ -36,22 +37,30 @@ function listCalls(audit: Audit, seat: AuditSeat, role: ReportedCall["role"]): R
     attempt,
     peers: attempt.peers?.map(({ label, seat: id }) => ({ label, name: findName(id) })) ?? [],
     isFinal: attempt === finalAnswerOf(seat),
-    isLatest: attempt === attempts.at(-1),
+    isLatest: seat.rounds.includes(attempt),
   }));
+}
+
+function countAttendance(audit: Audit): Report["attendance"] {
+  const { seats, kind } = audit;
+  const round = Math.max(1, ...seats.flatMap(({ rounds }) => rounds.map((entry) => entry.round)));
+  const hasDoneItsParts = (seat: AuditSeat): boolean =>
+    listParts(audit).every((part) => findPartCall(seat, 1, part)) && seat.rounds.every(({ ok }) => ok);
+  const answered = kind === "review" ? seats.filter(hasDoneItsParts) : seatsThatAnswered(audit, round);
+  return { round, answered: answered.length, seats: seats.length };
 }
 
 export function buildReport(audit: Audit): Report {
   const { seats, chair } = audit;
-  const round = Math.max(1, ...seats.flatMap(({ rounds }) => rounds.map((entry) => entry.round)));
   const isConsultation = audit.kind === "consultation";
   return {
     run: audit,
-    attendance: { round, answered: seatsThatAnswered(audit, round).length, seats: seats.length },
+    attendance: countAttendance(audit),
     calls: [
       ...seats.flatMap((seat) => listCalls(audit, seat, "seat")),
       ...(chair ? listCalls(audit, chair, "chair") : []),
     ],
-    canResume: isConsultation && audit.stopped?.reason !== "too_few_seats",
+    canResume: (isConsultation || audit.kind === "review") && audit.stopped?.reason !== "too_few_seats",
     conclusions: isConsultation ? drawConclusions(audit) : undefined,
   };
 }

@@ -1,6 +1,7 @@
 // The parts of a report that every kind of run has.
 import { counted, duration, grouped, listed, printableLine } from "../base/text.js";
 import type { Audit } from "../runs/audit.js";
+import { describeCall } from "../runs/call-name.js";
 import {
   type Block,
   command,
@@ -14,11 +15,12 @@ import {
   shorten,
   strong,
 } from "./document.js";
+import { countFindings, describeCoverage } from "./finding-lines.js";
 import { chooseFix, type Report, type ReportedCall } from "./report.js";
 
 export const QUESTION_CHARS = 400;
-
-const nameStage = ({ role, attempt }: ReportedCall): string => (role === "chair" ? role : `round ${attempt.round}`);
+/** In a review, one cause can fail a seat's call for every part. */
+const MOST_FAILURES = 8;
 
 export function describeAttendance({ run, attendance: { round, answered, seats }, calls }: Report): Line {
   const failed = new Map<string, string[]>();
@@ -30,7 +32,9 @@ export function describeAttendance({ run, attendance: { round, answered, seats }
   } of calls) {
     if (error && isLatest && role === "seat") failed.set(error.code, [...(failed.get(error.code) ?? []), seat.id]);
   }
-  const reasons = [...failed].map(([code, ids]) => `${ids.join(", ")}: ${code.replaceAll("_", " ")}`).join("; ");
+  const reasons = [...failed]
+    .map(([code, ids]) => `${[...new Set(ids)].join(", ")}: ${code.replaceAll("_", " ")}`)
+    .join("; ");
   const when =
     run.planned_rounds > 1 && (run.status === "running" || run.status === "failed") && line` in round ${round}`;
   return line`${answered} of ${counted(seats, "seat")} answered${when}${reasons && line` (${reasons})`}`;
@@ -61,17 +65,29 @@ export function describeNotes({ run, canResume }: Report): Record<NoteName, Line
 }
 
 export function composeOpening(report: Report): Block[] {
-  const { status } = report.run;
+  const { status, kind, question } = report.run;
+  const attendance = describeAttendance(report);
+  const notes = describeNotes(report);
+  const hasFindings = kind === "review" && status !== "running";
+  if (kind === "review")
+    notes.question = line`${shorten(question, QUESTION_CHARS)}${hasFindings && line`: ${describeCoverage(report)}; ${attendance}`}.`;
   return [
-    { type: "heading", level: 1, status, line: line`${status}: ${describeAttendance(report)}` },
-    ...Object.values(describeNotes(report)).flatMap((note) => (note ? paragraph(note) : [])),
+    { type: "heading", level: 1, status, line: line`${status}: ${hasFindings ? countFindings(report) : attendance}` },
+    ...Object.values(notes).flatMap((note) => (note ? paragraph(note) : [])),
     ...describeAbsentDefaults(report),
   ];
 }
 
-export function composeCallTitle(call: ReportedCall): Block[] {
-  const details = joinDetails([nameStage(call), shorten(call.attempt.model ?? "", 60)], ", ");
-  const key = call.peers.map(({ label, name }) => `${label} is ${name}`).join(", ");
+/** Only the labels that the `shown` text uses are explained. */
+export function composeCallTitle(
+  call: ReportedCall,
+  { remark, shown }: { remark?: string | undefined; shown?: string } = {},
+): Block[] {
+  const details = joinDetails([describeCall(call.attempt), shorten(call.attempt.model ?? "", 60), remark], ", ");
+  const key = call.peers
+    .filter(({ label }) => shown?.includes(label) ?? true)
+    .map(({ label, name }) => `${label} is ${name}`)
+    .join(", ");
   return [
     { type: "heading", level: 3, line: line`${call.seat.label} (${details})` },
     ...(key ? [paragraph(line`${key}.`)] : []),
@@ -99,11 +115,14 @@ function describeAbsentDefaults({ run, calls }: Report): Block[] {
 }
 
 export function composeFailures({ run, calls, canResume }: Report): Block[] {
+  const told = new Set<string>();
   const items = calls.flatMap((call) => {
     const { seat, attempt, isLatest } = call;
-    if (!attempt.error || !isLatest || isAbsentDefault(run, call)) return [];
+    const failure = `${seat.id} ${attempt.error?.message}`;
+    if (!attempt.error || !isLatest || isAbsentDefault(run, call) || told.has(failure)) return [];
+    told.add(failure);
     const item = [
-      line`${mention(seat)} (${nameStage(call)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,
+      line`${mention(seat)} (${describeCall(attempt)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,
     ];
     const fix = chooseFix(run, attempt);
     if (fix) item.push(line`Fix: ${{ type: fix.type, text: shorten(fix.text, 300) }}`);
@@ -111,7 +130,10 @@ export function composeFailures({ run, calls, canResume }: Report): Block[] {
       item.push(line`What it had written: ${command(`superbrain show ${run.id} --seat ${seat.id}`)}`);
     return [item];
   });
-  const blocks: Block[] = items.length > 0 ? [{ type: "list", items }] : [];
+  const more =
+    items.length > MOST_FAILURES ? [[line`and ${items.length - MOST_FAILURES} more, in the audit record`]] : [];
+  const blocks: Block[] =
+    items.length > 0 ? [{ type: "list", items: [...items.slice(0, MOST_FAILURES), ...more] }] : [];
   // A run that was stopped says how to finish it at the top.
   const offersResume = items.length > 0 && canResume && run.finished_at && !run.stopped && !run.unsaved;
   const resume = line`Once that is fixed, make just the missing calls: ${command(`superbrain resume ${run.id}`)}`;
@@ -156,11 +178,12 @@ export function composeFooter({ run, calls }: Report): Block[] {
   const answers = calls.filter(({ attempt, role }) => attempt.ok && role === "seat");
   const qualify = (field: "usage" | "cost_usd"): string =>
     answers.every(({ attempt }) => attempt[field] !== undefined) ? "" : " where reported";
+  const sent = new Set(files.filter(({ kind }) => kind !== "commits").map(({ path }) => path));
   const figures = [
     duration(run.duration_ms),
     usage && `${grouped(usage.input_tokens)} tokens in and ${grouped(usage.output_tokens)} out${qualify("usage")}`,
     cost_usd !== undefined && `$${cost_usd.toFixed(4)}${qualify("cost_usd")}`,
-    files.length > 0 && `${counted(files.length, "file")} sent`,
+    sent.size > 0 && `${counted(sent.size, "file")} sent`,
     baseline ? `baseline sealed (${baseline.sha256.slice(0, 12)})` : undefined,
   ];
   const more = paragraph(line`Everything: ${command(`superbrain show ${run.id} --full`)}`);

@@ -2,6 +2,7 @@ import { counted, printable } from "../base/text.js";
 import type { JournalEntry } from "../runs/journal.js";
 import { composeConclusions } from "./conclusion-lines.js";
 import { type Block, line, list, paragraph, section } from "./document.js";
+import { composeFindings } from "./finding-lines.js";
 import type { Report, ReportedCall } from "./report.js";
 import {
   composeCallTitle,
@@ -18,7 +19,7 @@ interface CallFilter {
   round?: number | undefined;
 }
 
-type SentPrompt = Pick<Extract<JournalEntry, { type: "call_started" }>, "seat" | "round" | "chair" | "prompt">;
+type SentPrompt = Pick<Extract<JournalEntry, { type: "call_started" }>, "seat" | "round" | "part" | "chair" | "prompt">;
 
 const quote = (text: string | undefined): Block[] => (text ? [{ type: "quote", text }] : []);
 
@@ -50,7 +51,7 @@ export function composeTranscript(report: Report, { seat, round }: CallFilter = 
   return [
     ...composeOpening(report),
     ...(run.question.length > QUESTION_CHARS || run.question.includes("\n") ? quote(run.question) : []),
-    ...composeConclusions(report),
+    ...(run.findings ? composeFindings(report) : composeConclusions(report)),
     ...section("Warnings", list(describeWarnings(report))),
     ...section("Answers", composeCalls(calls)),
     ...composeFailures(report),
@@ -64,13 +65,13 @@ export function listPrompts(entries: readonly JournalEntry[], filter: CallFilter
   return entries
     .filter((entry) => entry.type === "call_started")
     .filter(({ seat, round }) => seat === (filter.seat ?? seat) && round === (filter.round ?? round))
-    .map(({ seat, round, chair, prompt }) => ({ seat, round, chair, prompt }));
+    .map(({ seat, round, part, chair, prompt }) => ({ seat, round, part, chair, prompt }));
 }
 
 export function renderPrompts(prompts: readonly SentPrompt[]): string {
   const parts = prompts.map(
-    ({ seat, round, chair, prompt }) =>
-      `===== To ${seat}, ${chair ? "as chair" : `round ${round}`} (${counted(prompt.length, "character")}) =====\n${prompt}\n`,
+    ({ seat, round, part, chair, prompt }) =>
+      `===== To ${seat}, ${chair ? "as chair" : `round ${round}`}${part ? `, part ${part}` : ""} (${counted(prompt.length, "character")}) =====\n${prompt}\n`,
   );
   return printable(parts.join("\n") || "No prompt was sent.\n");
 }

@@ -3,6 +3,7 @@ import { usageSchema } from "../seats/events.js";
 import { callInputSchema, callResultSchema } from "./call.js";
 import { reviewResultSchema } from "./findings/schema.js";
 import { baselineSchema, fileFactsSchema, runFacts, runSeatSchema, stopSchema, verdictSchema } from "./header.js";
+import { pointSchema } from "./points/schema.js";
 
 export const attemptSchema = z.object({
   id: z.string().describe("The call's id, which its attempts share."),
@@ -51,6 +52,11 @@ export const auditSchema = z.object({
   chair: auditSeatSchema.optional(),
   tally: z.array(tallySchema),
   ...reviewResultSchema.partial().shape,
+  points: z.array(pointSchema).optional().describe("Of an open question: its seats' claims, and their verdicts."),
+  round_2_skipped: z
+    .literal(true)
+    .optional()
+    .describe('With rounds "auto", round 1 was unanimous, so planned_rounds is 1.'),
   weights: z.record(z.string(), z.number()).optional(),
   usage: usageSchema.optional().describe("Summed over every attempt that reported it."),
   cost_usd: z.number().optional().describe("Summed over every attempt that reported it."),

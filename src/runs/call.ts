@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { seatErrorSchema, turnFactsSchema } from "../seats/events.js";
 import { findingReportSchema, findingVerdictSchema } from "./findings/schema.js";
+import { pointVerdictSchema } from "./points/schema.js";
 
 export const stanceSchema = z.object({
   position: z.string().optional().describe("The seat's view in one sentence."),
@@ -26,6 +27,8 @@ export const callResultSchema = z.object({
   ...stanceSchema.shape,
   findings: z.array(findingReportSchema).optional().describe("What the seat found in a part of a change."),
   verdicts: z.array(findingVerdictSchema).optional().describe("How the seat judged the findings that it was shown."),
+  points: z.array(z.string()).optional().describe("The claims that the seat's first answer rests on."),
+  point_verdicts: z.array(pointVerdictSchema).optional().describe("How the seat judged the points that it was shown."),
   citation_flags: z.array(citationFlagSchema).optional().describe("Citations that do not match the material."),
   output: z.unknown().optional().describe("The answer's JSON value, when it satisfies output_schema."),
   output_errors: z.array(z.string()).optional().describe("Why the answer does not satisfy output_schema."),

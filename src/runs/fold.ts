@@ -7,8 +7,10 @@ import { concludeReview } from "./findings/conclude.js";
 import { decideReviewStatus } from "./findings/progress.js";
 import type { RunHeader, Stop } from "./header.js";
 import type { JournalEntry } from "./journal.js";
+import { concludePoints } from "./points/conclude.js";
+import { asksForPoints } from "./points/list.js";
 import { keepsFirstAnswer } from "./short-reply.js";
-import { tallyVotes } from "./tally.js";
+import { isUnanimous, tallyVotes } from "./tally.js";
 
 const OWNER_DIED: Stop = { reason: "owner_died", message: "The process that ran it died." };
 
@@ -46,6 +48,13 @@ function talliesOf(audit: Audit): Tally[] {
     }));
     return votes.length > 0 ? [tallyVotes(round, votes, audit.weights)] : [];
   });
+}
+
+function isSettledByRound1(audit: Audit): boolean {
+  const hasRound1Ended = audit.seats.every(({ rounds: [first, second] }) => first && !first.running && !second);
+  if (!audit.rounds_auto || !hasRound1Ended) return false;
+  const [tally] = talliesOf(audit);
+  return tally !== undefined && isUnanimous(tally);
 }
 
 /** The ids of the calls that hold each seat's last answer. In a review, every answer counts. */
@@ -183,7 +192,8 @@ export function foldJournal(
             .filter((round) => round.ok)
             .map(({ round, part }) => ({ seat: seat.id, round, ...(part && { part }) })),
         );
-        audit.resumes = [...(audit.resumes ?? []), { at: entry.at, kept }];
+        if (entry.chair) audit.chair = { ...entry.chair, rounds: [] };
+        else audit.resumes = [...(audit.resumes ?? []), { at: entry.at, kept }];
         audit.finished_at = null;
         delete audit.stopped;
         delete audit.diagnosis;
@@ -230,6 +240,8 @@ export function foldJournal(
 
   if (runningSince && !ownerAlive) finish(lastAt, lastStop);
   if (audit.kind === "review") Object.assign(audit, concludeReview(audit, first.run, entries));
+  if (asksForPoints(audit)) audit.points = concludePoints(audit);
+  if (isSettledByRound1(audit)) Object.assign(audit, { planned_rounds: 1, round_2_skipped: true });
   if (runningSince) audit.duration_ms += elapsed(runningSince, lastAt);
   else audit.status = statusOf(audit);
   if (audit.baseline && audit.verdict && baselineText !== undefined) audit.baseline.text = baselineText;

@@ -54,6 +54,7 @@ export const runFacts = {
   question: z.string(),
   quorum: z.number(),
   planned_rounds: z.number(),
+  rounds_auto: z.literal(true).optional().describe("Round 2 is skipped if round 1's tally is unanimous."),
   request: z
     .object(requestSchema.shape)
     .omit({ question: true })

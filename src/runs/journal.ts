@@ -18,7 +18,8 @@ const call = {
 
 export const journalEntrySchema = z.discriminatedUnion("type", [
   entry("run_started", { version: z.number(), run: runHeaderSchema }),
-  entry("run_resumed", {}),
+  /** With a chair, the run goes on only to add that chair. */
+  entry("run_resumed", runHeaderSchema.pick({ chair: true, chair_spec: true }).shape),
   entry("call_started", { ...call, ...callInputSchema.shape }),
   entry("call_progress", { ...call, event: progressEventSchema }),
   entry("call_finished", { ...call, result: callResultSchema }),

@@ -35,7 +35,9 @@ export function foldRun(folder: string, { entries, damagedLines }: JournalSlice,
     );
   }
   if (damagedLines > 0) audit.warnings.push(`${counted(damagedLines, "line")} of the journal could not be read.`);
-  return { folder, header: first.run, entries, audit };
+  const added = entries.filter((entry) => entry.type === "run_resumed").findLast(({ chair }) => chair);
+  const header = added ? { ...first.run, chair: added.chair, chair_spec: added.chair_spec } : first.run;
+  return { folder, header, entries, audit };
 }
 
 /** The run as it stands now; one whose owner has died reads as stopped. */

@@ -43,3 +43,9 @@ export function tallyVotes(round: number, votes: Vote[], weights?: Readonly<Reco
     ...(tied.length > 1 && leaders.length === 1 && { tie_broken: true }),
   };
 }
+
+/** One vote is not an agreement, and a seat that abstained may have its doubts. */
+export function isUnanimous({ counts, abstained }: Tally): boolean {
+  const [votes = 0, ...others] = Object.values(counts);
+  return votes >= 2 && others.length === 0 && abstained.length === 0;
+}

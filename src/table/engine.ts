@@ -168,6 +168,6 @@ function refuseIfTooFew(stage: Stage, table: Table): Stop | undefined {
  * Resolves, once no seat is left running, with what stopped the run early, if anything did.
  */
 export async function runStages(stages: readonly Stage[], table: Table): Promise<Stop | undefined> {
-  const tooFew = stages[0] && refuseIfTooFew(stages[0], table);
+  const tooFew = stages[0]?.round === 1 ? refuseIfTooFew(stages[0], table) : undefined;
   return tooFew ?? new Engine(table).run(stages);
 }

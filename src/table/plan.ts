@@ -19,4 +19,6 @@ export interface Plan {
   warnings?: string[] | undefined;
   /** The run exists, and only its missing calls are to be made. */
   resume?: boolean | undefined;
+  /** The run is resumed only for the call of a chair that is added to it. */
+  addsChair?: boolean | undefined;
 }

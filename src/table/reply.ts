@@ -40,8 +40,10 @@ export function checkClosingLines(text: string): string[] {
   const lines = findStanceLines(text);
   if (lines.length === 0 && isShortReply(withoutToolMarkup(text)))
     return ["Its reply is short and has none of the closing lines, so it may not be an answer."];
-  // The position comes first, so a reply that ends in it was cut there.
-  const lacksLines = lines.every(({ label, end }) => label === "POSITION" && end >= text.trimEnd().length);
+  // The points and the position come first, so a reply that ends in them was cut there.
+  const lacksLines = lines.every(
+    ({ label, end }) => label === "POINT" || (label === "POSITION" && end >= text.trimEnd().length),
+  );
   if (lacksLines && !isShortReply(text) && stopsMidSentence(text))
     return ["Its reply stops mid-sentence without its closing lines, so it may have been cut at the token limit."];
   return [];

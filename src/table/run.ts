@@ -2,6 +2,7 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { sweepTempFolders } from "../process/temp-folder.js";
 import type { Audit } from "../runs/audit.js";
+import { CHAIR_STAGE } from "../runs/call-name.js";
 import type { Stop } from "../runs/header.js";
 import type { JournalEntry, RunEvent } from "../runs/journal.js";
 import { runFolder } from "../runs/paths.js";
@@ -82,14 +83,16 @@ export async function runProtocol(plan: Plan, protocol: Protocol, host: Host, op
   };
 
   for (const entry of writer.entries) options.onEntry?.(entry);
-  if (plan.resume) table.append({ type: "run_resumed" });
+  const { chair, chair_spec } = plan.header;
+  if (plan.resume) table.append({ type: "run_resumed", ...(plan.addsChair && { chair, chair_spec }) });
+  const stages = protocol.stages.filter(({ name }) => !plan.addsChair || name === CHAIR_STAGE);
   const warnings = [...(plan.warnings ?? []), ...protocol.seats.flatMap(({ backend }) => backend.warnings ?? [])];
   for (const message of warnings) table.append({ type: "warning", message });
   options.onOpened?.();
 
   const cancelPoll = setInterval(() => writer.stopRequested() && cancel.abort(), CANCEL_POLL_MS);
   try {
-    const [stopped] = await Promise.all([runStages(protocol.stages, table), sweepTempFolders(host.env)]);
+    const [stopped] = await Promise.all([runStages(stages, table), sweepTempFolders(host.env)]);
     for (const event of (await protocol.conclude?.(writer.audit(), stopped)) ?? []) table.append(event);
     for (const event of listClosingEvents(plan, table, stopped, host)) table.append(event);
   } catch (error) {

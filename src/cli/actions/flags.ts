@@ -1,4 +1,4 @@
-import type { Overrides } from "../../config/schema.js";
+import type { Overrides, Rounds } from "../../config/schema.js";
 import type { ConsultInput } from "../../consult/plan.js";
 import type { Effort } from "../../seats/schemas/common.js";
 
@@ -11,7 +11,7 @@ export interface SeatFlags {
 export interface TableFlags extends SeatFlags {
   chair?: string;
   effort?: Effort;
-  rounds?: 1 | 2;
+  rounds?: Rounds;
   blind?: boolean;
   seed?: string;
   workspace?: string;

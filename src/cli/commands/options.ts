@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Rounds } from "../../config/schema.js";
 import { EFFORTS } from "../../seats/schemas/efforts.js";
 
 export const ID_HELP = 'a run\'s id, a unique prefix of it, or "last"';
@@ -28,8 +29,9 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-function roundCount(text: string): 1 | 2 {
-  if (text !== "1" && text !== "2") throw new InvalidArgumentError("Give 1 or 2.");
+function roundCount(text: string): Rounds {
+  if (text === "auto") return text;
+  if (text !== "1" && text !== "2") throw new InvalidArgumentError("Give 1, 2 or auto.");
   return text === "1" ? 1 : 2;
 }
 
@@ -44,7 +46,11 @@ export function withTableOptions(command: Command): Command {
     .option("--table <name>", "use this named table of the config; other flags override it")
     .option("--chair <seat>", "have this seat add a synthesis")
     .addOption(new Option("--effort <level>", "how hard every seat should reason").choices(EFFORTS))
-    .option("--rounds <1|2>", "1 stops after the independent answers", roundCount)
+    .option(
+      "--rounds <1|2|auto>",
+      "1 stops after the independent answers; auto does when their votes are unanimous",
+      roundCount,
+    )
     .option("--blind", "hide which answer is the reviewer's own")
     .option("--seed <text>", "fix the order in which peers are shown")
     .option("--workspace <dir>", "let seats read, and only read, this folder");

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { ResultFlags, ShowFlags } from "../actions/flags.js";
 import type { ResumeFlags } from "../actions/resume.js";
+import type { SynthesizeFlags } from "../actions/synthesize.js";
 import type { VerdictFlags } from "../actions/verdict.js";
 import type { WaitFlags } from "../actions/wait.js";
 import { DETACH_HELP } from "./consult.js";
@@ -42,6 +43,17 @@ export function declareResume(program: Command): void {
     .option("--detach", DETACH_HELP)
     .addHelpText("after", examples("resume last", "resume last --timeout 400"))
     .action(async (id: string, flags: ResumeFlags) => (await import("../actions/resume.js")).resume(id, flags));
+}
+
+export function declareSynthesize(program: Command): void {
+  const command = onRun(program, "synthesize", "add a chair's synthesis to a finished run, with one call");
+  command.requiredOption("--chair <seat>", "the seat that writes it, as NAME or NAME:MODEL");
+  withResultOptions(withLimitOptions(command, { request: false }))
+    .option("--detach", DETACH_HELP)
+    .addHelpText("after", examples("synthesize last --chair claude"))
+    .action(async (id: string, flags: SynthesizeFlags) =>
+      (await import("../actions/synthesize.js")).synthesize(id, flags),
+    );
 }
 
 /** The page always holds the whole run, so these would promise a selection that it does not make. */

@@ -43,12 +43,13 @@ export function sha256(value: unknown): string {
 
 /** Time limits and `expected` are left out: changing them is no reason to pay for an answer again. */
 function fingerprintOf({ header, seats, chair }: Plan, seed: string | undefined): string {
-  const { question, request, attachments = [], workspace, planned_rounds, quorum, blind } = header;
+  const { question, request, attachments = [], workspace, planned_rounds, rounds_auto, quorum, blind } = header;
+  const rounds = rounds_auto ? "auto" : planned_rounds;
   const material = attachments.map(({ path, sha256, first_line, text }) =>
     first_line ? [path, sha256, first_line, text.length] : [path, sha256],
   );
   const table = [seats.map((seat) => seatHash(seat, "")), chair && seatHash(chair, "")];
-  return sha256([question, request, material, workspace, planned_rounds, quorum, blind, seed, table]);
+  return sha256([question, request, material, workspace, rounds, quorum, blind, seed, table]);
 }
 
 async function planLine(

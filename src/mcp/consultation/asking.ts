@@ -1,8 +1,9 @@
 // The tools that spend quota. Each hands its run to a background process, which outlives the server.
+
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import { requestSchema } from "../../config/request-schema.js";
-import { MAX_SEATS, MIN_SEATS } from "../../config/schema.js";
+import { MAX_SEATS, MIN_SEATS, roundsSchema } from "../../config/schema.js";
 import { detachRun } from "../../consult/detach.js";
 import { CONTINUABLE_TARGET, hasMissingCalls } from "../../consult/resume.js";
 import { findRun } from "../../runs/stored-run.js";
@@ -34,13 +35,9 @@ const askSchema = requestSchema.omit({ schema_version: true }).extend({
     .describe('Only if the user names them: presets or configured seats as NAME[:MODEL], such as "claude:opus".'),
   table: z.string().optional().describe('Only if the user names one: a table of their config, such as "quick".'),
   effort: effortSchema.optional().describe("Only if the user asks: how hard every seat should reason."),
-  rounds: z.int().min(1).max(2).optional().describe("1 stops after the independent answers; by default 2."),
+  rounds: roundsSchema.optional(),
   wait_s: waitSchema,
 });
-
-function narrowRounds(rounds: number | undefined): 1 | 2 | undefined {
-  return rounds === 1 || rounds === 2 ? rounds : undefined;
-}
 
 function ask(input: z.output<typeof askSchema>, call: McpCall, host: Host, earlier?: string): Promise<RunResult> {
   const { diff, baseline, seats, table, effort, rounds, wait_s, ...request } = input;
@@ -51,7 +48,7 @@ function ask(input: z.output<typeof askSchema>, call: McpCall, host: Host, earli
     seats,
     table,
     effort,
-    rounds: narrowRounds(rounds),
+    rounds,
   } as const;
   const start = async (): Promise<string> => detachRun(await planConfined(options, host, earlier), host);
   return awaitRun(start, wait_s, call, host);
@@ -82,14 +79,14 @@ const reviewSchema = askSchema
       .union([z.boolean(), z.string()])
       .optional()
       .describe("true continues this branch's last review, and says what is fixed, open and new; or that review's id."),
-    rounds: z.int().min(1).max(2).optional().describe("1 leaves the findings unchecked; by default 2."),
+    rounds: z.literal([1, 2]).optional().describe("1 leaves the findings unchecked; by default 2."),
     part_chars: z.int().positive().optional().describe("The size of a part; by default 120000."),
     max_parts: z.int().positive().optional().describe("A change that needs more parts is refused; by default 8."),
   });
 
 function review(input: z.output<typeof reviewSchema>, call: McpCall, host: Host): Promise<RunResult> {
   const { again, rounds, part_chars: partChars, max_parts: maxParts, wait_s, ...rest } = input;
-  const options = { ...rest, again: again || undefined, rounds: narrowRounds(rounds), partChars, maxParts } as const;
+  const options = { ...rest, again: again || undefined, rounds, partChars, maxParts } as const;
   return awaitRun(async () => detachRun(await planConfinedReview(options, host), host), wait_s, call, host);
 }
 

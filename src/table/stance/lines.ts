@@ -3,7 +3,7 @@ import { fencedBlocks, inlineCode } from "../../privacy/markdown-code.js";
 import { type Span, spanAt } from "../../privacy/spans.js";
 import { isPlainValue } from "./values.js";
 
-export type StanceLabel = "POSITION" | "ANSWER" | "CONFIDENCE" | "CHANGED" | "RANKING";
+export type StanceLabel = "POINT" | "POSITION" | "ANSWER" | "CONFIDENCE" | "CHANGED" | "RANKING";
 
 /** The span is what goes when the line is removed. */
 export interface StanceLine extends Span {
@@ -11,10 +11,13 @@ export interface StanceLine extends Span {
   value: string;
   /** The label is in English capitals and has its colon, as in the prompt. */
   asAsked: boolean;
+  /** It is an item of a list that stands under one label. */
+  isListed?: boolean;
 }
 
 /** Seats that answer in another language often translate the labels too. */
 const SPELLINGS: readonly (readonly [StanceLabel, string])[] = [
+  ["POINT", "point|points|要点|要點|论点|論点|观点"],
   ["POSITION", "position|立场|立場|posición|posição|posizione|позиция|입장"],
   ["ANSWER", "answer|答案|回答|答え|réponse|antwort|respuesta|resposta|risposta|ответ|답변|정답"],
   ["CONFIDENCE", "confidence|confidence level|置信度|信心|信心程度|把握|確信度|自信度|확신도|신뢰도"],
@@ -28,7 +31,9 @@ const LABELS = new Map(SPELLINGS.flatMap(([label, all]) => all.split("|").map((s
 const HEAD = /^(.{2,60}?)([:：】]| [-–—=] |$)/;
 const DECORATION = /^\s*(?:[-*+•]|\d+[.)]|#+)\s|[(（].*[)）]|[*_`【[\]]|^[\u2600-\u27bf\ud800-\udfff]+\ufe0f?/g;
 const QUALIFIER = /^(?:my )?(?:final |revised |updated |overall |peer |最终|最終|我的)?/;
-const INNER_LABEL = /(?<=[\s|;,.!。！，；])[*_]{0,2}(POSITION|ANSWER|CONFIDENCE|CHANGED|RANKING)[*_]{0,2}[:：]/g;
+const INNER_LABEL = /(?<=[\s|;,.!。！，；])[*_]{0,2}(POINT|POSITION|ANSWER|CONFIDENCE|CHANGED|RANKING)[*_]{0,2}[:：]/g;
+const POINT_NUMBER = /(?<=^point|[点點]) ?#?\d$/;
+const LIST_ITEM = /^\s{0,8}(?:[-*+•]|\d[.)]) +/;
 const RANKED_PEER = new RegExp(String.raw`^\s{0,8}(?:\d[.)]|[-*]) [*_]{0,2}${ANY_PEER_LABEL}\b`);
 const INTRODUCES_QUOTATION = new RegExp(String.raw`^\W*${ANY_PEER_LABEL}\b.{0,40}[:：][*_\s]*$`);
 const GAP = /^[\s`*_-]*$/;
@@ -43,7 +48,8 @@ function closeEmphasis(head: string, rest: string): string {
 
 function parseLine(line: string, start: number): StanceLine | undefined {
   const [opening = "", head = "", separator] = HEAD.exec(line) ?? [];
-  const label = LABELS.get(head.replace(DECORATION, "").trim().toLowerCase().replace(QUALIFIER, ""));
+  const spelling = head.replace(DECORATION, "").trim().toLowerCase().replace(QUALIFIER, "");
+  const label = LABELS.get(spelling.replace(POINT_NUMBER, ""));
   if (!label) return undefined;
   const asAsked = head.includes(label) && separator !== "";
   return { label, asAsked, value: closeEmphasis(head, line.slice(opening.length)), start, end: start + line.length };
@@ -57,7 +63,8 @@ function parseLabels(line: string, start: number, opensLine: ReadonlySet<string>
   const isSentence = opening?.label === "POSITION" || opening?.label === "CHANGED";
   for (const { 1: label = "", index } of line.matchAll(INNER_LABEL)) {
     // A second confidence is still found, since peers must not see it.
-    const isMention = opensLine.has(label) && (isSentence || label !== "CONFIDENCE");
+    const isNextPoint = label === "POINT" && opening?.label === "POINT";
+    const isMention = !isNextPoint && opensLine.has(label) && (isSentence || label !== "CONFIDENCE");
     if (isMention || spanAt(code, index)) continue;
     const followsSentence = /[.!。！] ?$/.test(line.slice(Math.max(0, index - 2), index));
     if (opening || cuts.length > 1 || followsSentence) cuts.push(index);
@@ -71,7 +78,7 @@ function parseLabels(line: string, start: number, opensLine: ReadonlySet<string>
 }
 
 /** The lines outside code and block quotes. A fence that only wraps the closing lines is not code. */
-function findOwnLines(text: string): { line: string; start: number }[] {
+export function findOwnLines(text: string): { line: string; start: number }[] {
   const code = fencedBlocks(text).filter(({ body, end }) => {
     const lines = body.trim().split(/[\r\n]+/);
     return !(lines.length > 1 && lines.every((line) => parseLine(line, 0)?.asAsked) && GAP.test(text.slice(end)));
@@ -93,7 +100,16 @@ function findBlocks(text: string): StanceLine[][] {
     const last = block?.lines.at(-1);
     const gap = last && start - last.end < 20 ? text.slice(last.end, start) : undefined;
     const joins = block && last && gap !== undefined && GAP.test(gap) && !(block.quoted && /\n\s*\n/.test(gap));
-    if (joins && found.length === 0) continueValue(last, line, start);
+    const listsPoints = last?.label === "POINT" && (last.value === "" || last.isListed) && LIST_ITEM.test(line);
+    if (joins && found.length === 0 && listsPoints)
+      block.lines.push({
+        ...last,
+        value: line.replace(LIST_ITEM, ""),
+        isListed: true,
+        start,
+        end: start + line.length,
+      });
+    else if (joins && found.length === 0) continueValue(last, line, start);
     else if (joins) for (const entry of found) block.lines.push(entry);
     else if (found.length > 0) blocks.push({ lines: found, quoted: INTRODUCES_QUOTATION.test(previous) });
     previous = line;
@@ -131,6 +147,9 @@ export function findStanceLines(text: string): StanceLine[] {
     const isListItem = /^\s*[-*+•] /.test(text.slice(line.start, line.end));
     const isExpected = label === "POSITION" && !isListItem && closesReply(block, text);
     if (isExpected || neighbours.some((neighbour) => stance.has(neighbour))) stance.add(line);
+  }
+  for (const block of blocks.filter((lines) => lines.some((line) => stance.has(line)))) {
+    for (const line of block.filter(({ label }) => label === "POINT")) stance.add(line);
   }
   return all.filter((line) => stance.has(line));
 }

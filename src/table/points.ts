@@ -1,0 +1,68 @@
+// The points that a seat makes in round 1, and its verdicts on everyone's points in round 2.
+import { clip, oneLine } from "../base/text.js";
+import { replaceSpans, type Span } from "../privacy/spans.js";
+import type { PointVerdict } from "../runs/points/schema.js";
+import { findOwnLines, findStanceLines } from "./stance/lines.js";
+
+/** Five are asked for. Many more would fill every seat's next prompt. */
+export const MAX_POINTS = 10;
+const MAX_SENTENCE = 600;
+
+export function readPoints(text: string): string[] {
+  const values = findStanceLines(text).flatMap(({ label, value }) => (label === "POINT" && value ? value : []));
+  return [...new Set(values.map((value) => clip(oneLine(value), MAX_SENTENCE)))];
+}
+
+/** Tried in order, so that "partly agree" and "do not agree" are not read as "agree". */
+const VERDICT_WORDS: readonly (readonly [PointVerdict["verdict"], RegExp])[] = [
+  ["unsure", /^(?=(?:partly|partially|mostly|somewhat) (?:dis)?agree|agreed? (?:only )?in part|部分)/i],
+  ["unsure", /^(?:(?:unsure|uncertain|not sure)\b|不确定|不確定|存疑)/i],
+  ["disagree", /^(?:(?:I )?(?:strongly )?(?:disagreed?|(?:do not|don['’]t) agree)\b|不同意|不赞同|反对|反對)/i],
+  ["agree", /^(?:(?:I )?(?:strongly |fully )?agreed?\b|同意|赞同|贊同)/i],
+];
+const SAME_AS = /(?<!not (?:the )?|不)(?:same(?: point)? as|duplicate of|同) ?(P\d+)|[与和] ?(P\d+) ?(?:相同|重复)/i;
+const JOINING_WORDS = /^[\s*_`,.:;，。：；|—–-]*(?:because\b|因为|因為)?[\s,，]*/i;
+/** One id or several, perhaps with the point's gist in brackets, and then a separator. */
+const IDS =
+  /^[\s|]*(?:[-*+•] |\d+[.)] )?[*_`]*(P\d+(?:(?:, ?|、| and |, and | & |\/)P\d+)*)[*_`]*(?: ?[(（][^)）]{0,200}[)）])?[*_`]* ?[:：|—–-][\s*_`]*/;
+const NEXT_VERDICT = /[;；,，.。] ?(?=P\d+[:：])(?<=[:：].*?)/;
+
+function readVerdict(value: string): Omit<PointVerdict, "id"> | undefined {
+  const same = SAME_AS.exec(value);
+  const sameAs = (same?.[1] ?? same?.[2])?.toUpperCase();
+  for (const [verdict, words] of VERDICT_WORDS) {
+    if (!words.test(value)) continue;
+    const rest = value.replace(words, "").replace(JOINING_WORDS, "");
+    const isTwin = same !== null && rest.replace(same[0], "").replace(/[\p{P}\s]/gu, "") === "";
+    const reason = isTwin ? "" : clip(oneLine(rest.replace(/[\s|]+$/, "")), MAX_SENTENCE);
+    return { verdict, ...(reason && { reason }), ...(isTwin && { same_as: sameAs }) };
+  }
+  return same?.index === 0 ? { verdict: "same", same_as: sameAs } : undefined;
+}
+
+export function findVerdictLines(text: string): (Span & { verdicts: PointVerdict[] })[] {
+  return findOwnLines(text).flatMap(({ line, start }) => {
+    if (!IDS.test(line)) return [];
+    const verdicts = line.split(NEXT_VERDICT).flatMap((part) => {
+      const [opening = "", ids = ""] = IDS.exec(part) ?? [];
+      const verdict = readVerdict(part.slice(opening.length, MAX_SENTENCE * 2));
+      return verdict ? (ids.match(/P\d+/g) ?? []).map((id) => ({ id, ...verdict })) : [];
+    });
+    return verdicts.length > 0 ? { start, end: start + line.length, verdicts } : [];
+  });
+}
+
+/** The last word on each of the points that were shown. A line that cannot be read is not counted. */
+export function readPointVerdicts(text: string, shown: readonly string[]): PointVerdict[] {
+  const verdicts = findVerdictLines(text)
+    .flatMap((line) => line.verdicts)
+    .filter(({ id, same_as }) => shown.includes(id) && (same_as === undefined || shown.includes(same_as)));
+  return [...new Map(verdicts.map((verdict) => [verdict.id, verdict])).values()];
+}
+
+export function withoutVerdictLines(text: string): string {
+  return replaceSpans(
+    text,
+    findVerdictLines(text).map(({ start, end }) => ({ start, end: end + Number(text[end] === "\n"), replacement: "" })),
+  );
+}

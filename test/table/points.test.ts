@@ -1,0 +1,70 @@
+import { describe, expect, test } from "vitest";
+import { readPoints, readPointVerdicts } from "../../src/table/points.js";
+import { checkClosingLines } from "../../src/table/reply.js";
+import { extractRevisedAnswer } from "../../src/table/revised-answer.js";
+import { readStance } from "../../src/table/stance.js";
+
+describe("points", () => {
+  test.each([
+    "POINT: One.\nPOINT: Two.\nPOSITION: Go.",
+    "**POINT:** One.\n\n**POINT:** Two.\n\n**POSITION:** Go.",
+    "- POINT: One.\r\n- POINT: Two.\r\n- POSITION: Go.",
+    "POINT 1: One.\nPOINT 2: Two.\nPOSITION: Go.",
+    "POINTS:\n- One.\n- Two.\n\nPOSITION: Go.",
+    "POINT: One. POINT: Two. POSITION: Go.",
+    "Point: One.\nPoint: Two.\nPosition: Go.\nConfidence: high",
+    "要点：One.\n要点：Two.\nPOSITION: Go.",
+    "```\nPOINT: One.\nPOINT: Two.\nPOSITION: Go.\n```",
+    "POSITION: Go.\nPOINT: One.\nPOINT: Two.\nPOINT: Two.",
+  ])("are read from %j, and so is the position", (closing) => {
+    const reply = `Point: this is prose.\n\n\`\`\`sql\nPOINT: (1 2)\n\`\`\`\n> POINT: Quoted.\n\nMore prose.\n\n${closing}`;
+    expect(readPoints(reply)).toEqual(["One.", "Two."]);
+    expect(readStance(reply).position).toBe("Go.");
+  });
+
+  test("a reply that is cut among its points carries a warning", () => {
+    expect(checkClosingLines(`${"A sentence. ".repeat(60)}\nPOINT: One.\nPOINT: Two is about`)).toHaveLength(1);
+  });
+});
+
+describe("verdicts", () => {
+  const read = (text) => readPointVerdicts(text, ["P1", "P2", "P3"]);
+
+  test.each([
+    ["P1: agree", { verdict: "agree" }],
+    ["- **P1:** Agree.", { verdict: "agree" }],
+    ["**P1**: **agree**", { verdict: "agree" }],
+    ["P1 (use a replica) - agreed", { verdict: "agree" }],
+    ["| P1 | disagree | It is slow. |", { verdict: "disagree", reason: "It is slow." }],
+    ["P1: disagree, because it is slow.", { verdict: "disagree", reason: "it is slow." }],
+    ["P1: I do not agree: it is slow", { verdict: "disagree", reason: "it is slow" }],
+    ["P1：不同意，因为太慢。", { verdict: "disagree", reason: "太慢。" }],
+    ["P1: partly agree, for reads", { verdict: "unsure", reason: "partly agree, for reads" }],
+    ["P1: unsure, a load test", { verdict: "unsure", reason: "a load test" }],
+    ["P1: same as P2", { verdict: "same", same_as: "P2" }],
+    ["P1: agree (same as P2)", { verdict: "agree", same_as: "P2" }],
+    ["P1: agree, but not the same as P2", { verdict: "agree", reason: "but not the same as P2" }],
+    ["P1: agree\nOn reflection:\nP1: disagree", { verdict: "disagree" }],
+  ])("%j", (line, expected) => expect(read(line)).toEqual([{ id: "P1", ...expected }]));
+
+  test("several may share a line", () => {
+    expect(read("P1, P2: agree; P3: disagree").map(({ verdict }) => verdict)).toEqual(["agree", "agree", "disagree"]);
+  });
+
+  test.each([
+    "P1: fix the outage first",
+    "P9: agree",
+    "P1: same as P9",
+    "> P1: agree",
+    "```\nP1: agree\n```",
+    "P1: agreement is rare",
+  ])("%j is not counted", (text) => expect(read(text)).toEqual([]));
+});
+
+test("the revised answer is what is left without the flaws, the verdicts and the closing lines", () => {
+  const answer = "Use a replica.\n\n**Order:**\n\nP1: the outage\n\n```\nP2: agree\n```";
+  const rest =
+    "**FLAW in Peer A:** Slow.\n\nFLAW in Peer B: Dear.\n\n## Points\n\nP1: agree\nP2: same as P1\n\nPOSITION: Go.";
+  expect(extractRevisedAnswer(`${answer}\n\n### Flaws\n${rest}`)).toBe(answer);
+  expect(extractRevisedAnswer(`Peer A is slow.\n\n## Final answer\n\n${answer}\nCHANGED: no`)).toBe(answer);
+});
