@@ -115,6 +115,23 @@ describe.each(["codex", "claude"] as const)("the real %s", (backend) => {
     expect([outcome(thread), thread.turn_count]).toEqual(["SAY_one SAY_two SAY_three", 1]);
   });
 
+  test("ends its command on a cancel and on an interrupting correction", async () => {
+    const box = await threadSandbox();
+    await box.thread("start", "t", "--backend", backend, "--sandbox", "danger-full-access", "--approvals", "never");
+    for (const stop of [["cancel"], ["steer", "SAY_stop", "--interrupt"]]) {
+      const file = join(box.project, stop[0]);
+      box.next({ toolCalls: [TOOLS[backend].run(`sh -c 'echo $$ > ${file}; sleep 600'`)] });
+      await box.thread("send", "t", "Go.");
+      await expect.poll(() => existsSync(file) && readFileSync(file, "utf8")).toMatch(/\d\n/);
+      const pid = Number(readFileSync(file, "utf8"));
+      expect(isAlive(pid)).toBe(true);
+      await box.thread(stop[0], "t", ...stop.slice(1));
+      await box.thread("wait", "t");
+      await expect.poll(() => isAlive(pid), { timeout: 20_000 }).toBe(false);
+    }
+    expect(outcome(await box.thread("wait", "t"))).toBe("SAY_stop");
+  });
+
   test("changes its model, effort and sandbox between turns", async () => {
     const box = await threadSandbox();
     const made = join(box.project, "made.txt");

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { createBackend } from "../../src/consult/backends.js";
 import { shutDownThreads } from "../../src/threads/client/control.js";
@@ -125,14 +124,15 @@ describe("a thread seat", () => {
 test("a table without a thread seat loads none of the threads' code", async () => {
   const box = threadBox();
   box.table({ one: {}, two: {} });
-  /** V8's coverage report names every script that a process ran. */
+  /** The bundle wraps each module in a function named by its path, and V8's coverage report counts the calls. */
   const loadsThreads = async (...args) => {
     const folder = join(box.root, `coverage-${args[0]}`);
-    expect((await box.run(args, { env: { NODE_V8_COVERAGE: folder } })).exitCode).toBe(0);
+    const env = { NODE_V8_COVERAGE: folder, SUPERBRAIN_DEBUG: "1" };
+    expect((await box.run(args, { env })).exitCode).toBe(0);
     return filesUnder(folder)
       .flatMap((report) => JSON.parse(readFileSync(report, "utf8")).result)
-      .map(({ url }) => (url.startsWith("file:") ? fileURLToPath(url) : url))
-      .some((path) => existsSync(path) && readFileSync(path, "utf8").includes("threads.jsonl"));
+      .flatMap(({ functions }) => functions)
+      .some(({ functionName, ranges }) => functionName.startsWith("src/threads/") && ranges[0].count > 0);
   };
   expect(await loadsThreads("consult", "Which way?")).toBe(false);
   expect(await loadsThreads("thread", "list")).toBe(true);

@@ -74,7 +74,7 @@ function connection(send) {
   return ({ id, method, params, result }) => {
     if (method === undefined) return settle(id, result);
     if (id === undefined) return;
-    const reply = methods[method](params);
+    const reply = methods[method]?.(params) ?? `unknown method ${method}`;
     send(typeof reply === "string" ? { id, error: { code: -32600, message: reply } } : { id, result: reply });
   };
 }

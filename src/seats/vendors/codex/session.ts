@@ -40,6 +40,8 @@ interface CodexExchange {
   id?: string;
   /** Resolves with `id`, or with nothing if the turn is refused. */
   begun: Promise<string | undefined>;
+  /** Set by an interrupt. Resolves once the turn's commands have been ended. */
+  stopped?: Promise<void>;
   begin(id?: string): void;
   end(ending: TerminalEvent): void;
 }
@@ -106,9 +108,11 @@ class CodexSession implements Session {
         ...((resume || settings.plan) && { collaborationMode: mode }),
       };
       this.peer.request("turn/start", turn).catch(fail);
-    }).finally(() => {
+    }).finally(async () => {
       begin();
+      const stopped = this.running?.stopped;
       this.running = undefined;
+      await stopped;
     });
   }
 
@@ -122,7 +126,8 @@ class CodexSession implements Session {
   }
 
   interrupt(): void {
-    void this.running?.begun.then((id) => this.interruptTurn(id));
+    const { running } = this;
+    if (running) running.stopped ??= running.begun.then((id) => this.interruptTurn(id));
   }
 
   /** After a crash, the server that held the thread takes a moment to go. */
@@ -140,6 +145,8 @@ class CodexSession implements Session {
     if (turnId === undefined) return;
     // The server refuses if the turn has just ended, which is all that was wanted.
     await this.peer.request("turn/interrupt", { threadId: this.id, turnId }).catch(() => {});
+    // An interrupt leaves the turn's commands running in the background. An older server lacks this method.
+    await this.peer.request("thread/backgroundTerminals/clean", { threadId: this.id }).catch(() => {});
   }
 
   /** A shared server goes on with a turn whose client died, and would add our next message to it. */
