@@ -13,10 +13,11 @@ const MAX_REPLY_BYTES = 10_000_000;
 export function createAgentBackend(plan: AgentPlan, keeper: ConversationKeeper): Backend {
   const { instructions, workspace, tools, mask } = plan;
   const { host, runtime, options } = plan.profile;
+  const policy = options.policy === "danger-full-access" ? "full-access" : (options.policy ?? "read-only");
   const history = new History(plan.messages, (messages) => keeper.keepMessages(messages));
 
   async function runTurn(turn: TurnRequest): Promise<TerminalEvent> {
-    const agentTurn = { ...turn, instructions, workspace, policy: options.policy ?? "read-only", tools, host, mask };
+    const agentTurn = { ...turn, instructions, workspace, policy, tools, host, mask };
     if (runtime.agent) return (await import("./cli-turn.js")).runCliTurn(runtime, agentTurn, keeper);
 
     const { seat } = runtime;

@@ -3,8 +3,9 @@ import type { Running } from "../base/running.js";
 import type { Hooks, ToolUse } from "./agent-hooks.js";
 import type { ProgressEvent, SeatError, Usage } from "./events.js";
 
-export const POLICIES = ["read-only", "workspace-write", "full-access"] as const;
-export type Policy = (typeof POLICIES)[number];
+/** `danger-full-access` is a thread's name for `full-access`. */
+export const POLICIES = ["read-only", "workspace-write", "full-access", "danger-full-access"] as const;
+export type Policy = "read-only" | "workspace-write" | "full-access";
 
 export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
   /** Letters, digits and underscores. */
@@ -68,7 +69,7 @@ export interface AgentOptions extends LoopOptions, Surroundings {
   /** The folder to work in; by default the working folder, or that of the conversation being continued. */
   workspace?: string | undefined;
   /** `read-only` by default. */
-  policy?: Policy | undefined;
+  policy?: Policy | "danger-full-access" | undefined;
   /** Added to the system prompt. */
   instructions?: string | undefined;
   /** Also add the workspace's AGENTS.md. */

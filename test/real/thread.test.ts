@@ -72,6 +72,9 @@ describe.each(BACKENDS)("a thread on the real %s", (backend) => {
         status: "waiting",
         requests: [{ summary: expect.stringContaining("made.txt") }],
       });
+      if (decision === "accept" && backend !== "kimi") {
+        expect((await box.superbrain(["thread", "wait", "t"])).stderr).toContain("| +written");
+      }
       await box.thread("answer", requests[0].id, decision);
       await box.thread("wait", "t");
     }
@@ -117,7 +120,7 @@ describe.each(["codex", "claude"] as const)("the real %s", (backend) => {
 
   test("ends its command on a cancel and on an interrupting correction", async () => {
     const box = await threadSandbox();
-    await box.thread("start", "t", "--backend", backend, "--sandbox", "danger-full-access", "--approvals", "never");
+    await box.thread("start", "t", "--backend", backend, "--sandbox", "full-access", "--approvals", "never");
     for (const stop of [["cancel"], ["steer", "SAY_stop", "--interrupt"]]) {
       const file = join(box.project, stop[0]);
       box.next({ toolCalls: [TOOLS[backend].run(`sh -c 'echo $$ > ${file}; sleep 600'`)] });
@@ -207,6 +210,34 @@ test("a read-only claude reads the folder and its CLAUDE.md unasked, and runs no
   expect(outcome(await box.thread("start", "t", "Go.", "--backend", "claude", "--wait"))).toContain("SAY_found");
   expect(box.service.requests[0]!.raw).toContain("SAY_conventions");
   expect(existsSync(join(box.project, "hooked.txt"))).toBe(false);
+});
+
+test("a claude that may write in its folder edits there, and asks before any command or an edit elsewhere", async () => {
+  const box = await threadSandbox();
+  const kept = box.write(join(box.project, "dir/kept.txt"), "one\ntwo\n");
+  const outside = box.write("notes.txt", "one\ntwo\n");
+  const edit = (file_path) => ({ name: "Edit", input: { file_path, old_string: "two", new_string: "three" } });
+  box.next(
+    ...[TOOLS.claude.read(kept), edit(kept), TOOLS.claude.run("rm -r dir")].map((call) => ({ toolCalls: [call] })),
+  );
+  const { requests } = await box.thread(
+    "start",
+    "t",
+    "Go.",
+    "--model",
+    "opus",
+    "--sandbox",
+    "workspace-write",
+    "--wait",
+  );
+  expect(requests).toMatchObject([{ summary: "Bash: rm -r dir" }]);
+  box.next({ toolCalls: [TOOLS.claude.read(outside)] }, { toolCalls: [edit(outside)] });
+  for (const decision of ["decline", "accept"]) {
+    await box.thread("answer", "t", decision);
+    await box.thread("wait", "t");
+  }
+  expect((await box.superbrain(["thread", "wait", "t"])).stderr).toContain(`| @@ ${outside}\n  | -two\n  | +three`);
+  expect([kept, outside].map((path) => readFileSync(path, "utf8"))).toEqual(["one\nthree\n", "one\ntwo\n"]);
 });
 
 test("qoderclicn, which needs an account, accepts its arguments and says that it has no login", async () => {

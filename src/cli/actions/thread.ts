@@ -1,8 +1,7 @@
 import { currentHost } from "../../base/host.js";
 import { clip, counted, oneLine } from "../../base/text.js";
 import { textFromStdin } from "../../consult/request.js";
-import type { Sandbox } from "../../seats/session/thread.js";
-import { isActive, type ThreadSettings, type ThreadView } from "../../seats/session/thread.js";
+import { type GivenSettings, isActive, type ThreadView } from "../../seats/session/thread.js";
 import { TEXT_CHARS } from "../../threads/client/compact.js";
 import { cancelTurn, shutDownThreads, unqueueTurn, waitForThread } from "../../threads/client/control.js";
 import { labelThread } from "../../threads/client/labels.js";
@@ -24,8 +23,8 @@ export interface TurnFlags extends OutputFlags {
   model?: string;
   effort?: string;
   instructions?: string;
-  sandbox?: Sandbox;
-  approvals?: ThreadSettings["approvals"];
+  sandbox?: GivenSettings["sandbox"];
+  approvals?: GivenSettings["approvals"];
   plan?: boolean;
   requestTimeout?: number;
   interrupt?: boolean;
@@ -48,7 +47,7 @@ function parseSettings({
   approvals,
   plan,
   requestTimeout,
-}: TurnFlags): ThreadSettings {
+}: TurnFlags): GivenSettings {
   return { model, effort, instructions, sandbox, approvals, plan, request_timeout_s: requestTimeout };
 }
 

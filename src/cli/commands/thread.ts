@@ -24,6 +24,7 @@ function withSettings(command: Command): Command {
         "read-only",
         "workspace-write",
         "danger-full-access",
+        "full-access",
       ]),
     )
     .addOption(

@@ -1,7 +1,7 @@
 // The groups of arguments that Super Agents' tools share, and what they mean for our threads.
 import * as z from "zod";
 import { UsageError } from "../../base/errors.js";
-import { APPROVAL_POLICIES, SANDBOXES, THREAD_STATUSES, type ThreadSettings } from "../../seats/session/thread.js";
+import { APPROVAL_POLICIES, sandboxSchema, THREAD_STATUSES, type ThreadSettings } from "../../seats/session/thread.js";
 
 export const text = z.string().optional();
 export const flag = z.boolean().optional();
@@ -52,8 +52,8 @@ export const policy = {
   mode: z.enum(["default", "plan"]).optional(),
   developerInstructions: text.describe("Standing guidance, and never the task."),
   approvalPolicy: z.enum([...APPROVAL_POLICIES, "on-failure"]).optional(),
-  sandboxPolicy: z.enum(SANDBOXES).optional(),
-  sandbox: z.enum(SANDBOXES).optional().describe("Another name for sandboxPolicy."),
+  sandboxPolicy: sandboxSchema.optional(),
+  sandbox: sandboxSchema.optional().describe("Another name for sandboxPolicy."),
   sandboxType: z.enum(["readOnly", "workspaceWrite", "dangerFullAccess"]).optional(),
 };
 type PolicyArguments = z.output<z.ZodObject<typeof policy>>;

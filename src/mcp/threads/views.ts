@@ -87,7 +87,7 @@ export function queuedView(thread: ThreadView, { id, prompt, queued_at }: Queued
 }
 
 export function requestView(request: PendingRequest): Json {
-  const { id, method, params, kind, summary, questions } = request;
+  const { id, method, params, kind, summary, diff, questions } = request;
   return {
     id,
     method,
@@ -96,6 +96,7 @@ export function requestView(request: PendingRequest): Json {
     expiresAt: request.expires_at,
     kind,
     summary,
+    diff,
     questions,
   };
 }

@@ -19,6 +19,8 @@ export interface LaunchOptions {
   newId?: string | undefined;
   /** A session in the vendor's plan mode. */
   plan?: boolean | undefined;
+  /** The program will not bypass its permissions, so `full` access allows its tools one by one. */
+  allowByName?: boolean | undefined;
   /** The caller's environment. */
   env: Environment;
   /** The private folder for the launch's files. */

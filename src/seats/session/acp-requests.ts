@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Reply } from "../backend.js";
 import { extractCallText } from "./acp-turn.js";
 import type { AgentRequest } from "./driver.js";
+import { formatEdit } from "./edit-diff.js";
 
 const QUESTION_ID = "1";
 
@@ -25,10 +26,14 @@ export function readPermissionRequest(params: RequestPermissionRequest, knownInp
   const summary = summarise(params, rawInput);
   const options = listChoices(params).map(({ name }) => name);
   const questions = options.length > 1 ? [{ id: QUESTION_ID, question: summary, options, closed: true }] : undefined;
+  const edits = (params.toolCall.content ?? []).flatMap((part) =>
+    part.type === "diff" ? [formatEdit(part.path, part.oldText ?? "", part.newText)] : [],
+  );
   return {
     method: "session/request_permission",
     params: { ...params, toolCall: { ...params.toolCall, rawInput } },
     summary,
+    diff: edits.join("\n") || undefined,
     questions,
   };
 }

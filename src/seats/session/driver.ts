@@ -16,6 +16,8 @@ export interface Link {
 
 export interface AgentRequest {
   summary: string;
+  /** The edit that an approval would allow. */
+  diff?: string | undefined;
   method: string;
   params: unknown;
   /** Present for a question; an approval has none. */

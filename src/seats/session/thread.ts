@@ -5,6 +5,11 @@ import { modelNameSchema } from "../schemas/common.js";
 export const SANDBOXES = ["read-only", "workspace-write", "danger-full-access"] as const;
 export type Sandbox = (typeof SANDBOXES)[number];
 
+/** `full-access` is an agent's name for `danger-full-access`. */
+export const sandboxSchema = z
+  .enum([...SANDBOXES, "full-access"])
+  .transform((name): Sandbox => (name === "full-access" ? "danger-full-access" : name));
+
 /** When the agent may ask. With `never`, whatever would need an approval is declined at once. */
 export const APPROVAL_POLICIES = ["on-request", "untrusted", "never"] as const;
 
@@ -16,12 +21,13 @@ export const threadSettingsSchema = z.strictObject({
   effort: word.optional(),
   service_tier: word.optional(),
   instructions: z.string().optional(),
-  sandbox: z.enum(SANDBOXES).optional(),
+  sandbox: sandboxSchema.optional(),
   approvals: z.enum(APPROVAL_POLICIES).optional(),
   plan: z.boolean().optional(),
   request_timeout_s: z.number().positive().max(3600).optional(),
 });
-export type ThreadSettings = z.infer<typeof threadSettingsSchema>;
+export type ThreadSettings = z.output<typeof threadSettingsSchema>;
+export type GivenSettings = z.input<typeof threadSettingsSchema>;
 
 /** Stored settings may hold what a later version added. */
 export const storedSettingsSchema = z.object(threadSettingsSchema.shape);
@@ -79,6 +85,7 @@ export const replySchema = z.union([
 export const requestDetailSchema = z.object({
   method: z.string(),
   params: z.unknown(),
+  diff: z.string().optional(),
   questions: z.array(questionSchema).optional(),
   expires_at: z.string(),
 });

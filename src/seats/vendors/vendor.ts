@@ -37,6 +37,8 @@ export interface SessionTraits {
   noWorkspace?: boolean;
   /** It drops an interrupted message from the conversation, so a correction must repeat that message. */
   forgetsInterrupted?: boolean;
+  /** What it says when it will not start with its permissions bypassed, as for root. */
+  refusesBypass?: RegExp;
   /** The ACP mode for each way of working. */
   modes?: Record<Sandbox | "plan" | "seat", string>;
 }

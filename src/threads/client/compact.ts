@@ -15,7 +15,7 @@ export function compactTurn(turn: TurnView, textChars: number): ShownTurn {
   return { ...turn, prompt: clip(turn.prompt, PROMPT_CHARS), text: clip(turn.text, textChars), truncated };
 }
 
-/** A request's summary is never cut: nobody should approve a command of which they saw half. */
+/** A request's summary and diff are never cut: nobody should approve a command of which they saw half. */
 export function compactThread(thread: ThreadView, textChars: number): ShownThread {
   const { settings, turn, queue, requests } = thread;
   return {

@@ -21,7 +21,7 @@ function describeState({ status, stale, queue }: ThreadView): string {
     .join(", ");
 }
 
-export function requestLines({ id, kind, summary, questions = [], expires_at }: PendingRequest): string[] {
+export function requestLines({ id, kind, summary, diff = "", questions = [], expires_at }: PendingRequest): string[] {
   const left = duration(Math.max(0, Date.parse(expires_at) - Date.now()));
   const asked = questions.map(({ question, options }) =>
     options.length > 0 ? `${question} (${options.join(" | ")})` : question,
@@ -30,6 +30,7 @@ export function requestLines({ id, kind, summary, questions = [], expires_at }: 
   return [
     `Waiting for ${kind === "approval" ? "an approval" : "an answer"}, to be declined in ${left}:`,
     ...quoted(asked.join("\n") || summary, "  |"),
+    ...quoted(diff, "  |"),
     ...[reply, "decline"].map((words) => `  superbrain thread answer ${id} ${words}`),
   ];
 }

@@ -11,6 +11,7 @@ import { isInsideSeat } from "../../process/environment.js";
 import { notInstalled } from "../../seats/cli/backend.js";
 import { findSeatProgram } from "../../seats/launch/program.js";
 import {
+  type GivenSettings,
   type ThreadSettings,
   type ThreadView,
   tagsSchema,
@@ -42,7 +43,7 @@ export interface StartOptions {
   /** A running `codex app-server` to use, in place of starting one. */
   endpoint?: string | undefined;
   config?: string | undefined;
-  settings?: ThreadSettings | undefined;
+  settings?: GivenSettings | undefined;
   agentName?: string | undefined;
   tags?: string[] | undefined;
   /** Allows a name that another thread of this folder and backend has; it must then be called by its id. */
@@ -50,7 +51,7 @@ export interface StartOptions {
 }
 
 export interface SendOptions {
-  settings?: ThreadSettings | undefined;
+  settings?: GivenSettings | undefined;
   /** What to do while a turn is running. On an idle thread, each of these starts a turn. */
   ifBusy?: "refuse" | "queue" | "steer" | "interrupt" | undefined;
   /** Refuses unless this is the running turn. */
@@ -84,7 +85,7 @@ function refuseInsideSeat(host: Host): void {
     throw new UsageError("refused", "A seat cannot use threads.", "Answer from the message alone.");
 }
 
-function checkedSettings(given: ThreadSettings, backend: ThreadBackend, host: Host): ThreadSettings {
+function checkedSettings(given: GivenSettings, backend: ThreadBackend, host: Host): ThreadSettings {
   const settings = checked(threadSettingsSchema, documentOf(given, "The thread's settings", "bad_usage"));
   checkAbilities(backend, settings);
   return { ...settings, instructions: settings.instructions && createMasker(host.env)(settings.instructions).text };

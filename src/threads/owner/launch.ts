@@ -74,7 +74,10 @@ export async function planLaunch(request: LaunchRequest): Promise<LaunchPlan> {
     dispose: thread.seat && (await makeSeatFolder(thread.cwd)),
     prepare: (session) => prepareLaunch(program, buildLaunch(seat, { ...options, ...session }), thread.cwd),
     dropRejected(output) {
-      const reduced = dropOption(seat, options, findRejectedOption(output));
+      const reduced =
+        !options.allowByName && backend.traits.refusesBypass?.test(output)
+          ? { ...options, allowByName: true }
+          : dropOption(seat, options, findRejectedOption(output));
       options = reduced ?? options;
       return reduced !== undefined;
     },

@@ -3,6 +3,7 @@ import type { Environment } from "../../../base/host.js";
 import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
 import { TOOL_SERVER } from "../../loop/tool-names.js";
 import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
+import { buildThreadPolicy } from "./session-policy.js";
 
 const OUTPUT = ["-p", "--output-format", "stream-json", "--verbose"];
 const SESSION = ["--input-format", "stream-json", "--replay-user-messages", "--permission-prompt-tool", "stdio"];
@@ -12,22 +13,12 @@ const WRITE_TOOLS = ["Write", "Edit", "NotebookEdit"];
 
 /** Nobody can answer an agent's request, so whatever its mode does not allow by itself is refused. */
 const ACCESS = {
-  none: { threadMode: "default", agentMode: "dontAsk", tools: [] },
-  read: { threadMode: "default", agentMode: "dontAsk", tools: READ_TOOLS },
-  write: { threadMode: "acceptEdits", agentMode: "acceptEdits", tools: [...READ_TOOLS, ...WRITE_TOOLS] },
+  none: { agentMode: "dontAsk", tools: [] },
+  read: { agentMode: "dontAsk", tools: READ_TOOLS },
+  write: { agentMode: "acceptEdits", tools: [...READ_TOOLS, ...WRITE_TOOLS] },
   // bypassPermissions is refused for root, so an agent's tools are allowed by name.
-  full: { threadMode: "bypassPermissions", agentMode: "dontAsk", tools: [...READ_TOOLS, ...WRITE_TOOLS, "Bash"] },
+  full: { agentMode: "dontAsk", tools: [...READ_TOOLS, ...WRITE_TOOLS, "Bash"] },
 };
-
-/** An ask rule outranks the allow rules in the user's settings, which a permission mode does not. */
-const ASKED_TOOLS = ["Bash", "PowerShell", "Monitor", "Edit", "Write", "NotebookEdit", "EnterWorktree", "mcp__*"];
-const READ_ONLY_THREAD = [
-  ["--settings", JSON.stringify({ permissions: { ask: ASKED_TOOLS } })],
-  // With the shell behind an approval, it needs the search tools.
-  ["--allowedTools", "Glob,Grep"],
-  // The folder's own hooks and servers would run unasked. Adding it as a further folder brings back only its CLAUDE.md.
-  ["--setting-sources", "user", "--add-dir", "."],
-].flat();
 
 function buildSessionArgs({ resume, fork, newId }: LaunchOptions): string[] {
   if (resume) return ["--resume", resume, ...(fork ? ["--fork-session"] : [])];
@@ -84,22 +75,19 @@ export function buildSuperAgentsVariables(workspace: string | undefined): Enviro
 
 export const claude: Vendor = {
   buildLaunch(options, preset) {
-    const { agent, isolated, access, plan } = options;
+    const { agent, isolated } = options;
     if (agent) return buildAgentLaunch(options, agent);
     const last = [...(preset.args.includes("{options}") ? [] : ["{options}"]), ...buildSessionArgs(options)];
     if (isolated) return { args: [...preset.args, ...SESSION, ...last] };
-    const args = [...OUTPUT, ...SESSION, "--permission-mode", plan ? "plan" : ACCESS[access].threadMode];
-    if (access === "write" || access === "full") return { args: [...args, ...last] };
-    return {
-      args: [...args, ...READ_ONLY_THREAD, ...last],
-      env: { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1" },
-    };
+    const policy = buildThreadPolicy(options);
+    return { ...policy, args: [...OUTPUT, ...SESSION, ...policy.args, ...last] };
   },
   models: ["opus", "sonnet", "haiku", "fable", "opusplan", "opus[1m]", "sonnet[1m]", "claude-*"],
   session: {
     protocol: "claude",
     loadDriver: async () => (await import("./session.js")).openClaude,
     can: { steer: true, effort: true },
+    refusesBypass: /cannot be used with root/,
   },
   agent: { load: () => import("./agent.js"), boundToFolder: true },
 };

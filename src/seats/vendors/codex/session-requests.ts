@@ -3,6 +3,7 @@ import { listed } from "../../../base/text.js";
 import type { Reply } from "../../backend.js";
 import { lenient } from "../../parsing/content.js";
 import { type AgentRequest, isAccepted } from "../../session/driver.js";
+import { formatEdit } from "../../session/edit-diff.js";
 import type { FileChanges } from "./session-turn.js";
 
 const words = lenient(z.string());
@@ -66,6 +67,13 @@ function elicitation(method: string, params: Params): CodexRequest {
   };
 }
 
+/** Codex gives a patch for a changed file, and the bare text of one that is added or deleted. */
+function describeChange({ path, kind, diff = "" }: NonNullable<FileChanges>[number]): string {
+  if (kind.type === "add") return formatEdit(`${path}, the whole file`, "", diff);
+  if (kind.type === "delete") return formatEdit(`${path}, deleted`, diff, "");
+  return `@@ ${path}\n${diff.trimEnd()}`;
+}
+
 /** What the server asks of the user, and how to word the reply. Undefined for a request that no user can answer. */
 export function readCodexRequest(
   method: string,
@@ -86,7 +94,8 @@ export function readCodexRequest(
     case "item/fileChange/requestApproval": {
       const changes = changesOf(params.itemId ?? "");
       const paths = listed(changes?.map(({ path }) => path) ?? ["files"]);
-      return { request: approval(`Change ${paths}`, { changes }), buildResult: decision };
+      const diff = changes?.map(describeChange).join("\n");
+      return { request: { ...approval(`Change ${paths}`, { changes }), diff }, buildResult: decision };
     }
     case "item/permissions/requestApproval":
       return {
