@@ -19,6 +19,7 @@ import type { Message } from "../seats/loop/model.js";
 import type { Tool } from "../seats/loop/tool.js";
 import { enclose } from "../table/enclosure.js";
 import type { OutputCheck } from "../table/output-schema.js";
+import { buildBlock } from "../table/request-text.js";
 import { findConversation, readMessages, type StoredLink } from "./conversations.js";
 import { checkRun } from "./options.js";
 import type { Profile } from "./profile.js";
@@ -107,7 +108,10 @@ async function projectInstructions(folder: string, mask: AgentPlan["mask"]): Pro
 }
 
 function buildPrompt(task: Task, { attachments }: Material, skills: Skill[]): string {
-  const files = attachments.map(({ path, text }) => ({ title: `FILE ${oneLine(path)}`, text }));
+  const files = attachments.map((file) =>
+    // A whole file stays bare, so that the agent can copy from it into an edit.
+    file.first_line ? buildBlock(file) : { title: `FILE ${oneLine(file.path)}`, text: file.text },
+  );
   const sections = [
     task.instruction,
     task.skill && `Follow this skill.\n\n${renderSkill(findSkill(task.skill, skills))}`,

@@ -14,7 +14,7 @@ export const requestSchema = z.strictObject({
   files: z
     .array(text)
     .optional()
-    .describe("Files, folders and globs to send. FILE:10-20 is those lines, and FILE:-200 the last 200."),
+    .describe("Files, images, folders and globs to send. FILE:10-20 is those lines, and FILE:-200 the last 200."),
   staged: z.boolean().optional().describe("Send the changes that are staged in git."),
   paths: z
     .array(glob)

@@ -4,7 +4,7 @@ import type { Host } from "../base/host.js";
 import { formatJsonLine } from "../base/json-lines.js";
 import { limitsSchema } from "../config/schema.js";
 import { startInBackground } from "../process/background.js";
-import { runHeaderSchema } from "../runs/header.js";
+import { imageFactsSchema, runHeaderSchema } from "../runs/header.js";
 import { seatSchemas } from "../seats/seat.js";
 import { sandboxAgainstBackground } from "../table/diagnosis.js";
 import type { Plan } from "../table/plan.js";
@@ -17,6 +17,7 @@ const planSchema = z.object({
   chair: seatSchema.optional(),
   limits: limitsSchema,
   baseline: z.object({ text: z.string(), path: z.string().optional() }).optional(),
+  images: z.array(imageFactsSchema.omit({ sent_to: true, not_sent_to: true }).extend({ data: z.string() })).optional(),
   warnings: z.array(z.string()).optional(),
   resume: z.boolean().optional(),
 });

@@ -1,9 +1,10 @@
 import type { Host } from "../base/host.js";
 import { counted, grouped, printable, printableLine } from "../base/text.js";
 import { describeMaterial } from "../report/run-lines.js";
-import { addInstructions } from "../table/instructions.js";
+import type { Audit } from "../runs/audit.js";
 import type { Plan } from "../table/plan.js";
 import type { TableSeat } from "../table/stage.js";
+import { addressPrompt } from "../table/turn.js";
 import { prepareSeats } from "./table-seats.js";
 
 export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "notes" | "baseline"> {
@@ -22,7 +23,7 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
   chair?: { id: string; label: string; model?: string; available: boolean };
   /** Of a review. Each seat's `prompt` then holds the prompts of all parts. */
   parts?: { paths: string[]; prompt_chars: number }[];
-  files: { kind: string; path: string; sha256: string; bytes: number }[];
+  files: Audit["files"];
   limits: Plan["limits"];
   warnings: string[];
 }
@@ -30,9 +31,10 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
 /** What round 1 would send. No seat starts and nothing is stored. */
 export async function dryRun(plan: Plan, prompts: readonly string[], host: Host): Promise<DryRun> {
   const { header, limits } = plan;
+  const { attachments = [], images = [] } = header;
   const { seats, chair } = await prepareSeats(plan, host);
   const measurePrompt = (seat: TableSeat) => {
-    const prompt = prompts.map((part) => addInstructions(part, seat)).join(`\n\n${"-".repeat(72)}\n`);
+    const prompt = prompts.map((part) => addressPrompt(part, seat, images)).join(`\n\n${"-".repeat(72)}\n`);
     return { prompt, prompt_chars: prompt.length, prompt_bytes: Buffer.byteLength(prompt) };
   };
   const seatWarnings = [...seats, ...(chair ? [chair] : [])].flatMap(({ label, backend }) =>
@@ -56,7 +58,7 @@ export async function dryRun(plan: Plan, prompts: readonly string[], host: Host)
       available: !chair.backend.unavailable,
     },
     parts: header.review?.parts.map((paths, index) => ({ paths, prompt_chars: prompts[index]?.length ?? 0 })),
-    files: (header.attachments ?? []).map(({ text, diff, ...file }) => file),
+    files: [...attachments.map(({ text, diff, ...file }) => file), ...images],
     masked: header.masked,
     skipped: header.skipped,
     notes: header.notes,

@@ -18,6 +18,7 @@ import { subjectMatter } from "../table/request-text.js";
 import { namesOf } from "../table/seating.js";
 import { refuseEarlierBaseline } from "./baseline.js";
 import { carryExchanges } from "./exchanges.js";
+import { carryImages } from "./images.js";
 import type { CarriedMaterial } from "./material.js";
 import { type ConsultInput, planWithConfig } from "./plan.js";
 import { refuseUnlessContinuable } from "./resume.js";
@@ -118,7 +119,14 @@ export async function planFollowUp(reference: string, options: ConsultInput, hos
     header.review && !asksForDiff
       ? carryReviewedChange(header, audit)
       : carryMaterial(header, Boolean(refreshesDiff || header.review));
-  const carried = { ...material, ...exchanges, follows: header.id };
+  const { images, lost } = carryImages(header, host);
+  const carried = {
+    ...material,
+    skipped: [...lost, ...(material.skipped ?? [])],
+    images,
+    ...exchanges,
+    follows: header.id,
+  };
 
   const plan = await planWithConfig({ ...options, ...inherited }, config, host, carried);
   plan.header.skipped = [...droppedExchanges, ...(plan.header.skipped ?? [])];

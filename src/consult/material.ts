@@ -3,11 +3,13 @@ import type { Host } from "../base/host.js";
 import { grouped } from "../base/text.js";
 import type { Request } from "../config/request-schema.js";
 import type { MaterialInput } from "../material/gather.js";
-import { MAX_REQUEST_CHARS, type Material } from "../material/material.js";
+import { type Image, MAX_REQUEST_CHARS, type Material } from "../material/material.js";
 import type { MaterialSource, RunHeader } from "../runs/header.js";
 
 /** The material that a follow-up or the demo starts with. */
-export type CarriedMaterial = Pick<RunHeader, "attachments" | "skipped" | "notes" | "material_source">;
+export type CarriedMaterial = Pick<RunHeader, "attachments" | "skipped" | "notes" | "material_source"> & {
+  images?: Image[];
+};
 
 type Given = Pick<MaterialInput, "diff" | "stdin" | "root" | "forbidden" | "baselineSha256" | "mask">;
 type PlannedMaterial = Omit<Material, "folder" | "changeSha256"> & { source: MaterialSource | undefined };
@@ -37,7 +39,7 @@ export async function planMaterial(
   host: Host,
 ): Promise<PlannedMaterial> {
   const { files = [], staged, paths, exclude, encoding } = request;
-  const { attachments = [], skipped = [], notes = [], material_source: earlierSource } = carried;
+  const { attachments = [], images = [], skipped = [], notes = [], material_source: earlierSource } = carried;
   const usedChars = countRequestChars(request);
   if (files.length === 0 && given.diff === undefined && !staged) {
     if (paths?.length) {
@@ -49,21 +51,21 @@ export async function planMaterial(
       );
     }
     refuseLongRequest(usedChars, limit);
-    return { attachments, skipped, notes, masked: [], warnings: [], source: earlierSource };
+    return { attachments, images, skipped, notes, masked: [], warnings: [], source: earlierSource };
   }
 
   const { gatherMaterial } = await import("../material/gather.js");
-  const earlier = { attachments, folder: earlierSource?.folder };
+  const earlier = { attachments, images, folder: earlierSource?.folder };
   const budget = { chars: limit, usedChars };
   const selection = { staged, paths, exclude, encoding };
   const { folder, changeSha256, ...material } = await gatherMaterial(
-    { ...given, ...selection, files, earlier, budget },
+    { ...given, ...selection, files, earlier, budget, takesImages: true },
     host,
   );
 
   const asked = { cwd: host.cwd, diff: given.diff, ...selection, baseline_sha256: given.baselineSha256 };
   const change = changeSha256 ? { ...asked, sha256: changeSha256 } : earlierSource?.change;
-  const sentPaths = new Set(material.attachments.map(({ path }) => path));
+  const sentPaths = new Set([...material.attachments, ...material.images].map(({ path }) => path));
   const sentTexts = new Set(material.attachments.map(({ text }) => text));
   const unchanged = new Set(attachments.filter(({ text }) => sentTexts.has(text)).map(({ path }) => path));
   const isNew = (path: string, list: { path: string }[]): boolean => !list.some((entry) => entry.path === path);

@@ -13,6 +13,7 @@ import { maskedCopy } from "../runs/journal-masking.js";
 import type { Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
 import { matchChoice } from "../table/stance.js";
+import { describeImages } from "./images.js";
 import { type CarriedMaterial, planMaterial } from "./material.js";
 import { completePlan, setTable, type TableOptions } from "./table-plan.js";
 
@@ -85,6 +86,7 @@ export async function planWithConfig(
     request,
     ...carried,
     attachments: material.attachments,
+    images: describeImages(material.images, table.chair ? [...table.seats, table.chair] : table.seats),
     material_source: material.source,
     skipped: material.skipped,
     notes: material.notes.length > 0 ? material.notes : undefined,
@@ -96,7 +98,7 @@ export async function planWithConfig(
   const { header } = plan;
   // Earlier answers talk of their peers as a matter of course, so only what looks like a label counts there.
   header.peer_word = chooseLabelWord([subjectMatter(header), ...findLabels(header.earlier ?? "")].join("\n"));
-  return plan;
+  return material.images.length > 0 ? { ...plan, images: material.images } : plan;
 }
 
 /** Checks everything and gathers the material. Whatever is wrong is a UsageError, and nothing has been sent. */

@@ -16,6 +16,7 @@ import type { Plan } from "../table/plan.js";
 import { refuseInsideSeat, runSeatOf, seatHash } from "../table/seating.js";
 import { measureWorkload, settleLimits } from "../table/time-limits.js";
 import { openedBaseline } from "./baseline.js";
+import { reloadImages } from "./images.js";
 
 /** A complete run counts too: passing over it would spend quota on an older run that nobody named. */
 export const CONTINUABLE_TARGET: RunTarget = {
@@ -104,6 +105,7 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}, ad
     header,
     ...settled,
     baseline: baseline === undefined ? undefined : { text: baseline },
+    images: reloadImages(header, host),
     resume: true,
     addsChair,
   };

@@ -28,8 +28,13 @@ export function describeChange({ diff, staged, paths = [], exclude = [] }: Parti
   ].join(" ");
 }
 
+/** What came through a pipe has no file to compare with. */
+function isPiped(path: string): boolean {
+  return path === "stdin" || path.startsWith("/dev/");
+}
+
 /** A file that is gone or cannot be read has changed too. */
-async function hasFileChanged(path: string, { sha256, bytes }: Attachment): Promise<boolean> {
+async function hasFileChanged(path: string, { sha256, bytes }: Pick<Attachment, "sha256" | "bytes">): Promise<boolean> {
   try {
     const stats = await stat(path);
     if (!stats.isFile() || stats.size !== bytes) return true;
@@ -64,14 +69,14 @@ async function hasDiffChanged(stored: StoredChange, root: string | undefined, ho
 
 /** Warnings for the material of a follow-up that is no longer what is on disk. Nothing outside `root` is read. */
 export async function warnOfStaleMaterial(
-  { attachments = [], material_source: source }: RunHeader,
+  { attachments = [], images = [], material_source: source }: RunHeader,
   { change, root }: { change: StoredChange | undefined; root: string | undefined },
   host: Host,
 ): Promise<string[]> {
   const mayRead = (path: string): boolean => root === undefined || isWithin(realPathOf(root), realPathOf(path));
   const stale = new Set<string>();
-  for (const attachment of attachments) {
-    if (attachment.kind !== "file" || !source) continue;
+  for (const attachment of [...attachments.filter(({ kind }) => kind === "file"), ...images]) {
+    if (!source || (attachment.kind === "image" && isPiped(attachment.path))) continue;
     const path = resolve(source.folder, expandHome(attachment.path, host));
     if (mayRead(path) && (await hasFileChanged(path, attachment))) stale.add(attachment.path);
   }

@@ -1,4 +1,5 @@
 import type { Host } from "../base/host.js";
+import { takesImages } from "../seats/images.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
 import { maskerFor, namesOf } from "../table/seating.js";
@@ -19,7 +20,8 @@ export async function prepareSeats(plan: Plan, host: Host): Promise<{ seats: Tab
       withheld: { paths: forbiddenPaths(baseline, host), sha256: header.baseline?.sha256 },
     });
     const instructions = seat.instructions && maskerFor([seat, ...plan.seats], host)(seat.instructions).text;
-    return { id: seat.id, label: seat.label, names: namesOf(seat), backend, instructions, timeoutS: seat.timeout_s };
+    const { id, label, timeout_s: timeoutS } = seat;
+    return { id, label, names: namesOf(seat), backend, instructions, timeoutS, takesImages: takesImages(seat) };
   };
   return {
     seats: await Promise.all(plan.seats.map((seat) => prepare(seat, header.follows))),

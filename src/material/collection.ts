@@ -1,7 +1,14 @@
 import { UsageError } from "../base/errors.js";
 import { counted, grouped } from "../base/text.js";
 import type { Masker } from "../privacy/secrets.js";
-import { type Attachment, MAX_REQUEST_CHARS, type Masked, type Material, type Skipped } from "./material.js";
+import {
+  type Attachment,
+  type Image,
+  MAX_REQUEST_CHARS,
+  type Masked,
+  type Material,
+  type Skipped,
+} from "./material.js";
 import { type Content, listNotes } from "./text-file.js";
 
 export interface Budget {
@@ -13,6 +20,9 @@ export interface Budget {
 }
 
 export const MAX_FILES = 5000;
+// Beyond these Anthropic takes only smaller images, and the Base64 would not fit into its request of 32 MB.
+const MAX_IMAGES = 20;
+const MAX_IMAGES_BYTES = 20_000_000;
 const MAX_LISTED_SKIPS = 200;
 const MAX_LISTED_FILTERED = 10;
 const MAX_LISTED_SIZES = 40;
@@ -27,7 +37,7 @@ export function badMaterial(message: string, hint: string): UsageError {
 
 /** What has been gathered so far. Past the budget it keeps only sizes, for the error that names them. */
 export class Collection {
-  readonly #material: Gathered = { attachments: [], skipped: [], notes: [], masked: [] };
+  readonly #material: Gathered = { attachments: [], images: [], skipped: [], notes: [], masked: [] };
   readonly #sizes: { path: string; amount: number; unit: "character" | "byte" }[] = [];
   #chars: number;
   #unlistedSkips = 0;
@@ -81,6 +91,20 @@ export class Collection {
     this.#material.attachments.push({ kind, path, text, sha256, bytes, ...(firstLine && { first_line: firstLine }) });
     this.#material.masked.push(...[...masked, ...found].map((secret) => ({ where: path, ...secret })));
     for (const note of listNotes(content)) this.note(path, note);
+  }
+
+  /** Images have limits of their own, and take none of the budget. Of two with one name, the first stays. */
+  addImage(image: Image): void {
+    const { images } = this.#material;
+    if (images.some(({ path }) => path === image.path)) return;
+    images.push(image);
+    const isTooLarge = images.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_IMAGES_BYTES;
+    if (!isTooLarge && images.length <= MAX_IMAGES) return;
+    const limit = isTooLarge ? `${grouped(MAX_IMAGES_BYTES)} bytes of images` : counted(MAX_IMAGES, "image");
+    throw badMaterial(
+      `With ${image.path}, the request has more than ${limit}, which is the limit.`,
+      "Send fewer or smaller images. A follow-up carries the earlier ones too.",
+    );
   }
 
   addTooLarge(path: string, bytes: number): void {

@@ -7,6 +7,7 @@ import { type Glob, parseGlob } from "./glob.js";
 import { openIgnoreRules } from "./ignore/rules.js";
 import { realPathOf, shownPath } from "./paths.js";
 import { type ReadOptions, readFileContent, readStreamContent } from "./read/content.js";
+import type { ImageContent } from "./read/image.js";
 import { isValidRange, type LineRange, STDIN, splitRange } from "./read/line-range.js";
 import { type Chunks, readChunks } from "./read/source.js";
 import { isForbidden, isOutsideRoot, LINK, objectionTo, type Scope, WITHHELD } from "./scope.js";
@@ -25,6 +26,8 @@ const PASSED_OVER: Record<Exclude<WalkEntry["kind"], "file">, string> = {
 };
 
 const NOT_ONE_FILE = "is not one file, so it cannot take a range of lines";
+const TEXT_ONLY = "is an image, and only a consultation can send one";
+const UNASKED_IMAGE = "is an image, which is sent only when named";
 
 function pathExists(path: string): Promise<boolean> {
   return lstat(path).then(Boolean, () => false);
@@ -78,15 +81,19 @@ export class FileGatherer {
   }
 
   get #readOptions(): ReadOptions {
-    const { collection, encoding, mask } = this.scope;
-    return { maxBytes: collection.maxBytes, encoding, mask };
+    const { collection, encoding, mask, takesImages } = this.scope;
+    return { maxBytes: collection.maxBytes, encoding, mask, imageObjection: takesImages ? undefined : TEXT_ONLY };
   }
 
   async #addStream(shown: string, chunks: Chunks, range: LineRange | undefined): Promise<string | undefined> {
     return this.#addContent("stdin", shown, await readStreamContent(chunks, { ...this.#readOptions, range }));
   }
 
-  #addContent(kind: "file" | "stdin", shown: string, content: Content): string | undefined {
+  #addContent(kind: "file" | "stdin", shown: string, content: Content | ImageContent): string | undefined {
+    if (content.kind === "image") {
+      this.scope.collection.addImage({ ...content, path: shown });
+      return undefined;
+    }
     const objection = objectionTo(content, this.scope);
     if (objection) return objection;
     if (content.kind === "text") this.scope.collection.add(kind, shown, content);
@@ -97,7 +104,7 @@ export class FileGatherer {
   async #addFile(
     path: string,
     real: string,
-    how: Pick<ReadOptions, "range" | "skipsPdf">,
+    how: Pick<ReadOptions, "range" | "skipsPdf" | "imageObjection">,
   ): Promise<string | undefined> {
     const key = how.range ? `${real}\0${JSON.stringify(how.range)}` : real;
     if (this.#taken.has(real) || this.#taken.has(key)) return undefined;
@@ -116,6 +123,8 @@ export class FileGatherer {
       collection.skip(shown, reason, code);
       if (firstSkips.length < MAX_QUOTED_SKIPS) firstSkips.push(`${shown} ${reason}`);
     };
+    const skipsImages = this.scope.takesImages && !glob?.namesImages;
+    const how = { skipsPdf: !glob?.namesPdfs, ...(skipsImages && { imageObjection: UNASKED_IMAGE }) };
     let visited = 0;
     let added = 0;
     const enter = (route: string, real: string): boolean => {
@@ -135,7 +144,7 @@ export class FileGatherer {
         continue;
       }
       const barred = kind !== "file" ? PASSED_OVER[kind] : isForbidden(this.scope, path) ? WITHHELD : undefined;
-      const objection = barred ?? (await this.#addFile(join(folder, route), path, { skipsPdf: !glob?.namesPdfs }));
+      const objection = barred ?? (await this.#addFile(join(folder, route), path, how));
       if (objection) skip(route, isFolder, objection);
       else added++;
     }

@@ -7,7 +7,7 @@ import type { Change } from "./change/change.js";
 import { type ChangeSelection, chooseChangeSource } from "./change/selection.js";
 import { type Budget, badMaterial, Collection } from "./collection.js";
 import { FileGatherer } from "./files.js";
-import type { Attachment, Material } from "./material.js";
+import type { Attachment, Image, Material } from "./material.js";
 import { createPathFilter, type PathPatterns } from "./path-filter.js";
 import { realPathOf, shownPath } from "./paths.js";
 import { namesStdin } from "./read/line-range.js";
@@ -27,7 +27,9 @@ export interface MaterialInput extends ChangeSelection, PathPatterns {
   forbidden: string[];
   baselineSha256?: string;
   /** What a follow-up carries, and the folder at which its paths start. New material of the same name replaces it. */
-  earlier?: { attachments: Attachment[]; folder?: string | undefined } | undefined;
+  earlier?: { attachments: Attachment[]; images: Image[]; folder?: string | undefined } | undefined;
+  /** Without it, an image is refused. */
+  takesImages?: boolean;
   budget: Budget;
   mask: Masker;
 }
@@ -40,15 +42,15 @@ async function addFiles({ files, stdin }: MaterialInput, scope: Scope): Promise<
     if (problem) problems.push(`${namesStdin(name) ? "Standard input" : name || '""'} ${problem}.`);
   }
   if (problems.length === 0) return;
-  throw badMaterial(problems.join("\n"), `Name text files, folders or globs; paths start at ${scope.base}.`);
+  const images = scope.takesImages ? "images (PNG, JPEG, GIF or WebP), " : "";
+  throw badMaterial(problems.join("\n"), `Name text files, ${images}folders or globs; paths start at ${scope.base}.`);
 }
 
-function renameEarlier(earlier: MaterialInput["earlier"], host: Host): Attachment[] {
-  const { attachments = [], folder = host.cwd } = earlier ?? {};
-  return attachments.map((attachment) =>
-    attachment.kind === "file" && folder !== host.cwd
-      ? { ...attachment, path: shownPath(resolve(folder, expandHome(attachment.path, host)), host) }
-      : attachment,
+function renameEarlier<Piece extends Attachment | Image>(pieces: Piece[], folder: string, host: Host): Piece[] {
+  return pieces.map((piece) =>
+    ["file", "image"].includes(piece.kind) && folder !== host.cwd
+      ? { ...piece, path: shownPath(resolve(folder, expandHome(piece.path, host)), host) }
+      : piece,
   );
 }
 
@@ -79,11 +81,14 @@ export async function gatherMaterial(input: MaterialInput, host: Host): Promise<
     baselineSha256: input.baselineSha256,
     encoding,
     mask: input.mask,
+    takesImages: input.takesImages ?? false,
     filter: createPathFilter(input, base, change?.top),
     collection,
   };
   await addFiles(input, scope);
-  const earlier = renameEarlier(input.earlier, scope.host).filter((attachment) => !collection.has(attachment));
+  const { attachments = [], images = [], folder: earlierFolder = folder } = input.earlier ?? {};
+  for (const image of renameEarlier(images, earlierFolder, scope.host)) collection.addImage(image);
+  const earlier = renameEarlier(attachments, earlierFolder, scope.host).filter((one) => !collection.has(one));
   if (change || earlier.length > 0) (await import("./change/pack.js")).packChange(change, earlier, collection);
   return { ...collection.finish(), warnings: change?.warnings ?? [], folder, changeSha256 };
 }

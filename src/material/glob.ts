@@ -8,6 +8,8 @@ export interface Glob {
   folder: string;
   /** The pattern asks for PDFs, as `*.pdf` and `*.{md,pdf}` do. */
   namesPdfs: boolean;
+  /** The pattern asks for images, as `*.png` does. */
+  namesImages: boolean;
   /** Both take a route from that folder, with forward slashes. */
   matches(route: string): boolean;
   mayMatchBelow(folderRoute: string): boolean;
@@ -41,6 +43,7 @@ export function parseGlob(pattern: string, base: string): Glob | undefined {
   return {
     folder: folderOf(first),
     namesPdfs: /[.{,]pdf\b/i.test(wild.at(-1) ?? ""),
+    namesImages: /[.{,](png|jpe?g|gif|webp)\b/i.test(wild.at(-1) ?? ""),
     matches: createMatcher(wild.join("/")),
     mayMatchBelow: (route) => route.split("/").every((name, level) => levels[level]?.(name) ?? open >= 0),
   };

@@ -30,6 +30,26 @@ export interface Attachment {
   diff?: DiffLayout | undefined;
 }
 
+export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
+export type ImageType = (typeof IMAGE_TYPES)[number];
+
+/** An image, exactly as it was read: nothing in it is masked. */
+export interface Image {
+  kind: "image";
+  path: string;
+  sha256: string;
+  bytes: number;
+  media_type: ImageType;
+  width: number;
+  height: number;
+  /** In Base64. */
+  data: string;
+}
+
+export function nameImageFile(stem: string, type: ImageType): string {
+  return `${stem}.${type.replace("image/", "")}`;
+}
+
 /** Something that a folder, glob or diff covered and that was not sent. */
 export interface Skipped {
   path: string;
@@ -54,6 +74,7 @@ export interface Masked {
 
 export interface Material {
   attachments: Attachment[];
+  images: Image[];
   skipped: Skipped[];
   notes: Note[];
   masked: Masked[];

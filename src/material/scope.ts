@@ -15,6 +15,7 @@ export interface Scope {
   baselineSha256: string | undefined;
   encoding: string | undefined;
   mask: Masker;
+  takesImages: boolean;
   filter: PathFilter;
   collection: Collection;
 }

@@ -68,7 +68,7 @@ export async function planConfined(given: ConfinedOptions, host: Host, earlier?:
   const options = { ...given, root, baseline: given.baseline === undefined ? undefined : { text: given.baseline } };
   const plan = await (earlier === undefined ? planConsultation(options, host) : planFollowUp(earlier, options, host));
   const { workspace, follows, attachments = [] } = plan.header;
-  if (attachments.length > 0) refuseWholeDisk(host);
+  if (attachments.length > 0 || plan.images) refuseWholeDisk(host);
   refuseOuterWorkspace({ id: follows, workspace }, host, "Start a new consultation instead.");
   return plan;
 }

@@ -2,6 +2,7 @@
 import { counted, duration, grouped, listed, printableLine } from "../base/text.js";
 import type { Audit } from "../runs/audit.js";
 import { describeCall } from "../runs/call-name.js";
+import type { ImageFacts } from "../runs/header.js";
 import {
   type Block,
   command,
@@ -161,10 +162,24 @@ export function describeWarnings({ run, calls }: Report): Line[] {
   );
 }
 
-/** What was left out of the request or changed in it, one line each. */
-export function describeMaterial(run: Pick<Audit, "masked" | "skipped" | "notes">): string[] {
-  const { masked = [], skipped = [], notes = [] } = run;
+function describeImages(images: readonly ImageFacts[]): string[] {
+  const [first] = images;
+  if (!first) return [];
+  const { sent_to, not_sent_to } = first;
+  const names = images.map(({ path }) => path).join(", ");
   return [
+    ...(sent_to.length > 0 ? [`Not masked: an image is sent as it is, with any secret that it shows: ${names}`] : []),
+    ...(not_sent_to.length > 0 ? [`Not sent to ${listed(not_sent_to)}, which cannot take images: ${names}`] : []),
+  ];
+}
+
+/** What was left out of the request or changed in it, one line each. It takes a run's header or its record. */
+export function describeMaterial(
+  run: Partial<Pick<Audit, "masked" | "skipped" | "notes" | "files"> & { images: ImageFacts[] | undefined }>,
+): string[] {
+  const { masked = [], skipped = [], notes = [], files = [] } = run;
+  return [
+    ...describeImages(run.images ?? files.filter((file) => file.kind === "image")),
     ...masked.map(
       ({ where, kind, count }) => `Masked in ${where} (best effort): ${kind}${count > 1 ? ` × ${count}` : ""}`,
     ),
@@ -174,14 +189,17 @@ export function describeMaterial(run: Pick<Audit, "masked" | "skipped" | "notes"
 }
 
 export function composeFooter({ run, calls }: Report): Block[] {
-  const { usage, cost_usd, files, baseline } = run;
+  const { usage, cost_usd, baseline } = run;
+  const files = run.files.filter((file) => file.kind !== "image" || file.sent_to.length > 0);
+  const cached = usage?.cached_input_tokens ? ` (${grouped(usage.cached_input_tokens)} cached)` : "";
   const answers = calls.filter(({ attempt, role }) => attempt.ok && role === "seat");
   const qualify = (field: "usage" | "cost_usd"): string =>
     answers.every(({ attempt }) => attempt[field] !== undefined) ? "" : " where reported";
   const sent = new Set(files.filter(({ kind }) => kind !== "commits").map(({ path }) => path));
   const figures = [
     duration(run.duration_ms),
-    usage && `${grouped(usage.input_tokens)} tokens in and ${grouped(usage.output_tokens)} out${qualify("usage")}`,
+    usage &&
+      `${grouped(usage.input_tokens)} tokens in${cached} and ${grouped(usage.output_tokens)} out${qualify("usage")}`,
     cost_usd !== undefined && `$${cost_usd.toFixed(4)}${qualify("cost_usd")}`,
     sent.size > 0 && `${counted(sent.size, "file")} sent`,
     baseline ? `baseline sealed (${baseline.sha256.slice(0, 12)})` : undefined,

@@ -56,6 +56,10 @@ function buildOpening(header: RunHeader, part: number): string[] {
   ];
 }
 
+export function buildSharedOpening(header: RunHeader, part: number): string {
+  return buildOpening(header, part).join("\n\n");
+}
+
 function buildManners({ request, review }: RunHeader): string {
   const language = request?.language ?? (review?.focus ? "the language of the note on what to look at" : "English");
   return `Write in ${language}, keeping the JSON keys and fixed words in English. Do not say which model or product you are.`;

@@ -10,7 +10,7 @@ import { orderClaims } from "../table/order.js";
 import type { Stage, TableSeat } from "../table/stage.js";
 import type { Locator } from "./locate.js";
 import { mergeReports } from "./merge.js";
-import { buildChairPrompt, buildExaminePrompt, buildFindPrompt, type ShownFinding } from "./prompts.js";
+import { buildChairPrompt, buildExaminePrompt, buildFindPrompt, buildSharedOpening, type ShownFinding } from "./prompts.js";
 import { readFindings } from "./read-findings.js";
 import { readVerdicts } from "./read-verdicts.js";
 
@@ -32,7 +32,7 @@ function findStage({ header, seats, locate }: Review): Stage {
         seats.map((seat) => ({
           seat,
           part,
-          compose: () => ({ prompt: buildFindPrompt(header, part) }),
+          compose: () => ({ prompt: buildFindPrompt(header, part), shared: header.planned_rounds > 1 ? buildSharedOpening(header, part) : undefined }),
           read: (text) => readFindings(text, locate),
         })),
       ),
@@ -83,6 +83,7 @@ function examineStage(review: Review): Stage {
           reads: ids,
           compose: () => ({
             prompt: buildExaminePrompt(header, part, orderClaims(findings, header.seed ?? "", index, examiners.length)),
+            shared: buildSharedOpening(header, part),
           }),
           read: (text) => readVerdicts(text, ids),
         }));

@@ -69,11 +69,13 @@ function totalsOf(audit: Audit): { usage?: Usage; cost_usd?: number } {
   const usages = attempts.flatMap((attempt) => attempt.usage ?? []);
   const costs = attempts.flatMap((attempt) => attempt.cost_usd ?? []);
   const sum = (numbers: number[]): number => numbers.reduce((total, next) => total + next, 0);
+  const cached = sum(usages.map((usage) => usage.cached_input_tokens ?? 0));
   return {
     ...(usages.length > 0 && {
       usage: {
         input_tokens: sum(usages.map((usage) => usage.input_tokens)),
         output_tokens: sum(usages.map((usage) => usage.output_tokens)),
+        ...(cached > 0 && { cached_input_tokens: cached }),
       },
     }),
     ...(costs.length > 0 && { cost_usd: Number(sum(costs).toFixed(8)) }),
@@ -87,6 +89,7 @@ function openAudit(header: RunHeader, at: string): Audit {
     exchanges,
     dropped_exchanges,
     material_source,
+    images = [],
     peer_word,
     same_default_model,
     ...rest
@@ -101,7 +104,7 @@ function openAudit(header: RunHeader, at: string): Audit {
     duration_ms: 0,
     ...facts,
     baseline: baseline ? { ...baseline } : null,
-    files: (attachments ?? []).map(({ text, diff, ...file }) => file),
+    files: [...(attachments ?? []).map(({ text, diff, ...file }) => file), ...images],
     seats: seats.map((seat) => ({ ...seat, rounds: [] })),
     ...(chair && { chair: { ...chair, rounds: [] } }),
     tally: [],

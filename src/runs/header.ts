@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { requestSchema } from "../config/request-schema.js";
 import { limitsSchema, overridesSchema } from "../config/schema.js";
+import { IMAGE_TYPES } from "../material/material.js";
 import { effortSchema } from "../seats/schemas/common.js";
 import { earlierFindingSchema, reviewFactsSchema, severitySchema } from "./findings/schema.js";
 
@@ -30,6 +31,19 @@ const diffLayoutSchema = z.object({
   hunks: z.array(z.object({ start: z.number(), marks: z.string() })),
 });
 export const attachmentSchema = z.object({ ...attachment, text: z.string(), diff: diffLayoutSchema.optional() });
+
+export const imageFactsSchema = z.object({
+  kind: z.literal("image"),
+  path: z.string(),
+  sha256: z.string().regex(/^[0-9a-f]{64}$/),
+  bytes: z.number(),
+  media_type: z.enum(IMAGE_TYPES),
+  width: z.number(),
+  height: z.number(),
+  sent_to: z.array(z.string()).describe("The ids of the seats that get the image when they are asked."),
+  not_sent_to: z.array(z.string()).describe("The ids of the seats that take no images, and are told of it."),
+});
+export type ImageFacts = z.infer<typeof imageFactsSchema>;
 
 /** Where the material came from, so that a follow-up can tell whether it has changed. */
 const materialSourceSchema = z.object({
@@ -93,7 +107,7 @@ export const runFacts = {
   metadata: z.record(z.string(), z.unknown()).optional().describe("The caller's own notes; no seat sees them."),
 };
 
-export const fileFactsSchema = z.object(attachment);
+export const fileFactsSchema = z.discriminatedUnion("kind", [z.object(attachment), imageFactsSchema]);
 export const baselineSchema = z.object({ sha256: z.string(), sealed_at: z.string() });
 
 export const runHeaderSchema = z.object({
@@ -102,6 +116,7 @@ export const runHeaderSchema = z.object({
   chair: runSeatSchema.optional(),
   baseline: baselineSchema.optional(),
   attachments: z.array(attachmentSchema).optional(),
+  images: z.array(imageFactsSchema).optional(),
   /** The word in this run's labels, as in "Peer A". A run that records none uses "Peer". */
   peer_word: z.string().regex(/^\w+$/).optional(),
   /** Groups of seats that name no model and start the same program in the same way. */

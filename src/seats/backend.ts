@@ -1,4 +1,5 @@
 import type { Host } from "../base/host.js";
+import type { Image } from "../material/material.js";
 import type { SeatError, TurnEvent } from "./events.js";
 
 /** One kind of seat, ready to be asked. Creating it starts nothing. */
@@ -30,14 +31,22 @@ export interface BackendOptions {
   withheld?: { paths: readonly string[]; sha256?: string | undefined } | undefined;
 }
 
+/** What goes with a turn's prompt. */
+export interface TurnExtras {
+  /** Given only to a seat for which `takesImages` holds. They come before the text. */
+  images?: readonly Pick<Image, "media_type" | "data">[] | undefined;
+  /** How many of the prompt's first characters another call of this seat repeats, after the same images. */
+  sharedChars?: number | undefined;
+}
+
 export interface Conversation {
   /**
    * Ends with exactly one terminal event and never throws. An empty answer is a failure. When `signal` aborts,
    * the work stops and the turn fails promptly as `cancelled`; the caller knows why it aborted.
    */
-  turn(prompt: string, signal: AbortSignal): AsyncIterable<TurnEvent>;
+  turn(prompt: string, signal: AbortSignal, extras?: TurnExtras): AsyncIterable<TurnEvent>;
   /** Gets ready for a turn that will probably come, without a model call. */
-  warm?(): void;
+  warm?(extras?: TurnExtras): void;
   /** Corrects the running turn. */
   steer?(text: string, options?: { interrupt?: boolean }): Promise<void>;
   /** Settles a `request` event. */

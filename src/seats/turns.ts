@@ -1,11 +1,12 @@
 import { messageOf } from "../base/errors.js";
 import { EventQueue } from "../base/event-queue.js";
-import type { Conversation } from "./backend.js";
+import type { Conversation, TurnExtras } from "./backend.js";
 import type { ProgressEvent, TerminalEvent, TurnEvent } from "./events.js";
 import { failed } from "./seat-error.js";
 
 export interface TurnRequest {
   prompt: string;
+  extras: TurnExtras;
   signal: AbortSignal;
   emit(event: ProgressEvent): void;
 }
@@ -16,10 +17,10 @@ export function openConversation(runTurn: (turn: TurnRequest) => Promise<Termina
   /** Also keeps each caller's signal alive: Node 20 collects a timeout that only AbortSignal.any refers to. */
   const running: { stop: AbortSignal; ended: Promise<void> }[] = [];
   return {
-    turn(prompt, stop) {
+    turn(prompt, stop, extras = {}) {
       const events = new EventQueue<TurnEvent>();
       const emit = (event: TurnEvent): void => events.push(event);
-      const ended = runTurn({ prompt, emit, signal: AbortSignal.any([stop, closing.signal]) })
+      const ended = runTurn({ prompt, extras, emit, signal: AbortSignal.any([stop, closing.signal]) })
         .catch((error: unknown) => failed("exit_failure", messageOf(error)))
         .then((terminal) => {
           emit(terminal);

@@ -1,7 +1,7 @@
 import { setDeadline } from "../base/deadline.js";
 import { messageOf } from "../base/errors.js";
 import type { CallRecorder, Reading } from "../runs/call-recorder.js";
-import type { Conversation } from "../seats/backend.js";
+import type { Conversation, TurnExtras } from "../seats/backend.js";
 import type { SeatError, TerminalEvent } from "../seats/events.js";
 import { failed, seatError } from "../seats/seat-error.js";
 import { isTerminal } from "../seats/terminal-event.js";
@@ -12,6 +12,7 @@ export interface Call {
   seat: TableSeat;
   conversation: Conversation;
   prompt: string;
+  extras: TurnExtras;
   recorder: CallRecorder;
   read(text: string): Reading;
   /** The limit for a seat that has none of its own. */
@@ -39,7 +40,7 @@ export function startCall(call: Call): RunningCall {
   };
 
   const listen = async (): Promise<TerminalEvent> => {
-    for await (const event of call.conversation.turn(call.prompt, stopper.signal)) {
+    for await (const event of call.conversation.turn(call.prompt, stopper.signal, call.extras)) {
       if (isTerminal(event)) return event;
       if (event.type === "started") call.onStarted();
       if (event.type === "notice") lastNotice = event.message;

@@ -1,5 +1,5 @@
 import type { CallName } from "../runs/call-name.js";
-import type { Conversation } from "../seats/backend.js";
+import type { Conversation, TurnExtras } from "../seats/backend.js";
 import type { TableSeat } from "./stage.js";
 
 /** A run's conversations: one for each call, or one in all for a seat that remembers its earlier turns. */
@@ -18,11 +18,11 @@ export class Conversations {
   }
 
   /** Starts the program for a call that will probably come. */
-  startEarly(seat: TableSeat, name: CallName): void {
+  startEarly(seat: TableSeat, name: CallName, extras: TurnExtras): void {
     if (seat.backend.remembers || this.early.has(name.call)) return;
     const conversation = this.open(seat, name);
     this.early.set(name.call, conversation);
-    conversation.warm?.();
+    conversation.warm?.(extras);
   }
 
   async close(): Promise<void> {

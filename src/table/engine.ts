@@ -1,5 +1,6 @@
 import { setDeadline } from "../base/deadline.js";
 import type { Limits } from "../config/schema.js";
+import type { Image } from "../material/material.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { Audit } from "../runs/audit.js";
 import { type CallName, nameCall } from "../runs/call-name.js";
@@ -11,9 +12,9 @@ import type { SeatError } from "../seats/events.js";
 import { seatError } from "../seats/seat-error.js";
 import { type RunningCall, startCall } from "./call.js";
 import { Conversations } from "./conversations.js";
-import { addInstructions } from "./instructions.js";
 import { Patience, RAISE_TOTAL } from "./patience.js";
 import type { CallSpec, Stage, TableSeat } from "./stage.js";
+import { prepareTurn } from "./turn.js";
 
 /** How many calls one seat makes at once. More would soon meet a vendor's rate limit. */
 export const CALLS_AT_ONCE = 3;
@@ -24,6 +25,8 @@ export interface Table extends CallLog {
   /** Stops every call. */
   signal: AbortSignal;
   mask: Masker;
+  /** They go with the first call of every conversation. */
+  images?: readonly Image[] | undefined;
   /** The fold of what has been recorded, before a resume too. */
   audit(): Audit;
   /** A reason to start no further call. Those that are running may finish. */
@@ -109,8 +112,8 @@ class Engine {
     const { seat, reads } = spec;
     const name = nameSpec(stage, spec);
     const { conversation, remembered } = conversations.take(seat, name);
-    const composed = spec.compose(remembered);
-    const input = { ...composed, prompt: addInstructions(composed.prompt, seat), ...(reads && { reads }) };
+    const turn = prepareTurn(spec.compose(remembered), seat, remembered ? [] : (table.images ?? []));
+    const input = { ...turn.input, ...(reads && { reads }) };
     const recorder = new CallRecorder(table, name, input, table.mask);
     // Recording the prompt may itself have filled the disk.
     this.stopped ??= table.obstacle?.();
@@ -122,11 +125,12 @@ class Engine {
       seat,
       conversation,
       prompt: input.prompt,
+      extras: turn.extras,
       recorder,
       read: (text) => spec.read?.(text, input) ?? {},
       defaultTimeoutS: table.limits.seat_timeout_s,
       // Not sooner, so that this call's program has had the processor for its own start.
-      onStarted: () => next?.startsEarly && conversations.startEarly(seat, nameSpec(next, spec)),
+      onStarted: () => next?.startsEarly && conversations.startEarly(seat, nameSpec(next, spec), turn.extras),
     });
     this.running.add(call);
     await call.finished;

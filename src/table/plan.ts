@@ -1,4 +1,5 @@
 import type { Limits } from "../config/schema.js";
+import type { Image } from "../material/material.js";
 import type { RunHeader } from "../runs/header.js";
 import type { Seat } from "../seats/seat.js";
 
@@ -15,6 +16,8 @@ export interface Plan {
   chair?: Seat | undefined;
   limits: Limits;
   baseline?: Baseline | undefined;
+  /** The header's images, with their bytes. */
+  images?: Image[] | undefined;
   /** What the user should know before the first call. */
   warnings?: string[] | undefined;
   /** The run exists, and only its missing calls are to be made. */

@@ -13,7 +13,7 @@ function numbered(text: string, firstLine = 1): string {
 const DIFF_LEGEND =
   "In a DIFF, each line has its number in the new file, + marks an added line, - a removed one, and ... a gap.";
 
-function buildBlock(attachment: Attachment): Enclosed {
+export function buildBlock(attachment: Attachment): Enclosed {
   const { kind, path, text, diff, first_line } = attachment;
   if (kind === "commits") return { title: "COMMIT MESSAGES", text };
   if (kind !== "diff")

@@ -1,9 +1,10 @@
-import { UsageError } from "../base/errors.js";
+import { messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { sweepTempFolders } from "../process/temp-folder.js";
 import type { Audit } from "../runs/audit.js";
 import { CHAIR_STAGE } from "../runs/call-name.js";
 import type { Stop } from "../runs/header.js";
+import { saveImages } from "../runs/image-store.js";
 import type { JournalEntry, RunEvent } from "../runs/journal.js";
 import { runFolder } from "../runs/paths.js";
 import { RunWriter } from "../runs/run-writer.js";
@@ -50,6 +51,16 @@ async function openRun({ header, resume }: Plan, host: Host, mustBeStored = fals
   return writer;
 }
 
+/** Returns a warning if it fails. The run itself has the images in memory, and goes on. */
+function storeImages({ images = [], resume }: Plan, folder: string): string[] {
+  try {
+    if (!resume) saveImages(folder, images);
+    return [];
+  } catch (error) {
+    return [`The images could not be saved (${messageOf(error)}), so resume and follow-up will not have them.`];
+  }
+}
+
 function listClosingEvents(plan: Plan, table: Table, stopped: Stop | undefined, host: Host): RunEvent[] {
   const audit = table.audit();
   const diagnosis = stopped?.reason === "too_few_seats" ? TOO_FEW_SEATS : diagnose(audit, host);
@@ -73,6 +84,7 @@ export async function runProtocol(plan: Plan, protocol: Protocol, host: Host, op
     limits: plan.limits,
     signal: AbortSignal.any([cancel.signal, ...(options.signal ? [options.signal] : [])]),
     mask,
+    images: plan.images,
     append(event) {
       const entry = writer.append(event);
       options.onEntry?.(entry);
@@ -87,6 +99,7 @@ export async function runProtocol(plan: Plan, protocol: Protocol, host: Host, op
   if (plan.resume) table.append({ type: "run_resumed", ...(plan.addsChair && { chair, chair_spec }) });
   const stages = protocol.stages.filter(({ name }) => !plan.addsChair || name === CHAIR_STAGE);
   const warnings = [...(plan.warnings ?? []), ...protocol.seats.flatMap(({ backend }) => backend.warnings ?? [])];
+  warnings.push(...storeImages(plan, writer.folder));
   for (const message of warnings) table.append({ type: "warning", message });
   options.onOpened?.();
 

@@ -15,6 +15,12 @@ export interface TableSeat {
   instructions?: string | undefined;
   /** The seat's own limit for a call, when it has one and no flag overrides it. */
   timeoutS?: number | undefined;
+  takesImages?: boolean | undefined;
+}
+
+export interface ComposedCall extends Omit<CallInput, "reads"> {
+  /** The start of the prompt that the seat's call in the other round has too, so that a vendor can cache it. */
+  shared?: string | undefined;
 }
 
 export interface CallSpec {
@@ -26,7 +32,7 @@ export interface CallSpec {
    */
   reads?: string[] | undefined;
   /** Called only if the call is made. `remembered` says that the conversation holds the seat's earlier calls. */
-  compose(remembered: boolean): Omit<CallInput, "reads">;
+  compose(remembered: boolean): ComposedCall;
   read?(text: string, input: CallInput): Reading;
 }
 

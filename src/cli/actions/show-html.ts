@@ -28,6 +28,7 @@ export function showHtml(id: string, { output, json }: ShowFlags): void {
     if (json) printJson({ id: audit.id, path });
     else print(`${printable(path)}\n`);
   }
-  const files = audit.files.length > 0 ? `, with the text of ${counted(audit.files.length, "file")}` : "";
+  const texts = audit.files.filter(({ kind }) => kind !== "image").length;
+  const files = texts > 0 ? `, with the text of ${counted(texts, "file")}` : "";
   tell(`The page holds every answer, prompt and tool result${files}.\nRead it before you share it.`);
 }

@@ -12,7 +12,7 @@ function withConsultOptions(command: Command): Command {
     .option("--request <file>", 'read a JSON request from a file or "-"')
     .option(
       "-f, --file <path>",
-      'send a file, a folder, a glob or "-"; lines with FILE:10-20, the end with FILE:-200 (repeatable)',
+      'send a file, an image, a folder, a glob or "-"; lines with FILE:10-20, the end with FILE:-200 (repeatable)',
       repeatable,
     )
     .option("--encoding <name>", "read files in this encoding, such as gbk, not UTF-8")

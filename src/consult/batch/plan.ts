@@ -48,6 +48,7 @@ function fingerprintOf({ header, seats, chair }: Plan, seed: string | undefined)
   const material = attachments.map(({ path, sha256, first_line, text }) =>
     first_line ? [path, sha256, first_line, text.length] : [path, sha256],
   );
+  material.push(...(header.images ?? []).map(({ path, sha256 }) => [path, sha256]));
   const table = [seats.map((seat) => seatHash(seat, "")), chair && seatHash(chair, "")];
   return sha256([question, request, material, workspace, rounds, quorum, blind, seed, table]);
 }

@@ -17,6 +17,7 @@ function publicHeader({ header }: StoredRun): StoredRun["header"] {
   return {
     ...{ id, kind, question, quorum, planned_rounds, skipped, notes, masked, blind, follows, scripted, baseline },
     same_default_model,
+    images: header.images,
     request: request && { ...request, files: undefined, paths: undefined, exclude: undefined },
     seats: seats.map(({ hash, ...seat }) => seat),
     chair: chair && { ...chair, hash: undefined },

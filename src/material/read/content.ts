@@ -5,6 +5,7 @@ import { type Content, contentOf, SAMPLE_BYTES, whyUnreadable } from "../text-fi
 import { COLOURS_REMOVED, removeColours } from "./colours.js";
 import { isNotebook, isPdf, readDocument } from "./document.js";
 import { cutExcerpt, readExcerpt } from "./excerpt.js";
+import { findImageFormat, type ImageContent, readImage } from "./image.js";
 import type { LineRange } from "./line-range.js";
 import { type Chunks, readChunks, readWhole, type Source, Unsendable, withSource } from "./source.js";
 
@@ -14,6 +15,8 @@ export interface ReadOptions {
   range?: LineRange | undefined;
   /** A PDF is long and slow to read, so one that a folder happens to hold is left out. */
   skipsPdf?: boolean | undefined;
+  /** Why an image is not to be sent, if so. It completes a sentence that begins with the name. */
+  imageObjection?: string | undefined;
   maxBytes: number;
   encoding: string | undefined;
   mask: Masker;
@@ -33,10 +36,14 @@ async function readText(source: Source, { maxBytes, encoding }: ReadOptions): Pr
   return { kind, bytes: Math.max(source.size, limit) };
 }
 
-async function readSource(source: Source, options: ReadOptions): Promise<Content> {
+async function readSource(source: Source, options: ReadOptions): Promise<Content | ImageContent> {
   const { path, range, maxBytes, encoding, mask } = options;
   if (source.size === undefined && source.start.length === 0) throw new Unsendable("is empty");
   if (options.skipsPdf && isPdf(source)) throw new Unsendable("is a PDF, which is read only when named");
+  const imageFormat = findImageFormat(source);
+  if (imageFormat && options.imageObjection) throw new Unsendable(options.imageObjection);
+  if (imageFormat && range) throw new Unsendable("is an image, so it cannot take a range of lines");
+  if (imageFormat) return readImage(source, imageFormat);
   const isDocument = isPdf(source) || isNotebook(path ?? "");
   const excerpt = range && {
     range,
@@ -57,12 +64,12 @@ function describeFailure(error: unknown): Content {
 }
 
 /** What seats are to read of standard input or a pipe. Never rejects. */
-export function readStreamContent(chunks: Chunks, options: ReadOptions): Promise<Content> {
+export function readStreamContent(chunks: Chunks, options: ReadOptions): Promise<Content | ImageContent> {
   return withSource(chunks, undefined, (source) => readSource(source, options)).catch(describeFailure);
 }
 
 /** What seats are to read of a regular file. Never rejects. */
-export async function readFileContent(realPath: string, options: ReadOptions): Promise<Content> {
+export async function readFileContent(realPath: string, options: ReadOptions): Promise<Content | ImageContent> {
   try {
     const stats = await stat(realPath);
     if (!stats.isFile()) throw new Unsendable("is not a regular file");

@@ -18,7 +18,7 @@ export interface Source {
 }
 
 const CHUNK_BYTES = 65_536;
-const START_BYTES = 8;
+const START_BYTES = 12;
 const PIPE_POLL_MS = 5;
 const PIPE_SILENCE_MS = 120_000;
 

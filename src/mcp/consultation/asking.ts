@@ -17,7 +17,7 @@ const THEN_WAIT = 'If status is "running", call superbrain_wait with the id unti
 
 const askSchema = requestSchema.omit({ schema_version: true }).extend({
   files: requestSchema.shape.files.describe(
-    "Files, folders and globs to send, relative to the project's root. FILE:10-20 is those lines, and FILE:-200 the last 200.",
+    "Files, images (never masked), folders and globs to send, relative to the project's root. FILE:10-20 is those lines, and FILE:-200 the last 200.",
   ),
   diff: z
     .union([z.boolean(), z.string()])

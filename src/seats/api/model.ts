@@ -10,6 +10,7 @@ import { isNothingThere, toModelFailure } from "./failure.js";
 import { sendToService } from "./fetch.js";
 import { ReplyReader } from "./reply.js";
 import { callOptions, createProvider } from "./request.js";
+import { addTurnExtras } from "./seat-prompt.js";
 import { inStrictForm } from "./stream.js";
 
 const DEFAULT_CONTEXT_TOKENS = { anthropic: 200_000, openai: 128_000 };
@@ -63,7 +64,10 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
     try {
       const provider = await createProvider(seat, endpoint, send);
       const abortSignal = AbortSignal.any([signal, connection.signal]);
-      const { stream } = await provider.doStream({ ...callOptions(seat, request), abortSignal });
+      const { stream } = await provider.doStream({
+        ...addTurnExtras(callOptions(seat, request), seat, request),
+        abortSignal,
+      });
       for await (const piece of stream) {
         if ("delta" in piece) bytes.content += Buffer.byteLength(piece.delta);
         if (overflowed()) break;

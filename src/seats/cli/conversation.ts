@@ -1,16 +1,17 @@
 import { messageOf } from "../../base/errors.js";
-import type { Conversation, OpenOptions } from "../backend.js";
+import type { Conversation, OpenOptions, TurnExtras } from "../backend.js";
 import type { Failed, ProgressEvent, SeatError, TerminalEvent, TurnEvent } from "../events.js";
 import { findRejectedOption } from "../launch/rejected-option.js";
 import { failed } from "../seat-error.js";
 import { openConversation } from "../turns.js";
+import { type Delivery, isSameLaunch } from "./delivery.js";
 import type { SeatProgram, Started } from "./seat-program.js";
 
 export class CliConversation implements Conversation {
   private early: Started | undefined;
   private closed = false;
-  private readonly turns = openConversation(({ prompt, signal, emit }) =>
-    this.call(prompt, signal, emit).catch((error: unknown) =>
+  private readonly turns = openConversation(({ prompt, extras, signal, emit }) =>
+    this.call(prompt, extras, signal, emit).catch((error: unknown) =>
       failed(
         "exit_failure",
         `Its folder could not be set up: ${messageOf(error)}`,
@@ -26,14 +27,14 @@ export class CliConversation implements Conversation {
     private readonly options: OpenOptions = {},
   ) {}
 
-  turn(prompt: string, signal: AbortSignal): AsyncIterable<TurnEvent> {
-    return this.turns.turn(prompt, signal);
+  turn(prompt: string, signal: AbortSignal, extras?: TurnExtras): AsyncIterable<TurnEvent> {
+    return this.turns.turn(prompt, signal, extras);
   }
 
-  warm(): void {
+  warm(extras: TurnExtras = {}): void {
     if (!this.program.found || this.closed) return;
     try {
-      this.early ??= this.program.startEarly(this.program.found);
+      this.early ??= this.program.startEarly(this.program.found, extras);
     } catch {
       // The turn starts a process of its own, and reports the fault if it lasts.
     }
@@ -49,6 +50,7 @@ export class CliConversation implements Conversation {
 
   private async call(
     prompt: string,
+    extras: TurnExtras,
     signal: AbortSignal,
     onEvent: (event: ProgressEvent) => void,
   ): Promise<TerminalEvent> {
@@ -57,16 +59,20 @@ export class CliConversation implements Conversation {
       return { type: "failed", error: this.unavailable ?? failed("not_installed", "It is not installed.").error };
     const unprepared = await this.program.prepare(signal);
     while (!signal.aborted) {
-      const early = this.takeEarly();
-      const started = unprepared ?? early ?? this.program.start(found, prompt);
+      const delivery = this.program.planDelivery(extras);
+      const early = this.takeEarly(delivery);
+      const started = unprepared ?? early ?? this.program.start(found, prompt, extras);
       if ("error" in started) return started;
-      const outcome = await started.process.ask(started.buildInput(prompt), signal, onEvent);
+      const input = delivery.buildInput?.(prompt) ?? started.buildInput(prompt);
+      const outcome = await started.process.ask(input, signal, onEvent);
       this.retire(started);
       if (outcome.type === "completed")
         return adjustments.length > 0 ? { ...outcome, warnings: [...adjustments] } : outcome;
       // Only a program that stopped before it could call a model is ever started again.
       const stoppedShort = outcome.error.code === "exit_failure" && !started.process.begun;
-      if (!stoppedShort || !(early || (await this.program.adaptTo(outcome, signal)))) return this.addHint(outcome);
+      if (!stoppedShort) return this.addHint(outcome);
+      if (!early && !(await this.program.adaptTo(outcome, signal)) && !this.program.giveUpCacheMark(delivery, extras))
+        return this.addHint(outcome);
     }
     return failed("cancelled", "It was stopped.");
   }
@@ -80,10 +86,10 @@ export class CliConversation implements Conversation {
     return hint ? { ...failure, error: { code, message, hint } } : failure;
   }
 
-  private takeEarly(): Started | undefined {
+  private takeEarly(delivery: Delivery): Started | undefined {
     const { early } = this;
     this.early = undefined;
-    if (!early?.process.hasExited) return early;
+    if (!early || (!early.process.hasExited && isSameLaunch(early.delivery, delivery))) return early;
     this.retire(early);
     return undefined;
   }

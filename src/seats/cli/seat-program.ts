@@ -1,6 +1,8 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { argumentProblem, type Program } from "../../process/executable.js";
 import { createTempFolder, type TempFolder } from "../../process/temp-folder.js";
-import type { BackendOptions } from "../backend.js";
+import type { BackendOptions, TurnExtras } from "../backend.js";
 import type { Failed } from "../events.js";
 import { buildLaunch, dropOption } from "../launch/build.js";
 import type { LaunchOptions } from "../launch/options.js";
@@ -9,6 +11,7 @@ import { findRejectedOption } from "../launch/rejected-option.js";
 import { fill } from "../launch/template.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
+import { type Delivery, planDelivery } from "./delivery.js";
 import { listPerNameArgs } from "./per-name.js";
 import { findVariant, probe } from "./probe.js";
 import { SeatProcess } from "./seat-process.js";
@@ -16,6 +19,7 @@ import { SeatProcess } from "./seat-process.js";
 export interface Started {
   process: SeatProcess;
   folder: TempFolder;
+  delivery: Delivery;
   /** What to write to the program's stdin for a prompt. */
   buildInput(prompt: string): string | undefined;
 }
@@ -27,6 +31,7 @@ export class SeatProgram {
   readonly adjustments: string[] = [];
   private launchOptions: LaunchOptions;
   private versionAsked = false;
+  private marksCache = true;
 
   constructor(
     readonly seat: CliSeat,
@@ -47,14 +52,29 @@ export class SeatProgram {
     return undefined;
   }
 
-  start(program: Program, prompt: string): Started | Failed {
+  planDelivery({ images, sharedChars }: TurnExtras): Delivery {
+    const extras = { images, sharedChars: this.marksCache ? sharedChars : undefined };
+    return planDelivery(this.seat, extras, this.options.host.env, this.launchOptions.access !== "none");
+  }
+
+  /** A seat's own arguments may not go with content blocks. True if the next start will do without them. */
+  giveUpCacheMark(tried: Delivery, { images }: TurnExtras): boolean {
+    if (!tried.buildInput || this.planDelivery({ images }).buildInput) return false;
+    this.marksCache = false;
+    return true;
+  }
+
+  start(program: Program, prompt: string, extras: TurnExtras): Started | Failed {
+    const delivery = this.planDelivery(extras);
     const findProblem = (options: LaunchOptions): string | undefined =>
       argumentProblem(program, buildLaunch(this.seat, options).args, this.options.host.platform);
     const usual = { ...this.launchOptions, prompt };
     const problem = findProblem(usual);
-    if (problem === undefined) return this.launch(program, usual);
+    // Rounds that take different routes share no prefix, so round 1 leaves room for what round 2 adds.
+    const mayOutgrow = findProblem({ ...usual, prompt: prompt.slice(0, extras.sharedChars ?? 0).repeat(2) });
     const large: LaunchOptions = { ...usual, route: "large_prompt" };
-    if (findProblem(large) === undefined) return this.launch(program, large);
+    if ((problem ?? mayOutgrow) && findProblem(large) === undefined) return this.launch(program, large, delivery);
+    if (problem === undefined) return this.launch(program, usual, delivery);
     return failed(
       "prompt_too_large",
       `The prompt cannot be passed whole: ${problem}.`,
@@ -63,11 +83,13 @@ export class SeatProgram {
   }
 
   /** A process that waits for its prompt, for seats whose program can. */
-  startEarly(program: Program): Started | undefined {
+  startEarly(program: Program, extras: TurnExtras): Started | undefined {
     const early = this.seat.early_start;
     const readsStdin = buildLaunch(this.seat, this.launchOptions).input !== undefined;
     if (!early || !this.launchOptions.perNameArgs || !readsStdin) return undefined;
-    const started = this.launch(program, { ...this.launchOptions, route: "early_start" });
+    const delivery = this.planDelivery(extras);
+    const route = delivery.buildInput ? undefined : "early_start";
+    const started = this.launch(program, { ...this.launchOptions, route }, delivery);
     return {
       ...started,
       buildInput: (prompt) => fill(early.stdin ?? "{prompt}", { prompt, prompt_json: JSON.stringify(prompt) }),
@@ -102,14 +124,16 @@ export class SeatProgram {
     return login_hint && `Run: ${login_hint}`;
   }
 
-  private launch(program: Program, options: LaunchOptions): Started {
+  private launch(program: Program, options: LaunchOptions, delivery: Delivery): Started {
     const { host, maxOutputBytes } = this.options;
     const folder = createTempFolder(host.env);
     try {
-      const launch = buildLaunch(this.seat, { ...options, dir: folder.path });
-      const command = prepareLaunch(program, launch, folder.path);
+      for (const [name, data] of Object.entries(delivery.imageFiles))
+        writeFileSync(join(folder.path, name), data, { encoding: "base64", mode: 0o600 });
+      const launch = buildLaunch(this.seat, { ...options, dir: folder.path, deliveryArgs: delivery.args });
+      const command = prepareLaunch(program, { ...launch, env: { ...launch.env, ...delivery.env } }, folder.path);
       const process = new SeatProcess(command, this.seat.output_format, maxOutputBytes);
-      return { process, folder, buildInput: () => launch.input };
+      return { process, folder, delivery, buildInput: () => launch.input };
     } catch (error) {
       folder.remove();
       throw error;

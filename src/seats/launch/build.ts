@@ -70,6 +70,7 @@ export function buildLaunch(seat: LaunchSeat, options: LaunchOptions): SeatLaunc
   const optionArgs = [
     ...fillArgs(expand(modelArgs.flatMap((group) => group || []))),
     ...perNameArgs,
+    ...fillArgs(options.deliveryArgs ?? []),
     ...fillArgs([...expand(earlyArgs), ...optionalArgs.flat()]),
   ];
 

@@ -33,6 +33,8 @@ export interface LaunchOptions {
   variant?: Route | undefined;
   /** What `listPerNameArgs` returned. */
   perNameArgs?: string[] | undefined;
+  /** The arguments that carry a turn's images or content blocks. */
+  deliveryArgs?: string[] | undefined;
   /** Options that the program has rejected. The `optional_args` that hold one are left out. */
   dropped?: string[] | undefined;
   agent?: AgentSetup | undefined;

@@ -4,7 +4,7 @@ import type { CliSeat } from "../schemas/cli.js";
 
 export type PlaceholderValues = Partial<Record<string, string>>;
 
-const PLACEHOLDER = /\{(prompt|prompt_json|dir|model|effort|workspace|name|name_json|entries)\}/g;
+const PLACEHOLDER = /\{(prompt|prompt_json|dir|model|effort|workspace|name|name_json|entries|image|blocks_json)\}/g;
 
 /** One pass, so that a value is never searched for placeholders of its own. */
 export function fill(template: string, values: PlaceholderValues): string {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { TurnExtras } from "../backend.js";
 import type { ProgressEvent, SeatError, Usage } from "../events.js";
 
 /** What a vendor wants back with a part, such as the signature of a thought. */
@@ -42,6 +43,8 @@ export interface ModelRequest {
   system: string;
   messages: readonly Message[];
   tools: readonly ToolOffer[];
+  /** For a seat at the table: its prompt, and what goes with that. */
+  turn?: TurnExtras & { prompt: string };
 }
 
 export interface ModelFailure {

@@ -21,6 +21,11 @@ export const apiSeatSchema = z.strictObject({
     .describe("The name of the variable that holds the key. With a base_url and no name, no key is sent."),
   max_output_tokens: z.int().positive().optional().describe("The longest reply to ask for."),
   context_tokens: z.int().min(1000).optional().describe("The model's context window, which decides when to compact."),
+  images: z.boolean().optional().describe("false for a model that takes no images."),
+  cache_key: z
+    .boolean()
+    .optional()
+    .describe("Whether to send OpenAI's prompt_cache_key. By default, only to OpenAI's own service or models."),
   price: z
     .strictObject({
       input: dollars,

@@ -64,6 +64,24 @@ export const cliSeatSchema = z.strictObject({
   files: files.optional().describe("Files written into the seat's folder before each call."),
   model_args: args.optional().describe("Added at {options} when model is set."),
   effort_args: args.optional().describe("Added at {options} when effort is set."),
+  image_args: args
+    .refine((list) => list.some((arg) => arg.includes("{image}")), 'use {image}, as in ["--image", "{image}"]')
+    .optional()
+    .describe("Added at {options} for each image. {image} is its file's name in the seat's folder."),
+  block_input: z
+    .strictObject({
+      args: args.optional().describe("Added at {options}."),
+      stdin: z
+        .string()
+        .includes("{blocks_json}", "use {blocks_json}, which stands for the blocks")
+        .describe("What to write in place of the prompt."),
+      cache_env: env
+        .optional()
+        .describe("Variables that switch the program's own cache marks off. With them, the material gets a mark."),
+    })
+    .optional()
+    .describe("How the program reads a prompt as Anthropic's content blocks, for images and the prompt cache."),
+  images: z.boolean().optional().describe("false for a model that takes no images, although the program does."),
   optional_args: z
     .array(args.min(1))
     .optional()
