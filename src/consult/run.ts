@@ -13,6 +13,7 @@ async function prepareChecks({
   question,
   request,
   attachments = [],
+  images,
   workspace,
 }: RunHeader): Promise<Consultation["check"]> {
   const checkOutput =
@@ -25,6 +26,7 @@ async function prepareChecks({
       (path) => (workspace === undefined ? undefined : citedFile(workspace, path)),
       attachments,
       `${question}\n${request?.context ?? ""}`,
+      { hasImages: images !== undefined },
     );
     return { citation_flags: flags?.length ? flags : undefined, ...checkOutput?.(text) };
   };

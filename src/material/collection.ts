@@ -98,6 +98,8 @@ export class Collection {
     const { images } = this.#material;
     if (images.some(({ path }) => path === image.path)) return;
     images.push(image);
+    // A folder may have left it out before it was named.
+    this.#material.skipped = this.#material.skipped.filter(({ path }) => path !== image.path);
     const isTooLarge = images.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_IMAGES_BYTES;
     if (!isTooLarge && images.length <= MAX_IMAGES) return;
     const limit = isTooLarge ? `${grouped(MAX_IMAGES_BYTES)} bytes of images` : counted(MAX_IMAGES, "image");

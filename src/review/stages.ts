@@ -10,7 +10,13 @@ import { orderClaims } from "../table/order.js";
 import type { Stage, TableSeat } from "../table/stage.js";
 import type { Locator } from "./locate.js";
 import { mergeReports } from "./merge.js";
-import { buildChairPrompt, buildExaminePrompt, buildFindPrompt, buildSharedOpening, type ShownFinding } from "./prompts.js";
+import {
+  buildChairPrompt,
+  buildExaminePrompt,
+  buildFindPrompt,
+  buildSharedOpening,
+  type ShownFinding,
+} from "./prompts.js";
 import { readFindings } from "./read-findings.js";
 import { readVerdicts } from "./read-verdicts.js";
 
@@ -32,7 +38,10 @@ function findStage({ header, seats, locate }: Review): Stage {
         seats.map((seat) => ({
           seat,
           part,
-          compose: () => ({ prompt: buildFindPrompt(header, part), shared: header.planned_rounds > 1 ? buildSharedOpening(header, part) : undefined }),
+          compose: () => ({
+            prompt: buildFindPrompt(header, part),
+            shared: header.planned_rounds > 1 ? buildSharedOpening(header, part) : undefined,
+          }),
           read: (text) => readFindings(text, locate),
         })),
       ),

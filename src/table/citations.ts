@@ -24,6 +24,7 @@ export function checkCitations(
   sources: Sources,
   attachments: readonly Attachment[],
   requestText = "",
+  { hasImages = false } = {},
 ): CitationFlag[] {
   const sent = new SentFiles(attachments, sources);
   const cited = findCitations(text, sent, MAX_CHECKS).map((citation) => ({
@@ -31,6 +32,8 @@ export function checkCitations(
     files: sent.matching(citation.path),
   }));
   const flags = cited.flatMap(({ citation, files }) => {
+    // A screenshot can show any file and any code.
+    if (hasImages && files.length === 0) return [];
     const problem = files.length > 0 ? problemWithLines(citation, files) : problemWithPath(citation, sent);
     const { written, path, first, last } = citation;
     const spellings = first === last ? [written, `${path}:${first}`, `${path}", line ${first}`] : [written];
@@ -38,7 +41,7 @@ export function checkCitations(
       [requestText, ...sent.texts].some((sentText) => spellings.some((spelling) => sentText.includes(spelling)));
     return problem && !repeatsMaterial() ? [{ citation: written, problem }] : [];
   });
-  return [...flags, ...misquotations(text, sent, requestText)].slice(0, MAX_FLAGS);
+  return [...flags, ...(hasImages ? [] : misquotations(text, sent, requestText))].slice(0, MAX_FLAGS);
 }
 
 function problemWithPath({ path, first }: Citation, sent: SentFiles): string | undefined {
