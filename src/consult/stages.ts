@@ -7,7 +7,7 @@ import type { RunHeader } from "../runs/header.js";
 import { asksForPoints, listPoints } from "../runs/points/list.js";
 import { PeerView } from "../table/peer-view.js";
 import { MAX_POINTS, readPoints, readPointVerdicts } from "../table/points.js";
-import { chairPrompt, firstPrompt, revisePrompt } from "../table/prompts.js";
+import { buildOpening, chairPrompt, firstPrompt, revisePrompt } from "../table/prompts.js";
 import { checkClosingLines } from "../table/reply.js";
 import type { Stage, TableSeat } from "../table/stage.js";
 import { readStance } from "../table/stance.js";
@@ -43,6 +43,8 @@ function addPoints(reading: Reading, text: string): Reading {
 function answerStage(consultation: Consultation): Stage {
   const { header, seats } = consultation;
   const prompt = firstPrompt(header);
+  // Writing to a cache costs extra, which only a second round repays.
+  const shared = header.planned_rounds > 1 ? buildOpening(header) : undefined;
   return {
     name: ANSWER_STAGE,
     round: 1,
@@ -50,7 +52,7 @@ function answerStage(consultation: Consultation): Stage {
     calls: () =>
       seats.map((seat) => ({
         seat,
-        compose: () => ({ prompt }),
+        compose: () => ({ prompt, shared }),
         read(text, input) {
           const reading = readAnswer(consultation, seat, text, input);
           return asksForPoints(header) ? addPoints(reading, text) : reading;
@@ -77,7 +79,8 @@ function reviseStage(consultation: Consultation): Stage {
         compose(remembered) {
           const { peers, own, answers } = view.forReviewer(seat.id);
           const points = view.pointsForReviewer(seat.id);
-          return { prompt: revisePrompt(header, { own, peers: answers, points, remembered }), peers };
+          const prompt = revisePrompt(header, { own, peers: answers, points, remembered });
+          return { prompt, shared: buildOpening(header), peers };
         },
         read(text, input) {
           const verdicts = readPointVerdicts(text, pointIds);
