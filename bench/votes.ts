@@ -6,6 +6,7 @@ import { buildScorecard, buildSeatCard, type Scorecard } from "../src/history/in
 import { computeWeights, RUNS_WEIGHED } from "../src/history/tie-break.js";
 import type { Audit } from "../src/runs/audit.js";
 import { foldJournal } from "../src/runs/fold.js";
+import { isUnanimous } from "../src/runs/tally.js";
 import { journalOf } from "../test/support/stored-runs.js";
 
 const questionSchema = z.object({
@@ -29,13 +30,17 @@ function auditOf({ gold, answers }: Question, weights?: Record<string, number>):
 /** Marks are exact matches with the gold answer, which is stricter than the track record's own comparison. */
 function replay(task: string, questions: Question[]): void {
   const record: Scorecard[] = [];
-  let [right, rightWithoutWeights, ties] = [0, 0, 0];
+  let [right, rightWithoutWeights, ties, unanimous, rightWhenUnanimous] = [0, 0, 0, 0, 0];
   for (const question of questions) {
     const plain = auditOf(question);
     const isTied = plain.tally[0]?.leader === null;
     const seats = plain.seats.map((seat) => buildSeatCard(seat, plain));
     const audit = isTied ? auditOf(question, computeWeights(record.slice(-RUNS_WEIGHED), seats)) : plain;
     ties += Number(isTied);
+    if (plain.tally.some(isUnanimous)) {
+      unanimous++;
+      rightWhenUnanimous += Number(plain.tally[0]?.leader === question.gold);
+    }
     right += Number(audit.tally[0]?.leader === question.gold);
     rightWithoutWeights += Number(plain.tally[0]?.leader === question.gold);
     const card = buildScorecard(audit);
@@ -50,6 +55,11 @@ function replay(task: string, questions: Question[]): void {
     `${task} (${questions.length} questions, ${ties} ties): best seat ${percent(best).toFixed(1)}%, ` +
       `table with ties unbroken ${percent(rightWithoutWeights).toFixed(1)}%, with the tie-break ${percent(right).toFixed(1)}% ` +
       `(${gain.toFixed(1)} points over the best seat; target: at least ${target})${gain >= target ? "" : " MISSED"}`,
+  );
+  // A skipped round 2 is half of a question's calls.
+  console.log(
+    `  --rounds auto skips round 2 for ${unanimous}, which saves ${(percent(unanimous) / 2).toFixed(1)}% of all calls; ` +
+      `${rightWhenUnanimous} of those answers are right`,
   );
   if (gain < target) process.exitCode = 1;
 }

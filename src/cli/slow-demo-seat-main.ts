@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { formatJsonLine } from "../base/json-lines.js";
 import { scriptedReply } from "../consult/demo/seat.js";
 
-const { answer, delayMs } = scriptedReply(process.argv[2], await text(process.stdin));
+const { answer, delayMs } = scriptedReply(process.argv.slice(2), await text(process.stdin));
 const send = (value: unknown): boolean => process.stdout.write(formatJsonLine(value));
 const [prose = ""] = answer.split("\n\n");
 for (const sentence of prose.split(/(?<=\.) /)) {

@@ -97,7 +97,9 @@ export async function planWithConfig(
   const plan = completePlan(table, subject, material.warnings, host);
   const { header } = plan;
   // Earlier answers talk of their peers as a matter of course, so only what looks like a label counts there.
-  header.peer_word = chooseLabelWord([subjectMatter(header), ...findLabels(header.earlier ?? "")].join("\n"));
+  header.peer_word = chooseLabelWord(
+    [subjectMatter(header), ...findLabels(header.exchanges?.join("\n") ?? "")].join("\n"),
+  );
   return material.images.length > 0 ? { ...plan, images: material.images } : plan;
 }
 

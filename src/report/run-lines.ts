@@ -79,16 +79,14 @@ export function composeOpening(report: Report): Block[] {
   ];
 }
 
-/** Only the labels that the `shown` text uses are explained. */
+/** The peers' labels are explained, unless the `shown` text has no use for them. */
 export function composeCallTitle(
   call: ReportedCall,
   { remark, shown }: { remark?: string | undefined; shown?: string } = {},
 ): Block[] {
   const details = joinDetails([describeCall(call.attempt), shorten(call.attempt.model ?? "", 60), remark], ", ");
-  const key = call.peers
-    .filter(({ label }) => shown?.includes(label) ?? true)
-    .map(({ label, name }) => `${label} is ${name}`)
-    .join(", ");
+  const mentionsPeers = call.peers.some(({ label }) => shown?.includes(label.slice(0, -2)) ?? true);
+  const key = (mentionsPeers ? call.peers : []).map(({ label, name }) => `${label} is ${name}`).join(", ");
   return [
     { type: "heading", level: 3, line: line`${call.seat.label} (${details})` },
     ...(key ? [paragraph(line`${key}.`)] : []),

@@ -32,7 +32,7 @@ test("NO_COLOR is honoured", async () => {
 
 test("--help groups the commands, and each has examples", async () => {
   const box = sandbox();
-  expect((await box.run(["--help"])).stdout).toMatch(/Ask the table:\n {2}consult.*Set up:/s);
+  expect((await box.run(["--help"])).stdout).toMatch(/Ask the table:\n {2}review.*Set up:/s);
   for (const command of buildProgram().commands) {
     let help = "";
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();

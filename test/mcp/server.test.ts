@@ -13,7 +13,7 @@ test("every tool has both schemas and annotations, and those that spend quota ar
       .map(({ name }) => name.replace("superbrain_", ""))
       .sort()
       .join(" "),
-  ).toBe("cancel consult doctor follow_up history resume show verdict wait");
+  ).toBe("cancel consult doctor follow_up history resume review show verdict wait");
   for (const { inputSchema, outputSchema, annotations, description } of tools) {
     expect(inputSchema).toMatchObject({ type: "object", additionalProperties: false });
     expect(outputSchema.properties).not.toEqual({});

@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { Argument, type Command } from "commander";
+import type { DemoName } from "../../consult/demo/scripts.js";
 import type { ConsultFlags } from "../actions/consult.js";
 import type { ResultFlags } from "../actions/flags.js";
 import { examples, ID_HELP, repeatable, withLimitOptions, withResultOptions, withTableOptions } from "./options.js";
@@ -62,8 +63,13 @@ export function declareFollowUp(program: Command): void {
 export function declareDemo(program: Command): void {
   program
     .command("demo")
-    .description("hold a scripted consultation, with no account and no network")
+    .description("run a scripted consultation or review, with no account and no network")
+    .addArgument(
+      new Argument("[name]", "a vote (the default), an open question or a review").choices(["vote", "open", "review"]),
+    )
     .option("--json", "print the audit record")
-    .addHelpText("after", examples("demo", "demo --json"))
-    .action(async (flags: ResultFlags) => (await import("../actions/demo.js")).demo(flags));
+    .addHelpText("after", examples("demo", "demo review", "demo open --json"))
+    .action(async (name: DemoName | undefined, flags: ResultFlags) =>
+      (await import("../actions/demo.js")).demo(name, flags),
+    );
 }

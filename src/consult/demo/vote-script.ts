@@ -1,4 +1,4 @@
-export type DemoFormat = "text" | "claude-json" | "codex-jsonl" | "kimi-jsonl";
+import type { Role } from "./role.js";
 
 export const QUESTION = "Some customers are charged twice when this job is retried. What should we fix first?";
 export const CHOICES = ["Idempotency key", "Row lock", "No retries"];
@@ -16,24 +16,9 @@ export async function chargeOrder(orderId) {
 `,
 };
 
-export interface Part {
-  id: string;
-  label: string;
-  format: DemoFormat;
-  thinkingMs: number;
-  /** Words of its first answer, by which the others find it among their peers. */
-  motto: string;
-  first: string;
-  /** `peer` gives the label under which this seat was shown another's answer. */
-  second(peer: (id: string) => string): string;
-}
-
-export const PARTS: Part[] = [
+export const VOTE_ROLES: Role[] = [
   {
     id: "alder",
-    label: "Alder",
-    format: "claude-json",
-    thinkingMs: 900,
     motto: "share no transaction",
     first: `The charge (charge.js:5) and its record (charge.js:6) share no transaction. If the worker dies between them, the retry sees an unpaid order and charges again. Only the gateway can know that it has seen this charge before.
 
@@ -42,7 +27,11 @@ ANSWER: A
 CONFIDENCE: high`,
     second: (
       peer,
-    ) => `${peer("birch")}'s lock is released by the very crash that causes the retry. ${peer("cedar")} trades double charges for lost ones. ${peer("dogwood")} is right that keys expire, so retries must end before they do.
+    ) => `Send the order id as an idempotency key. It is the one fix that survives a crash between the charge and its record. Gateways forget keys, so retries must end before they do.
+
+FLAW in ${peer("birch")}: The very crash that causes the retry releases the lock.
+FLAW in ${peer("cedar")}: It trades double charges for lost ones.
+FLAW in ${peer("dogwood")}: A look-up is needless if retries end in time.
 
 POSITION: Use the order id as an idempotency key, and end retries before it expires.
 ANSWER: A
@@ -52,9 +41,6 @@ RANKING: ${peer("dogwood")} > ${peer("birch")} > ${peer("cedar")}`,
   },
   {
     id: "birch",
-    label: "Birch",
-    format: "codex-jsonl",
-    thinkingMs: 1300,
     motto: "check-then-act",
     first: `I am Birch, and I see a check-then-act race. After 30 s the queue starts a second worker, and both pass the test at charge.js:4. Holding a row lock until the update lets only one through.
 
@@ -63,7 +49,11 @@ ANSWER: B
 CONFIDENCE: high`,
     second: (
       peer,
-    ) => `${peer("alder")} found a case that I missed: one worker, a crash after charge.js:5, and no race at all. A key covers that and my overlap too. ${peer("cedar")} and ${peer("dogwood")} both leave a paid order marked unpaid for longer than they need to.
+    ) => `${peer("alder")} found a case that I missed: one worker, a crash after charge.js:5, and no race at all. A key covers that and my overlap too.
+
+FLAW in ${peer("alder")}: It does not say how long a key lasts.
+FLAW in ${peer("cedar")}: Failed jobs stay unpaid until someone looks.
+FLAW in ${peer("dogwood")}: The look-up can time out too.
 
 POSITION: Use an idempotency key; a lock stops only the overlapping case.
 ANSWER: A
@@ -73,18 +63,19 @@ RANKING: ${peer("alder")} > ${peer("dogwood")} > ${peer("cedar")}`,
   },
   {
     id: "cedar",
-    label: "Cedar",
-    format: "kimi-jsonl",
-    thinkingMs: 700,
     motto: "stop the harm",
     first: `First stop the harm. Nothing here shows that this gateway accepts idempotency keys, and turning retries off is one setting. Reconcile failed jobs by hand until the real fix ships.
 
-POSITION: Turn retries off today; a missed charge is easier to mend than a double one.
+POSITION: Turn retries off today; a missed charge is easier to fix than a double one.
 ANSWER: C
 CONFIDENCE: medium`,
     second: (
       peer,
-    ) => `${peer("alder")} and ${peer("dogwood")} both assume that the gateway honours keys, which nobody has checked; the call at charge.js:12 suggests that it may not. ${peer("birch")} holds a lock across a network call.
+    ) => `Turn retries off today. A key helps only if the gateway honours it, which nobody has checked; the call at charge.js:12 suggests that it may not.
+
+FLAW in ${peer("alder")}: It assumes that the gateway honours keys.
+FLAW in ${peer("birch")}: It holds a lock across a network call.
+FLAW in ${peer("dogwood")}: It assumes that the gateway has a look-up.
 
 POSITION: Turn retries off until someone confirms that the gateway honours keys.
 ANSWER: C
@@ -94,18 +85,17 @@ RANKING: ${peer("alder")} > ${peer("dogwood")} > ${peer("birch")}`,
   },
   {
     id: "dogwood",
-    label: "Dogwood",
-    format: "text",
-    thinkingMs: 1100,
     motto: "forget a key",
     first: `A timeout at charge.js:5 does not say whether the card was charged, so no local state can be trusted. Send a key. Gateways forget a key after a time, often a day, so late retries need a look-up.
 
 POSITION: Use an idempotency key, because a timed-out charge may have succeeded.
 ANSWER: A
 CONFIDENCE: medium`,
-    second: (
-      peer,
-    ) => `${peer("alder")} overlooks expiry, and ${peer("birch")} cannot help when the reply is lost. ${peer("cedar")}'s doubt about the gateway is fair, and takes one test charge to settle.
+    second: (peer) => `Send a key, after one test charge shows that the gateway honours it.
+
+FLAW in ${peer("alder")}: It overlooks that keys expire.
+FLAW in ${peer("birch")}: A lock cannot help when the reply is lost.
+FLAW in ${peer("cedar")}: Its doubt is fair, but takes minutes to settle.
 
 POSITION: Use an idempotency key, after one test that the gateway honours it.
 ANSWER: A
