@@ -1,5 +1,6 @@
 import { errnoOf, messageOf } from "../base/errors.js";
 import { printable } from "../base/text.js";
+import { defuseWorkflowCommands } from "../base/workflow-commands.js";
 import { EXIT, exitCodeAfter, STOP_SIGNALS } from "./exit-codes.js";
 
 const writes = new Set<Promise<void>>();
@@ -36,9 +37,14 @@ export function printJson(value: unknown, { oneLine = false } = {}): void {
   print(`${json.replace(RAW_CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`);
 }
 
+/** In a GitHub Actions job, a file's name or a model's words in the log could be taken for a command. */
+export function guardWorkflowLog(text: string): string {
+  return process.env.GITHUB_ACTIONS ? defuseWorkflowCommands(text) : text;
+}
+
 /** One line of progress or warning, to stderr. */
 export function tell(line: string): void {
-  write(process.stderr, `${printable(line)}\n`);
+  write(process.stderr, `${guardWorkflowLog(printable(line))}\n`);
 }
 
 export function usesColour(stream: NodeJS.WriteStream): boolean {

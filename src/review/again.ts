@@ -52,7 +52,7 @@ export function carryFindings(
   const locate = createLocator(attachments, () => undefined);
   return findings.map((finding) => {
     const { id, title, why, fix, severity, fingerprint, user } = finding;
-    const place = locate(finding);
+    const { code, ...place } = locate(finding);
     const pieces = attachments.filter(({ kind, path }) => kind === "diff" && path === place.path);
     const piece = pieces.findLast(({ diff }) => (diff?.hunks[0]?.start ?? 0) <= (place.line ?? 0)) ?? pieces[0];
     // Seats that cannot see a file would reject its finding, which would then pass for fixed.

@@ -6,6 +6,8 @@ export interface ReviewOptions extends SharedOptions {
   target?: string | undefined;
   /** A patch's text, in place of anything in git. */
   patch?: string | undefined;
+  /** A GitHub pull request's number or URL, read through gh. Nothing is posted. */
+  pr?: number | string | undefined;
   encoding?: string | undefined;
   focus?: string | undefined;
   language?: string | undefined;

@@ -14,6 +14,7 @@ const fields: Record<keyof ReviewOptions, z.ZodType> = {
   ...sharedFields,
   target: text,
   patch: text,
+  pr: z.union([z.int().positive(), z.string()]).optional(),
   encoding: text,
   focus: text,
   language: text,

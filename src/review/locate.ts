@@ -3,8 +3,9 @@ import { listDiffLines } from "../material/change/excerpt.js";
 import type { Attachment } from "../material/material.js";
 import type { Place } from "../runs/findings/schema.js";
 
-/** Corrects a claimed place by its quotation, and says where it stands to the change. */
-export type Locator = (claimed: Pick<Place, "path" | "line" | "quote">) => Place;
+/** Corrects a claimed place by its quotation, and says where it stands to the change. `code` is the line found. */
+export type Locator = (claimed: Pick<Place, "path" | "line" | "quote">) => LocatedPlace;
+type LocatedPlace = Place & { code?: string };
 
 interface CodeLine extends DiffLine {
   /** Without white space, which models do not keep. */
@@ -95,8 +96,14 @@ export function createLocator(
     const path = claimedPath && resolvePath(renamed.get(claimedPath) ?? claimedPath, [...files.keys()]);
     const pieces = splitQuote(quote ?? "");
     const shown = files.get(path ?? "") ?? [];
-    const place = (found: CodeLine | undefined, at = path): Place | undefined =>
-      found && { path: at, line: found.number, quote, outside_change: found.isChanged ? undefined : true };
+    const place = (found: CodeLine | undefined, at = path): LocatedPlace | undefined =>
+      found && {
+        path: at,
+        line: found.number,
+        quote,
+        code: found.bare,
+        outside_change: found.isChanged ? undefined : true,
+      };
 
     const inOwnFile =
       place(chooseNearest(findQuoted(shown, pieces), claimedLine)) ??

@@ -23,12 +23,13 @@ function readReport(item: unknown, locate: Locator): FindingReport | undefined {
     /^(.*?)(?:(?::|#L)(\d+)[-:L\d]*)?$/s.exec(field("path", "file", "filename", "filepath", "location") ?? "") ?? [];
   const line = /\d+/.exec(field("line", "lines", "linenumber", "startline") ?? "")?.[0] ?? lineInPath;
   const quote = field("quote", "code", "snippet");
-  const place = locate({
+  const { code, ...place } = locate({
     path: path || undefined,
     line: Number(line) || undefined,
     quote: quote && clip(quote, TEXT_CHARS),
   });
-  const identity = `${place.path}\0${(place.quote ?? title).replace(/\s+/g, "")}`;
+  // By the whole line, since each review quotes a different piece of it.
+  const identity = `${place.path}\0${(code ?? place.quote ?? title).replace(/\s+/g, "")}`;
   return {
     title: clip(oneLine(title), TITLE_CHARS),
     why: why && clip(why, TEXT_CHARS),

@@ -16,6 +16,8 @@ export interface TargetOptions {
   staged?: boolean | undefined;
   /** A patch, in place of anything in git. */
   patch?: string | Buffer | undefined;
+  /** A GitHub pull request's number or URL. */
+  pr?: string | number | undefined;
 }
 
 /** What is to be reviewed. */
@@ -77,9 +79,18 @@ async function gatherPatch(patch: string | Buffer, gathering: ChangeOptions, hos
 }
 
 export async function gatherTarget(options: TargetOptions, gathering: ChangeOptions, host: Host): Promise<Target> {
-  const { target, staged, patch } = options;
-  if ([target, staged || undefined, patch].filter((given) => given !== undefined).length > 1) {
-    throw new UsageError("bad_usage", "A review has one target.", "Give only one of a revision, a patch and --staged.");
+  const { target, staged, patch, pr } = options;
+  if ([target, staged || undefined, patch, pr].filter((given) => given !== undefined).length > 1) {
+    throw new UsageError(
+      "bad_usage",
+      "A review has one target.",
+      "Give only one of a revision, a patch, --staged and --pr.",
+    );
+  }
+  if (pr !== undefined) {
+    const pull = await (await import("./github/gather.js")).gatherPullRequest(pr, gathering, host);
+    const { repository, number } = pull.pullRequest;
+    return { name: `pull request ${number} of ${repository}`, ...pull };
   }
   return patch === undefined ? gatherFromGit(options, gathering, host) : gatherPatch(patch, gathering, host);
 }

@@ -133,7 +133,9 @@ describe("a finding's place", () => {
     ["invented code", { path, line: 12, quote: "eval(userInput)" }, { path, line: 12, quote_missing: true }],
     ["the workspace", { path: "far.js", quote: "farAway(call)" }, { path: "far.js", line: 2, outside_change: true }],
     ["no place", {}, {}],
-  ])("%s", (_, claimed, expected) => expect({ ...locate(claimed), quote: undefined }).toEqual(expected));
+  ])("%s", (_, claimed, expected) =>
+    expect({ ...locate(claimed), quote: undefined, code: undefined }).toEqual(expected),
+  );
 });
 
 describe("merging", () => {

@@ -2,6 +2,8 @@ import type { Overrides, Rounds } from "../../config/schema.js";
 import type { ConsultInput } from "../../consult/plan.js";
 import type { Effort } from "../../seats/schemas/common.js";
 
+import type { Format } from "../../review/formats/names.js";
+
 export interface SeatFlags {
   config?: string;
   table?: string;
@@ -25,12 +27,17 @@ export interface LimitFlags {
   maxRequestChars?: number;
 }
 
-export interface ResultFlags {
+export interface PublishFlags {
+  format?: Format;
+  post?: boolean;
+}
+
+export interface ResultFlags extends PublishFlags {
   strict?: boolean;
   json?: boolean;
 }
 
-export interface ShowFlags {
+export interface ShowFlags extends PublishFlags {
   full?: boolean;
   seat?: string;
   round?: number;

@@ -6,8 +6,9 @@ import { composeTranscript } from "../../report/transcript.js";
 import type { Audit } from "../../runs/audit.js";
 import { explainClosedGate } from "../../table/gate.js";
 import { EXIT, exitCodeFor } from "../exit-codes.js";
-import { print, printJson, tell } from "../print.js";
+import { guardWorkflowLog, print, printJson, tell } from "../print.js";
 import type { ResultFlags } from "./flags.js";
+import { printInFormat } from "./publish.js";
 
 /** Undefined when stdout is not a terminal. */
 export async function loadTerminalStyle(): Promise<Style | undefined> {
@@ -15,7 +16,7 @@ export async function loadTerminalStyle(): Promise<Style | undefined> {
 }
 
 export async function printDocument(blocks: Block[]): Promise<void> {
-  print(renderMarkdown(blocks, await loadTerminalStyle()));
+  print(guardWorkflowLog(renderMarkdown(blocks, await loadTerminalStyle())));
 }
 
 /** Prints a run's record or digest, and sets the exit code by its status. */
@@ -23,7 +24,7 @@ export async function printResult(audit: Audit, flags: ResultFlags): Promise<voi
   // With no record to `show` later, a digest that cut an answer would lose it.
   const compose = audit.unsaved ? composeTranscript : composeDigest;
   if (flags.json) printJson(audit);
-  else await printDocument(compose(buildReport(audit)));
+  else if (!(await printInFormat(audit, flags))) await printDocument(compose(buildReport(audit)));
   if (audit.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
   if (flags.json && audit.diagnosis) tell(`${audit.diagnosis.message}\n${audit.diagnosis.hint}`);
   process.exitCode = exitCodeFor(audit.status, flags);

@@ -1,3 +1,4 @@
+import { UsageError } from "../../base/errors.js";
 import { currentHost } from "../../base/host.js";
 import { readAll } from "../../consult/request.js";
 import { planReview } from "../../review/plan.js";
@@ -6,10 +7,12 @@ import { listParts } from "../../runs/findings/progress.js";
 import type { Severity } from "../../runs/findings/severity.js";
 import { refuseInsideSeat } from "../../table/seating.js";
 import { type LimitFlags, parseTableOptions, type ResultFlags, type TableFlags } from "./flags.js";
+import { refusePublishingDetached } from "./publish.js";
 import { announceMaterial, previewPlan, runPlan } from "./run-plan.js";
 
 export interface ReviewFlags extends TableFlags, LimitFlags, ResultFlags {
   staged?: boolean;
+  pr?: string;
   path?: string[];
   exclude?: string[];
   encoding?: string;
@@ -27,12 +30,15 @@ export interface ReviewFlags extends TableFlags, LimitFlags, ResultFlags {
 export async function review(target: string | undefined, flags: ReviewFlags): Promise<void> {
   const host = currentHost();
   refuseInsideSeat(host);
-  const { staged, path: paths, exclude, encoding, focus, again, failOn, language, maxParts } = flags;
+  refusePublishingDetached(flags);
+  if (flags.post && flags.pr === undefined)
+    throw new UsageError("bad_usage", "--post needs a pull request.", "Name one: superbrain review --pr 12 --post");
+  const { staged, pr, path: paths, exclude, encoding, focus, again, failOn, language, maxParts } = flags;
   const plan = await planReview(
     {
       ...parseTableOptions(flags),
       ...(target === "-" ? { patch: await readAll(process.stdin) } : { target }),
-      ...{ staged, paths, exclude, encoding, focus, again, failOn, language, maxParts },
+      ...{ staged, pr, paths, exclude, encoding, focus, again, failOn, language, maxParts },
       partChars: flags.partChars,
       baseline: flags.baseline === undefined ? undefined : { path: flags.baseline },
     },

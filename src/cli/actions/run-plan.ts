@@ -6,6 +6,7 @@ import { createProgress } from "../progress/progress.js";
 import { runByKind } from "../run-by-kind.js";
 import { stopOnSignals } from "../signals.js";
 import type { ResultFlags } from "./flags.js";
+import { postIfAsked } from "./publish.js";
 import { printResult } from "./result.js";
 
 async function detach(plan: Plan, { json }: ResultFlags, host: Host): Promise<void> {
@@ -24,6 +25,7 @@ export async function runPlan(plan: Plan, flags: ResultFlags & { detach?: boolea
     progress.end,
   );
   await printResult(audit, flags);
+  await postIfAsked(audit, flags, interruption.signal);
   process.exitCode = interruption.exitCode() ?? process.exitCode;
 }
 

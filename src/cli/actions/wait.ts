@@ -1,11 +1,12 @@
 import { currentHost } from "../../base/host.js";
 import { counted } from "../../base/text.js";
-import { cancelRun, waitForRun } from "../../runs/stored-run.js";
+import { cancelRun, findRun, waitForRun } from "../../runs/stored-run.js";
 import { EXIT } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { createProgress } from "../progress/progress.js";
 import { stopOnSignals } from "../signals.js";
 import type { ResultFlags } from "./flags.js";
+import { checkPublishable, postIfAsked } from "./publish.js";
 import { printResult } from "./result.js";
 
 export interface WaitFlags extends ResultFlags {
@@ -13,10 +14,13 @@ export interface WaitFlags extends ResultFlags {
 }
 
 export async function wait(id: string, flags: WaitFlags): Promise<void> {
+  if (flags.format || flags.post) checkPublishable(findRun(id, currentHost()).audit, flags);
   const interruption = stopOnSignals();
   const progress = await createProgress();
   const options = { timeoutS: flags.timeout, signal: interruption.signal, onEntry: progress.accept };
-  await printResult(await waitForRun(id, currentHost(), options).finally(progress.end), flags);
+  const audit = await waitForRun(id, currentHost(), options).finally(progress.end);
+  await printResult(audit, flags);
+  await postIfAsked(audit, flags, interruption.signal);
   process.exitCode = interruption.exitCode() ?? process.exitCode;
 }
 

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Rounds } from "../../config/schema.js";
+import { FORMATS } from "../../review/formats/names.js";
 import { EFFORTS } from "../../seats/schemas/efforts.js";
 
 export const ID_HELP = 'a run\'s id, a unique prefix of it, or "last"';
@@ -70,6 +71,14 @@ export function withLimitOptions(
   return request
     ? command.option("--max-request-chars <n>", "request and material (default: 40000)", wholeNumber)
     : command;
+}
+
+/** `otherViews` are the command's options that choose what is printed, besides --json. */
+export function withPublishOptions(command: Command, otherViews: string[] = []): Command {
+  const format = new Option("--format <format>", "print a review in this form").choices(FORMATS);
+  return command
+    .addOption(format.conflicts(["json", ...otherViews]))
+    .addOption(new Option("--post", "leave the review on its pull request").conflicts(otherViews));
 }
 
 export function withResultOptions(command: Command): Command {

@@ -10,6 +10,7 @@ import {
   repeatable,
   wholeNumber,
   withLimitOptions,
+  withPublishOptions,
   withResultOptions,
   withTableOptions,
 } from "./options.js";
@@ -24,6 +25,7 @@ export function declareReview(program: Command): void {
     )
     .optionsGroup("Change:")
     .option("--staged", "review the changes that are staged in git")
+    .option("--pr <number|url>", "review a GitHub pull request, read through gh")
     .option("--path <glob>", "review only this (repeatable)", repeatable)
     .option("--exclude <glob>", "leave this out (repeatable)", repeatable)
     .option("--encoding <name>", "read files in this encoding, such as gbk, not UTF-8")
@@ -37,7 +39,7 @@ export function declareReview(program: Command): void {
     .option("--part-chars <n>", "split the change into parts of this size (default: 120000)", wholeNumber)
     .option("--max-request-chars <n>", "the same as --part-chars", wholeNumber)
     .option("--max-parts <n>", "refuse a change that needs more parts (default: 8)", wholeNumber);
-  withResultOptions(command)
+  withPublishOptions(withResultOptions(command))
     .option("--dry-run", "show what each seat would get, and send nothing")
     .option("--detach", DETACH_HELP)
     .addHelpText(
@@ -47,6 +49,7 @@ export function declareReview(program: Command): void {
         "review --again",
         'review main --focus "locking" --exclude "docs/**"',
         "review --staged --fail-on high",
+        "review --pr 12 --post",
       ),
     )
     .action(async (target: string | undefined, flags: ReviewFlags) =>

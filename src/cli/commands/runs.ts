@@ -13,6 +13,7 @@ import {
   secondsOrZero,
   wholeNumber,
   withLimitOptions,
+  withPublishOptions,
   withResultOptions,
 } from "./options.js";
 
@@ -21,7 +22,7 @@ function onRun(program: Command, name: string, description: string): Command {
 }
 
 export function declareWait(program: Command): void {
-  withResultOptions(onRun(program, "wait", "show a run's progress, and then its result"))
+  withPublishOptions(withResultOptions(onRun(program, "wait", "show a run's progress, and then its result")))
     .option("--timeout <s>", "stop waiting after this long, with exit code 4; the run goes on", secondsOrZero)
     .addHelpText("after", examples("wait last", "wait last --timeout 100 --json"))
     .action(async (id: string, flags: WaitFlags) => (await import("../actions/wait.js")).wait(id, flags));
@@ -35,11 +36,12 @@ export function declareCancel(program: Command): void {
 }
 
 export function declareResume(program: Command): void {
-  withResultOptions(
+  const command = withResultOptions(
     withLimitOptions(onRun(program, "resume", "finish a run by making only the calls that it lacks"), {
       request: false,
     }),
-  )
+  );
+  withPublishOptions(command)
     .option("--detach", DETACH_HELP)
     .addHelpText("after", examples("resume last", "resume last --timeout 400"))
     .action(async (id: string, flags: ResumeFlags) => (await import("../actions/resume.js")).resume(id, flags));
@@ -60,7 +62,7 @@ export function declareSynthesize(program: Command): void {
 const NOT_WITH_HTML = ["seat", "round", "prompts"];
 
 export function declareShow(program: Command): void {
-  onRun(program, "show", "show a run's digest, answers or prompts")
+  const command = onRun(program, "show", "show a run's digest, answers or prompts")
     .option("--full", "every answer of every round, whole")
     .option("--seat <id>", "only this seat's answers or prompts")
     .option("--round <n>", "only this round's", wholeNumber)
@@ -68,7 +70,8 @@ export function declareShow(program: Command): void {
     .addOption(new Option("--html", "the inspector's view, as one file to share").conflicts(NOT_WITH_HTML))
     .addOption(
       new Option("-o, --output <file>", "write that file here").implies({ html: true }).conflicts(NOT_WITH_HTML),
-    )
+    );
+  withPublishOptions(command, ["full", "html", "output", ...NOT_WITH_HTML])
     .option("--json", JSON_HELP)
     .addHelpText(
       "after",

@@ -25,7 +25,7 @@ export interface ChangeOptions extends PathPatterns {
   encoding?: string | undefined;
 }
 
-function createCollector(top: string, options: ChangeOptions, host: Host): ChangeCollector {
+export function createCollector(top: string, options: ChangeOptions, host: Host): ChangeCollector {
   const { mask, baselineSha256, encoding } = options;
   const forbidden = options.forbidden.map((path) => realPathOf(resolve(host.cwd, path)));
   const filter = createPathFilter(options, realPathOf(host.cwd), top);

@@ -74,6 +74,12 @@ const reviewSchema = askSchema
       .describe(
         "A base branch or commit, or a range such as A..B. By default, this branch and its edits against the default branch.",
       ),
+    pr: z
+      .union([z.int().positive(), z.string()])
+      .optional()
+      .describe(
+        "The number or URL of a GitHub pull request of this repository, in place of target. Nothing is posted.",
+      ),
     focus: z.string().optional().describe("What to look at most closely, without your own view."),
     again: z
       .union([z.boolean(), z.string()])
