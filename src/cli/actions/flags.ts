@@ -1,8 +1,7 @@
 import type { Overrides, Rounds } from "../../config/schema.js";
 import type { ConsultInput } from "../../consult/plan.js";
-import type { Effort } from "../../seats/schemas/common.js";
-
 import type { Format } from "../../review/formats/names.js";
+import type { Effort } from "../../seats/schemas/common.js";
 
 export interface SeatFlags {
   config?: string;
