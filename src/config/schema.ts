@@ -27,6 +27,7 @@ export const limitsSchema = z.strictObject({
     .describe("Seconds to wait for the rest once the quorum has answered."),
   max_output_bytes: z.int().positive().max(200_000_000).describe("Bytes of stdout and stderr for one call."),
   max_request_chars: z.int().positive().max(MAX_REQUEST_CHARS).describe("Characters in a request, material included."),
+  max_cost_usd: z.number().positive().optional().describe("US dollars after which no further call starts."),
 });
 export type Limits = z.infer<typeof limitsSchema>;
 

@@ -5,6 +5,8 @@ import type { Audit } from "../runs/audit.js";
 import type { Plan } from "../table/plan.js";
 import type { TableSeat } from "../table/stage.js";
 import { addressPrompt } from "../table/turn.js";
+import { describeEstimate } from "./estimate-text.js";
+import { type Estimate, estimateRuns } from "./table-estimate.js";
 import { prepareSeats } from "./table-seats.js";
 
 export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "notes" | "baseline"> {
@@ -24,6 +26,7 @@ export interface DryRun extends Pick<Plan["header"], "masked" | "skipped" | "not
   /** Of a review. Each seat's `prompt` then holds the prompts of all parts. */
   parts?: { paths: string[]; prompt_chars: number }[];
   files: Audit["files"];
+  estimate: Estimate;
   limits: Plan["limits"];
   warnings: string[];
 }
@@ -63,6 +66,7 @@ export async function dryRun(plan: Plan, prompts: readonly string[], host: Host)
     skipped: header.skipped,
     notes: header.notes,
     baseline: header.baseline,
+    estimate: await estimateRuns(plan, [{ plan, prompts }], host),
     limits,
     warnings: [...new Set([...(plan.warnings ?? []), ...seatWarnings])],
   };
@@ -94,6 +98,7 @@ export function renderDryRun(preview: DryRun): string {
       ({ kind, path, bytes }) => `Includes ${kind} ${printableLine(path)} (${counted(bytes, "byte")})`,
     ),
     ...describeMaterial(preview),
+    ...describeEstimate(preview.estimate),
     ...preview.warnings.map((warning) => `Warning: ${printableLine(warning)}`),
     "",
     `${readers} would get this in round 1. Round 2 adds the ${preview.parts ? "findings" : "answers"}.`,

@@ -11,10 +11,12 @@ import type { Masker } from "../privacy/secrets.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import type { Plan } from "../table/plan.js";
+import { firstPrompt } from "../table/prompts.js";
 import { subjectMatter } from "../table/request-text.js";
 import { matchChoice } from "../table/stance.js";
 import { describeImages } from "./images.js";
 import { type CarriedMaterial, planMaterial } from "./material.js";
+import { checkBudget } from "./table-budget.js";
 import { completePlan, setTable, type TableOptions } from "./table-plan.js";
 
 export interface ConsultInput extends TableOptions {
@@ -59,7 +61,8 @@ function checkExpectedChoice(expect: string, { choices, short_answer }: Omit<Req
   throw new UsageError("bad_usage", `--expect "${expect}" is not among the choices.`, hint);
 }
 
-export async function planWithConfig(
+/** A plan that has not been held against the limit on cost, which the lines of a batch share. */
+export async function draftPlan(
   options: ConsultInput,
   config: Config,
   host: Host,
@@ -101,6 +104,16 @@ export async function planWithConfig(
     [subjectMatter(header), ...findLabels(header.exchanges?.join("\n") ?? "")].join("\n"),
   );
   return material.images.length > 0 ? { ...plan, images: material.images } : plan;
+}
+
+export async function planWithConfig(
+  options: ConsultInput,
+  config: Config,
+  host: Host,
+  carried: Carried = {},
+): Promise<Plan> {
+  const plan = await draftPlan(options, config, host, carried);
+  return checkBudget(plan, () => [firstPrompt(plan.header)], host);
 }
 
 /** Checks everything and gathers the material. Whatever is wrong is a UsageError, and nothing has been sent. */

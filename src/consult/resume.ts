@@ -1,5 +1,6 @@
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
+import { dollars } from "../base/text.js";
 import { checked, documentOf } from "../config/check.js";
 import { readConfig } from "../config/config.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
@@ -63,6 +64,15 @@ function generous(recorded: number | undefined, configured: number): number | un
   return recorded !== undefined && recorded > configured ? recorded : undefined;
 }
 
+function refuseIfSpent({ id, cost_usd: spent = 0 }: Audit, limit: number | undefined): void {
+  if (limit === undefined || spent < limit) return;
+  throw new UsageError(
+    "refused",
+    `Run ${id} has spent ${dollars(spent)}, and its limit is $${limit}.`,
+    `Give it a higher limit, for the whole run: superbrain resume ${id} --max-cost USD`,
+  );
+}
+
 /** Seats come from the config as it is now, never from the journal, which holds only their hashes. */
 export function planResume(run: StoredRun, host: Host, given: Overrides = {}, addedChair?: string): Plan {
   refuseInsideSeat(host);
@@ -95,11 +105,14 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}, ad
       seat_timeout_s: generous(earlier.timeout_s, usual.seat_timeout_s) ?? table.limits.seat_timeout_s,
       total_timeout_s: generous(earlier.total_timeout_s, usual.total_timeout_s) ?? table.limits.total_timeout_s,
       max_output_bytes: generous(earlier.max_output_bytes, usual.max_output_bytes) ?? usual.max_output_bytes,
+      // Unlike time, money is not given more of unasked.
+      max_cost_usd: earlier.max_cost_usd ?? table.limits.max_cost_usd,
       // The quorum has usually answered, so a standing grace would cut the very calls that were asked for.
       grace_s: undefined,
     },
     flags,
   );
+  refuseIfSpent(audit, settled.limits.max_cost_usd);
   const baseline = openedBaseline(run.entries);
   return {
     header,

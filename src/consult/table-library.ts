@@ -34,6 +34,7 @@ export const sharedFields: Record<keyof SharedOptions, z.ZodType> = {
       grace_s: secondsSchema.or(z.literal(0)),
       max_output_bytes: count,
       max_request_chars: count,
+      max_cost_usd: z.number().positive(),
     })
     .partial()
     .optional(),

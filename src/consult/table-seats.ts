@@ -1,5 +1,6 @@
 import type { Host } from "../base/host.js";
 import { takesImages } from "../seats/images.js";
+import { priceCall } from "../seats/prices/call-cost.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
 import { maskerFor, namesOf } from "../table/seating.js";
@@ -21,7 +22,7 @@ export async function prepareSeats(plan: Plan, host: Host): Promise<{ seats: Tab
     });
     const instructions = seat.instructions && maskerFor([seat, ...plan.seats], host)(seat.instructions).text;
     const { id, label, timeout_s: timeoutS } = seat;
-    return { id, label, names: namesOf(seat), backend, instructions, timeoutS, takesImages: takesImages(seat) };
+    return { id, label, names: namesOf(seat), backend, instructions, timeoutS, takesImages: takesImages(seat), priceCall: (prompt, ending) => priceCall(seat, host.env, prompt, ending) };
   };
   return {
     seats: await Promise.all(plan.seats.map((seat) => prepare(seat, header.follows))),

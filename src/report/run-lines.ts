@@ -1,5 +1,5 @@
 // The parts of a report that every kind of run has.
-import { counted, duration, grouped, listed, printableLine } from "../base/text.js";
+import { counted, dollars, duration, grouped, listed, printableLine } from "../base/text.js";
 import type { Audit } from "../runs/audit.js";
 import { describeCall } from "../runs/call-name.js";
 import type { ImageFacts } from "../runs/header.js";
@@ -17,6 +17,7 @@ import {
   strong,
 } from "./document.js";
 import { countFindings, describeCoverage } from "./finding-lines.js";
+import { describeCosts } from "./cost-line.js";
 import { chooseFix, type Report, type ReportedCall } from "./report.js";
 
 export const QUESTION_CHARS = 400;
@@ -47,7 +48,8 @@ type NoteName = "demo" | "question" | "follows" | "running" | "stopped" | "resum
 export function describeNotes({ run, canResume }: Report): Record<NoteName, Line | undefined> {
   const { id, status, stopped, verdict } = run;
   const kept = run.resumes?.at(-1)?.kept;
-  const finish = canResume && status !== "complete" && line` Finish it with: ${command(`superbrain resume ${id}`)}`;
+  const resume = `superbrain resume ${id}${stopped?.reason === "max_cost" ? " --max-cost USD" : ""}`;
+  const finish = canResume && status !== "complete" && line` Finish it with: ${command(resume)}`;
   const decision = [
     verdict?.text,
     verdict?.answer && `(right answer: ${verdict.answer})`,
@@ -198,13 +200,14 @@ export function composeFooter({ run, calls }: Report): Block[] {
     duration(run.duration_ms),
     usage &&
       `${grouped(usage.input_tokens)} tokens in${cached} and ${grouped(usage.output_tokens)} out${qualify("usage")}`,
-    cost_usd !== undefined && `$${cost_usd.toFixed(4)}${qualify("cost_usd")}`,
+    cost_usd !== undefined && `${run.cost_estimated ? "~" : ""}${dollars(cost_usd)}${qualify("cost_usd")}`,
     sent.size > 0 && `${counted(sent.size, "file")} sent`,
     baseline ? `baseline sealed (${baseline.sha256.slice(0, 12)})` : undefined,
   ];
   const more = paragraph(line`Everything: ${command(`superbrain show ${run.id} --full`)}`);
   return [
     { type: "footer", line: [joinDetails(figures, " · ")] },
+    ...describeCosts(calls),
     ...(run.unsaved || answers.length === 0 ? [] : [more]),
   ];
 }

@@ -5,6 +5,7 @@ import { grouped } from "../base/text.js";
 import { type Config, loadConfig } from "../config/config.js";
 import type { ConfiguredTable } from "../config/parse.js";
 import { findTable } from "../config/tables.js";
+import { checkBudget } from "../consult/table-budget.js";
 import { completePlan, setTable, type TableOptions } from "../consult/table-plan.js";
 import { packCommits } from "../material/change/commits.js";
 import { splitIntoParts } from "../material/change/parts.js";
@@ -14,6 +15,7 @@ import { isCliSeat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
 import { carryFindings, findEarlierReview } from "./again.js";
 import { packGuidelines } from "./guidelines.js";
+import { listFindPrompts } from "./prompts.js";
 import { gatherTarget, type TargetOptions } from "./target.js";
 
 export interface ReviewInput extends TableOptions, TargetOptions {
@@ -101,7 +103,7 @@ export async function planReview(
   const earlier = again === undefined ? undefined : findEarlierReview(again, target, host);
   const isFirst = again !== undefined && !earlier;
 
-  return completePlan(
+  const plan = completePlan(
     table,
     {
       kind: "review",
@@ -131,4 +133,5 @@ export async function planReview(
     [...change.warnings, ...(isFirst ? ["This branch has had no review yet, so there is none to continue."] : [])],
     host,
   );
+  return checkBudget(plan, () => listFindPrompts(plan.header), host);
 }

@@ -1,3 +1,4 @@
+import { listParts } from "../runs/findings/progress.js";
 import { oneLine } from "../base/text.js";
 import type { Finding, Place } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
@@ -141,4 +142,8 @@ export function buildChairPrompt(header: RunHeader, findings: readonly Finding[]
       `Write a short summary for the change's author: what to fix before merging and in which order, and what would settle each disputed finding. Call findings by their ids, and add none. ${buildManners(header)}`,
     ),
   ].join("\n\n");
+}
+
+export function listFindPrompts(header: RunHeader): string[] {
+  return listParts(header).map((part) => buildFindPrompt(header, part));
 }

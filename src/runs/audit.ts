@@ -59,7 +59,8 @@ export const auditSchema = z.object({
     .describe('With rounds "auto", round 1 was unanimous, so planned_rounds is 1.'),
   weights: z.record(z.string(), z.number()).optional(),
   usage: usageSchema.optional().describe("Summed over every attempt that reported it."),
-  cost_usd: z.number().optional().describe("Summed over every attempt that reported it."),
+  cost_usd: z.number().optional().describe("Summed over every attempt that has one."),
+  cost_estimated: z.boolean().optional().describe("Some of cost_usd is an estimate at API rates."),
   warnings: z.array(z.string()),
   unsaved: z
     .literal(true)

@@ -1,4 +1,3 @@
-import type { Usage } from "../seats/events.js";
 import type { Attempt, Audit, AuditSeat, Round, Status, Tally } from "./audit.js";
 import { CHAIR_STAGE } from "./call-name.js";
 import { listCalls } from "./calls.js";
@@ -64,7 +63,7 @@ export function listFinalCalls(audit: Audit): string[] {
   return audit.seats.flatMap((seat) => finalAnswerOf(seat)?.id ?? []);
 }
 
-function totalsOf(audit: Audit): { usage?: Usage; cost_usd?: number } {
+function totalsOf(audit: Audit): Pick<Audit, "usage" | "cost_usd" | "cost_estimated"> {
   const attempts = listCalls(audit).flatMap((round) => [...(round.attempts ?? []), round]);
   const usages = attempts.flatMap((attempt) => attempt.usage ?? []);
   const costs = attempts.flatMap((attempt) => attempt.cost_usd ?? []);
@@ -79,6 +78,7 @@ function totalsOf(audit: Audit): { usage?: Usage; cost_usd?: number } {
       },
     }),
     ...(costs.length > 0 && { cost_usd: Number(sum(costs).toFixed(8)) }),
+    ...(attempts.some((attempt) => attempt.cost_estimated) && { cost_estimated: true }),
   };
 }
 

@@ -145,7 +145,7 @@ export const verdictSchema = z.object({
 export type Verdict = z.infer<typeof verdictSchema>;
 
 export const stopSchema = z.object({
-  reason: z.enum(["signal", "cancelled", "total_timeout", "owner_died", "too_few_seats", "storage"]),
+  reason: z.enum(["signal", "cancelled", "total_timeout", "owner_died", "too_few_seats", "storage", "max_cost"]),
   message: z.string(),
 });
 export type Stop = z.infer<typeof stopSchema>;

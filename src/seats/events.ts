@@ -23,6 +23,10 @@ export const turnFactsSchema = z.object({
   session_id: z.string().optional(),
   usage: usageSchema.optional(),
   cost_usd: z.number().optional(),
+  cost_estimated: z
+    .boolean()
+    .optional()
+    .describe("The cost is an estimate at API rates: the seat may be on a subscription, or reported no tokens."),
   warnings: z.array(z.string()).optional(),
   diagnostics: z.array(z.string()).optional().describe("Stray output that was no part of the answer."),
 });

@@ -62,7 +62,9 @@ export function startCall(call: Call): RunningCall {
     const cancelDeadline = setDeadline(() => cut(timeout), seconds * 1000);
     const ending = await listen().catch((error: unknown) => failed("exit_failure", messageOf(error)));
     cancelDeadline();
-    recorder.finish(cleanReply(explainCut(ending)), call.read);
+    // An answer is worth more than its price, so a fault in the price list only leaves the cost unknown.
+    const cost = await seat.priceCall?.(call.prompt, ending).catch(() => undefined);
+    recorder.finish(cleanReply(explainCut({ ...ending, ...cost })), call.read);
   };
 
   return { finished: run(), cut };

@@ -7,7 +7,7 @@ import { type CallName, nameCall } from "../runs/call-name.js";
 import { type CallLog, CallRecorder } from "../runs/call-recorder.js";
 import { isCurrent, listCalls } from "../runs/calls.js";
 import type { Stop } from "../runs/header.js";
-import { stopFor } from "../runs/stop.js";
+import { findCostStop, stopFor } from "../runs/stop.js";
 import type { SeatError } from "../seats/events.js";
 import { seatError } from "../seats/seat-error.js";
 import { type RunningCall, startCall } from "./call.js";
@@ -31,6 +31,8 @@ export interface Table extends CallLog {
   audit(): Audit;
   /** A reason to start no further call. Those that are running may finish. */
   obstacle?(): Stop | undefined;
+  /** The dollars that count against the limit on cost. */
+  countSpent(): number | undefined;
 }
 
 function nameSpec({ name, round }: Stage, { seat, part }: CallSpec): CallName {
@@ -90,6 +92,7 @@ class Engine {
     };
     const takeNext = (seat: TableSeat): CallSpec | undefined => {
       const index = waiting.findIndex((spec) => spec.seat === seat);
+      if (index !== -1) this.stopped ??= findCostStop(table.countSpent(), table.limits.max_cost_usd);
       return index === -1 || this.stopped ? undefined : waiting.splice(index, 1)[0];
     };
     const work = async (seat: TableSeat): Promise<void> => {

@@ -24,6 +24,8 @@ export interface RunOptions {
   onOpened?(): void;
   /** For a run that nobody is watching: without its folder, its answers would reach no one. */
   mustBeStored?: boolean;
+  /** For runs that share one limit on cost: the dollars that all of them have spent. */
+  countSpent?(): number;
 }
 
 export interface Protocol {
@@ -91,6 +93,7 @@ export async function runProtocol(plan: Plan, protocol: Protocol, host: Host, op
     },
     saveRaw: (name, raw) => writer.saveRaw(name, raw),
     audit: () => writer.audit(),
+    countSpent: options.countSpent ?? (() => writer.audit().cost_usd),
     obstacle: () => (options.mustBeStored ? writer.storageStop() : undefined),
   };
 

@@ -39,7 +39,7 @@ export function runSeatOf(seat: Seat, runId: string): RunSeat {
 /** The ids of seats that must get the same model although they name none. Some CLIs never say which they used. */
 export function groupByDefaultModel(seats: readonly Seat[]): string[][] {
   const idsByLaunch = new Map<string, string[]>();
-  for (const { id, label, aliases, effort, instructions, timeout_s, model, ...launch } of seats) {
+  for (const { id, label, aliases, effort, instructions, price, timeout_s, model, ...launch } of seats) {
     if (model !== undefined) continue;
     const key = JSON.stringify(launch, withSortedKeys);
     idsByLaunch.set(key, [...(idsByLaunch.get(key) ?? []), id]);

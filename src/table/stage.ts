@@ -3,6 +3,8 @@ import type { CallInput } from "../runs/call.js";
 import type { Reading } from "../runs/call-recorder.js";
 import type { RunEvent } from "../runs/journal.js";
 import type { Backend } from "../seats/backend.js";
+import type { TerminalEvent } from "../seats/events.js";
+import type { Cost } from "../seats/prices/call-cost.js";
 
 /** A seat that is ready to be asked. */
 export interface TableSeat {
@@ -13,6 +15,7 @@ export interface TableSeat {
   backend: Backend;
   /** With secrets masked. */
   instructions?: string | undefined;
+  priceCall?(prompt: string, ending: TerminalEvent): Promise<Cost>;
   /** The seat's own limit for a call, when it has one and no flag overrides it. */
   timeoutS?: number | undefined;
   takesImages?: boolean | undefined;

@@ -63,6 +63,7 @@ export function settleLimits(
       max_output_bytes: overrides.max_output_bytes ?? configured.max_output_bytes ?? DEFAULT_LIMITS.max_output_bytes,
       max_request_chars:
         overrides.max_request_chars ?? configured.max_request_chars ?? DEFAULT_LIMITS.max_request_chars,
+      max_cost_usd: overrides.max_cost_usd ?? configured.max_cost_usd,
     },
     warnings: total_timeout_s < Math.min(needed, MAX_TOTAL_S) ? [tooShort] : [],
   };

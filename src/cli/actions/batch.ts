@@ -1,5 +1,8 @@
 import { currentHost, type Host } from "../../base/host.js";
 import { counted } from "../../base/text.js";
+import { estimateBatch } from "../../consult/batch/estimate.js";
+import { describeEstimate } from "../../consult/estimate-text.js";
+import type { Estimate } from "../../consult/table-estimate.js";
 import { type Batch, planBatch } from "../../consult/batch/plan.js";
 import { type LineResult, previewBatch, runBatch, type Step } from "../../consult/batch/run.js";
 import { Scoreboard } from "../../consult/batch/scoreboard.js";
@@ -21,7 +24,7 @@ export interface BatchFlags extends Omit<ConsultFlags, "request" | "baseline" | 
   fresh?: boolean;
 }
 
-function dryRun(planned: Batch, flags: BatchFlags, host: Host): void {
+function dryRun(planned: Batch, flags: BatchFlags, estimate: Estimate | undefined, host: Host): void {
   const preview = previewBatch(planned, host, flags.fresh);
   if (flags.json) {
     for (const line of preview) printJson({ dry_run: true, ...line }, { oneLine: true });
@@ -34,6 +37,7 @@ function dryRun(planned: Batch, flags: BatchFlags, host: Host): void {
     `Dry run: every line is valid, and nothing was sent.\n${count("ask")} to ask, ${count("resume")} to resume and ` +
       `${count("skip")} done already: at most ${counted(callsEach * (count("ask") + count("resume")), "call")}.\n`,
   );
+  if (estimate) for (const line of describeEstimate(estimate)) print(`${line}\n`);
 }
 
 function toRecord(result: LineResult): object {
@@ -95,7 +99,10 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
   );
   for (const note of new Set(planned.lines.flatMap(({ plan }) => describeMaterial(plan.header)))) tell(note);
   for (const warning of new Set(planned.lines.flatMap(({ plan }) => plan.warnings ?? []))) tell(`warning: ${warning}`);
-  if (flags.dryRun) return dryRun(planned, flags, host);
+  const needsEstimate = flags.dryRun || planned.lines[0]?.plan.limits.max_cost_usd !== undefined;
+  const { estimate, warnings = [] } = needsEstimate ? await estimateBatch(planned, host, flags.fresh) : {};
+  for (const warning of warnings) tell(`warning: ${warning}`);
+  if (flags.dryRun) return dryRun(planned, flags, estimate, host);
 
   const interruption = stopOnSignals();
   const board = new Scoreboard(planned.lines.length);
@@ -113,8 +120,9 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
       if (audit?.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
     });
   };
-  await runBatch(planned, host, { ...flags, signal: interruption.signal, onResult }).finally(progress.end);
+  const overBudget = await runBatch(planned, host, { ...flags, signal: interruption.signal, onResult }).finally(progress.end);
   records?.flush();
+  if (overBudget) tell(`Stopped early: ${overBudget.message}`);
 
   for (const diagnosis of diagnoses) tell(diagnosis);
   if (records) tell(renderScoreboard(board).trimEnd());

@@ -24,6 +24,7 @@ export interface LimitFlags {
   grace?: number;
   maxOutputBytes?: number;
   maxRequestChars?: number;
+  maxCost?: number;
 }
 
 export interface PublishFlags {
@@ -59,6 +60,7 @@ export function parseOverrides(flags: LimitFlags): Overrides {
     total_timeout_s,
     grace_s,
     max_output_bytes,
+    max_cost_usd: flags.maxCost,
     ...(maxRequestChars && { max_request_chars: maxRequestChars }),
   };
 }

@@ -2,8 +2,7 @@ import { UsageError } from "../../base/errors.js";
 import { currentHost } from "../../base/host.js";
 import { readAll } from "../../consult/request.js";
 import { planReview } from "../../review/plan.js";
-import { buildFindPrompt } from "../../review/prompts.js";
-import { listParts } from "../../runs/findings/progress.js";
+import { listFindPrompts } from "../../review/prompts.js";
 import type { Severity } from "../../runs/findings/severity.js";
 import { refuseInsideSeat } from "../../table/seating.js";
 import { type LimitFlags, parseTableOptions, type ResultFlags, type TableFlags } from "./flags.js";
@@ -48,7 +47,7 @@ export async function review(target: string | undefined, flags: ReviewFlags): Pr
   if (flags.dryRun)
     return previewPlan(
       plan,
-      listParts(header).map((part) => buildFindPrompt(header, part)),
+      listFindPrompts(header),
       flags,
       host,
     );

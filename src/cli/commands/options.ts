@@ -25,6 +25,12 @@ export function seconds(text: string): number {
   return Number(text);
 }
 
+export function dollarAmount(text: string): number {
+  if (!/^\$?(\d{1,9}\.?\d*|\.\d+)$/.test(text) || Number(text.replace("$", "")) === 0)
+    throw new InvalidArgumentError("Give US dollars above 0, such as 2 or 0.50.");
+  return Number(text.replace("$", ""));
+}
+
 export function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
   return Number(text);
@@ -67,6 +73,7 @@ export function withLimitOptions(
     .option("--timeout <s>", `seconds for one call (default: ${timeoutS})`, seconds)
     .option("--total-timeout <s>", "seconds in all (default: follows --timeout)", seconds)
     .option("--grace <s>", "once the quorum has answered, wait at most this long for the rest", secondsOrZero)
+    .option("--max-cost <usd>", "start no further call once this much is spent", dollarAmount)
     .option("--max-output-bytes <n>", "output of one call (default: 2000000)", wholeNumber);
   return request
     ? command.option("--max-request-chars <n>", "request and material (default: 40000)", wholeNumber)

@@ -10,7 +10,7 @@ import { decodeText, readBytes } from "../../config/text-file.js";
 import { checkAnswer } from "../../history/verdict.js";
 import type { Plan } from "../../table/plan.js";
 import { maskerFor, seatHash } from "../../table/seating.js";
-import { type ConsultInput, planWithConfig } from "../plan.js";
+import { type ConsultInput, draftPlan } from "../plan.js";
 import { readAll } from "../request.js";
 import { batchSource, type LineText, listRequestLines, parseLine } from "./lines.js";
 
@@ -63,7 +63,7 @@ async function planLine(
   const { request, expected } = parseLine(text, name, options.additions);
   try {
     const metadata = { batch: { file: name, line: text.line } };
-    const plan = await planWithConfig({ ...options, request, metadata }, config, host);
+    const plan = await draftPlan({ ...options, request, metadata }, config, host);
     if (expected !== undefined) {
       const { text: masked } = maskerFor(plan.seats, host)(expected);
       plan.header.expected = checkAnswer(masked, plan.header.request?.choices);
@@ -96,7 +96,7 @@ export async function planBatch(
 ): Promise<Batch> {
   const config = loadConfig(options.config, host);
   // What is wrong with the table or the limits is wrong once, and not on every line.
-  await planWithConfig({ ...options, request: { question: "?" }, diff: undefined }, config, host);
+  await draftPlan({ ...options, request: { question: "?" }, diff: undefined }, config, host);
 
   const name = options.file === "-" ? "stdin" : resolve(host.cwd, expandHome(options.file, host));
   const source = batchSource(name);

@@ -3,6 +3,9 @@ import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { recordVerdict } from "../../history/verdict.js";
 import type { Audit } from "../../runs/audit.js";
+import type { Stop } from "../../runs/header.js";
+import { findCostStop } from "../../runs/stop.js";
+import { BatchSpending } from "./spending.js";
 import { nextRunId } from "../../runs/run-id.js";
 import { waitForRun } from "../../runs/stored-run.js";
 import type { Plan } from "../../table/plan.js";
@@ -25,7 +28,7 @@ export interface BatchRunOptions {
 }
 
 export function wasInterrupted({ status, stopped }: Audit): boolean {
-  return status === "running" || ["signal", "cancelled", "owner_died"].includes(stopped?.reason ?? "");
+  return status === "running" || ["signal", "cancelled", "owner_died", "max_cost"].includes(stopped?.reason ?? "");
 }
 
 /** A partial run that came to its own end is done: its missing seat had its chance. */
@@ -59,6 +62,7 @@ async function withOutcome(audit: Audit, expected: string | undefined, host: Hos
 async function runLine(
   line: PlannedLine,
   memory: BatchMemory,
+  spending: BatchSpending,
   options: BatchRunOptions,
   host: Host,
 ): Promise<{ step: Step; audit: Audit }> {
@@ -67,31 +71,45 @@ async function runLine(
   if (!earlier) {
     const plan = startingNow(line.plan, host);
     memory.remember(line, plan.header.id);
-    return { step: "ask", audit: await runConsultation(plan, host, { signal }) };
+    return { step: "ask", audit: await runConsultation(plan, host, { signal, ...spending.watch() }) };
   }
   let { audit } = earlier;
   if (audit.status === "running") audit = await waitForRun(audit.id, host, { signal });
   const step = stepFor(audit);
-  if (step === "resume" && !signal.aborted)
-    audit = await runConsultation({ ...line.plan, header: earlier.header, resume: true }, host, { signal });
+  if (step === "resume" && !signal.aborted) {
+    const plan = { ...line.plan, header: earlier.header, resume: true };
+    audit = await runConsultation(plan, host, { signal, ...spending.watch(audit.cost_usd) });
+  }
   return { step, audit: await withOutcome(audit, line.plan.header.expected, host) };
 }
 
-/** Runs the lines that are not done. After a stop, or once the table proves too small, no more lines start. */
-export async function runBatch(batch: Batch, host: Host, options: BatchRunOptions): Promise<void> {
+/**
+ * Runs the lines that are not done. After a stop, once the table proves too small, or once the limit on cost is spent,
+ * no more lines start. Resolves with that limit's stop, if it held back a call.
+ */
+export async function runBatch(batch: Batch, host: Host, options: BatchRunOptions): Promise<Stop | undefined> {
   const memory = new BatchMemory(batch, host);
   const lock = memory.lock();
+  const spending = new BatchSpending();
   let tooFewSeats = false;
+  let overBudget: Stop | undefined;
   try {
     await pLimit(options.concurrency).map(batch.lines, async (line, index) => {
       if (options.signal.aborted || tooFewSeats) return;
-      const outcome = await runLine(line, memory, options, host).catch((error: unknown) => {
+      const stop = findCostStop(spending.total, line.plan.limits.max_cost_usd);
+      if (stop && (options.fresh || stepFor(memory.earlierRun(line)?.audit) !== "skip")) {
+        overBudget = stop;
+        return;
+      }
+      const outcome = await runLine(line, memory, spending, options, host).catch((error: unknown) => {
         if (error instanceof UsageError) return { error };
         throw error;
       });
       if ("audit" in outcome && outcome.audit.stopped?.reason === "too_few_seats") tooFewSeats = true;
+      if ("audit" in outcome && outcome.audit.stopped?.reason === "max_cost") overBudget = outcome.audit.stopped;
       options.onResult({ line: line.line, ...outcome }, index);
     });
+    return overBudget;
   } finally {
     lock.release();
   }

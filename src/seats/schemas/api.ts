@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { modelNameSchema, seatCommon } from "./common.js";
 
-const dollars = z.number().nonnegative();
-
 const address = z.string().refine((text) => {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   return /^https?:$/.test(url?.protocol ?? "") && !url?.username && !url?.password && !url?.search;
@@ -26,14 +24,5 @@ export const apiSeatSchema = z.strictObject({
     .boolean()
     .optional()
     .describe("Whether to send OpenAI's prompt_cache_key. By default, only to OpenAI's own service or models."),
-  price: z
-    .strictObject({
-      input: dollars,
-      output: dollars,
-      cached_input: dollars.optional().describe("For tokens read from the cache; by default as input."),
-      cache_write: dollars.optional().describe("For tokens written to the cache; by default as input."),
-    })
-    .optional()
-    .describe("US dollars for a million tokens. With it, cost is recorded."),
 });
 export type ApiSeat = z.infer<typeof apiSeatSchema>;

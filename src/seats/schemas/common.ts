@@ -24,6 +24,8 @@ export const modelNameSchema = z
 export const effortSchema = z.enum(EFFORTS);
 export type Effort = z.infer<typeof effortSchema>;
 
+const dollars = z.number().nonnegative();
+
 /** The fields that every kind of seat has. */
 export const seatCommon = {
   id: seatIdSchema.describe("Names the seat in commands and records."),
@@ -42,4 +44,13 @@ export const seatCommon = {
     .optional()
     .describe("Added to each of this seat's prompts in a consultation or a review. No other seat sees it."),
   timeout_s: secondsSchema.optional().describe("This seat's limit for one call, in place of limits.seat_timeout_s."),
+  price: z
+    .strictObject({
+      input: dollars,
+      output: dollars,
+      cached_input: dollars.optional().describe("For tokens read from the cache; by default as input."),
+      cache_write: dollars.optional().describe("For tokens written to the cache; by default as input."),
+    })
+    .optional()
+    .describe("US dollars for a million tokens. It replaces the list price, and a CLI's own figure."),
 };
