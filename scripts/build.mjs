@@ -9,6 +9,8 @@ const dist = join(root, "dist");
 
 /** What a plain consultation loads, in a terminal too. The command finds every other package in node_modules. */
 const BUNDLED = [
+  // The exception: its adapter is the default export of an ES module, which the bundle's require() would miss.
+  "@bomb.sh/tab",
   "@exodus/bytes",
   "commander",
   "execa",

@@ -18,7 +18,11 @@ function helpOf(command: Command, parents: string[]): string[] {
   return [
     ...heading,
     `\`\`\`text\n${help.trimEnd()}\n\`\`\``,
-    ...command.commands.flatMap((child) => helpOf(child, name)),
+    ...command
+      .createHelp()
+      .visibleCommands(command)
+      .filter((child) => command.commands.includes(child))
+      .flatMap((child) => helpOf(child, name)),
   ];
 }
 

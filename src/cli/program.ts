@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { VERSION } from "../base/version.js";
 import { declareAgent } from "./commands/agent.js";
 import { declareBatch } from "./commands/batch.js";
+import { declareCompletion } from "./commands/completion.js";
 import { declareConsult, declareDemo, declareFollowUp } from "./commands/consult.js";
 import { declareHistory, declarePrune, declareStats } from "./commands/history.js";
 import { declareMcp } from "./commands/mcp.js";
@@ -35,7 +36,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
     declareStats,
     declarePrune,
   ],
-  "Set up:": [declareDoctor, declareSeats, declareInit, declareTrust, declareSkill, declareMcp],
+  "Set up:": [declareDoctor, declareSeats, declareInit, declareTrust, declareSkill, declareMcp, declareCompletion],
   "Work with agents:": [declareAgent, declareThread],
 };
 

@@ -69,7 +69,7 @@ function buildTables(found: string[]): StarterTables {
     return seats.length < MIN_SEATS ? [...seats, "claude:sonnet"] : seats;
   };
   return {
-    quick: { seats: listSeats("quick").slice(0, MIN_SEATS), effort: "low", rounds: 1 },
+    quick: { seats: listSeats("quick").slice(0, MIN_SEATS), effort: "low", rounds: "auto" },
     deep: { seats: listSeats("deep").slice(0, MAX_SEATS), effort: "high" },
   };
 }

@@ -26,7 +26,9 @@ export function checkEstimate({ limits, seats, chair }: Plan, estimate: Estimate
   const [late, never] = [listLabels(true), listLabels(false)];
   return [
     ...(never.length > 0
-      ? [`--max-cost cannot count ${listed(never, "or")}: no price is known. Give the seat a known model, or a "price".`]
+      ? [
+          `--max-cost cannot count ${listed(never, "or")}: no price is known. Give the seat a known model, or a "price".`,
+        ]
       : []),
     ...(late.length > 0 ? [`--max-cost counts ${listed(late)} only once a call has reported its cost.`] : []),
   ];

@@ -56,9 +56,15 @@ function listPlannedCalls({ plan, prompts }: PlannedRun, role: SeatEstimate["rol
   return rounds.flatMap((replies) => prompts.map((request) => ({ request, replies })));
 }
 
-function estimateSeat(seat: Seat, role: SeatEstimate["role"], calls: PlannedCall[], rate: Rate | undefined): SeatEstimate {
+function estimateSeat(
+  seat: Seat,
+  role: SeatEstimate["role"],
+  calls: PlannedCall[],
+  rate: Rate | undefined,
+): SeatEstimate {
   const { effort = "medium" } = seat;
-  const output_tokens = REPLY_TOKENS + REASONING_TOKENS[effort === "low" ? "low" : effort === "medium" ? "usual" : "high"];
+  const output_tokens =
+    REPLY_TOKENS + REASONING_TOKENS[effort === "low" ? "low" : effort === "medium" ? "usual" : "high"];
   const sized = calls.map(({ request, replies }) => {
     const known = estimateTokens(addInstructions(request, seat));
     return { known, input_tokens: known + replies * REPLY_TOKENS };

@@ -22,7 +22,16 @@ export async function prepareSeats(plan: Plan, host: Host): Promise<{ seats: Tab
     });
     const instructions = seat.instructions && maskerFor([seat, ...plan.seats], host)(seat.instructions).text;
     const { id, label, timeout_s: timeoutS } = seat;
-    return { id, label, names: namesOf(seat), backend, instructions, timeoutS, takesImages: takesImages(seat), priceCall: (prompt, ending) => priceCall(seat, host.env, prompt, ending) };
+    return {
+      id,
+      label,
+      names: namesOf(seat),
+      backend,
+      instructions,
+      timeoutS,
+      takesImages: takesImages(seat),
+      priceCall: (prompt, ending) => priceCall(seat, host.env, prompt, ending),
+    };
   };
   return {
     seats: await Promise.all(plan.seats.map((seat) => prepare(seat, header.follows))),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Host } from "../base/host.js";
+import { findRepository } from "../base/repository.js";
 import { checked, documentOf } from "../config/check.js";
 import { statusSchema } from "../runs/audit.js";
 import { runFacts } from "../runs/header.js";
@@ -19,6 +20,7 @@ export const runQuerySchema = z.strictObject({
   status: statusSchema.optional(),
   kind: runFacts.kind.optional(),
   seat: z.string().min(1).optional().describe("A seat's id, label or model."),
+  here: z.boolean().optional().describe("Only runs that began in this repository."),
   since: z.string().optional().describe("A date such as 2026-03-31, or an age such as 7d."),
   until: z.string().optional().describe("A date, which is included, or an age."),
   limit: z.number().int().positive().optional().describe(`At most this many runs; ${DEFAULT_LIMIT} when absent.`),
@@ -45,6 +47,7 @@ export async function listRuns(query: RunQuery, host: Host, notes: IndexNotes = 
   const { limit = DEFAULT_LIMIT, ...given } = checked(runQuerySchema, documentOf(query, "The search", "bad_usage"));
   const filter = {
     ...given,
+    repository: given.here ? findRepository(host.cwd) : undefined,
     before: findPageStart(given.before, host),
     since: parseMoment(given.since),
     until: parseMoment(given.until, "end"),

@@ -17,7 +17,10 @@ import type { StoredRun } from "../runs/run-reader.js";
 import type { Plan } from "../table/plan.js";
 
 /** Whatever is left out here can name a program or reach beyond the root. */
-type ConfinedOptions = Pick<ConsultInput, "request" | "diff" | "table" | "effort" | "overrides" | "seats" | "rounds"> & {
+type ConfinedOptions = Pick<
+  ConsultInput,
+  "request" | "diff" | "table" | "effort" | "overrides" | "seats" | "rounds"
+> & {
   baseline?: string;
 };
 type ConfinedReview = Omit<ReviewInput, "baseline" | "config" | "workspace" | "root"> & { baseline?: string };

@@ -3,6 +3,7 @@ import { counted, dollars, duration, grouped, listed, printableLine } from "../b
 import type { Audit } from "../runs/audit.js";
 import { describeCall } from "../runs/call-name.js";
 import type { ImageFacts } from "../runs/header.js";
+import { describeCosts } from "./cost-line.js";
 import {
   type Block,
   command,
@@ -17,7 +18,6 @@ import {
   strong,
 } from "./document.js";
 import { countFindings, describeCoverage } from "./finding-lines.js";
-import { describeCosts } from "./cost-line.js";
 import { chooseFix, type Report, type ReportedCall } from "./report.js";
 
 export const QUESTION_CHARS = 400;

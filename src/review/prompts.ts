@@ -1,5 +1,5 @@
-import { listParts } from "../runs/findings/progress.js";
 import { oneLine } from "../base/text.js";
+import { listParts } from "../runs/findings/progress.js";
 import type { Finding, Place } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
 import { enclose } from "../table/enclosure.js";

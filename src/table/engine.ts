@@ -92,7 +92,8 @@ class Engine {
     };
     const takeNext = (seat: TableSeat): CallSpec | undefined => {
       const index = waiting.findIndex((spec) => spec.seat === seat);
-      if (index !== -1) this.stopped ??= findCostStop(table.countSpent(), table.limits.max_cost_usd);
+      const limit = table.limits.max_cost_usd;
+      if (index !== -1 && limit !== undefined) this.stopped ??= findCostStop(table.countSpent(), limit);
       return index === -1 || this.stopped ? undefined : waiting.splice(index, 1)[0];
     };
     const work = async (seat: TableSeat): Promise<void> => {

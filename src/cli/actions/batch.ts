@@ -1,11 +1,11 @@
 import { currentHost, type Host } from "../../base/host.js";
 import { counted } from "../../base/text.js";
 import { estimateBatch } from "../../consult/batch/estimate.js";
-import { describeEstimate } from "../../consult/estimate-text.js";
-import type { Estimate } from "../../consult/table-estimate.js";
 import { type Batch, planBatch } from "../../consult/batch/plan.js";
 import { type LineResult, previewBatch, runBatch, type Step } from "../../consult/batch/run.js";
 import { Scoreboard } from "../../consult/batch/scoreboard.js";
+import { describeEstimate } from "../../consult/estimate-text.js";
+import type { Estimate } from "../../consult/table-estimate.js";
 import type { Score } from "../../history/score.js";
 import { renderMarkdown } from "../../report/markdown.js";
 import { buildReport } from "../../report/report.js";
@@ -120,7 +120,9 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
       if (audit?.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
     });
   };
-  const overBudget = await runBatch(planned, host, { ...flags, signal: interruption.signal, onResult }).finally(progress.end);
+  const overBudget = await runBatch(planned, host, { ...flags, signal: interruption.signal, onResult }).finally(
+    progress.end,
+  );
   records?.flush();
   if (overBudget) tell(`Stopped early: ${overBudget.message}`);
 

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { currentHost } from "../../base/host.js";
 import { counted, grouped } from "../../base/text.js";
 import { listRuns, type RunSummary } from "../../history/list-runs.js";
@@ -12,6 +13,7 @@ export interface HistoryFlags extends StatsFlags {
   status?: Status;
   kind?: Audit["kind"];
   seat?: string;
+  here?: boolean;
   limit?: number;
   before?: string;
 }
@@ -38,18 +40,26 @@ function seatsCell({ kind, scripted, seats }: RunSummary): string {
 const ROOM_FOR_STARTED = 110;
 const STARTED: Column<RunSummary> = { heading: "Started", cell: (run) => localTime(run.started_at) };
 
+const REPOSITORY: Column<RunSummary> = {
+  heading: "Repository",
+  width: 16,
+  cell: (run) => basename(run.repository ?? ""),
+};
+
 const RUN_COLUMNS: Column<RunSummary>[] = [
   { heading: "Run", cell: (run) => run.id },
   STARTED,
   { heading: "Status", cell: (run) => run.status },
   { heading: "Seats", cell: seatsCell },
+  REPOSITORY,
   { heading: "Question", width: 100, cell: (run) => run.question },
 ];
 
-async function printRuns(runs: RunSummary[]): Promise<void> {
+async function printRuns(runs: RunSummary[], here = false): Promise<void> {
   if (runs.length === 0) return;
   const isNarrow = process.stdout.columns < ROOM_FOR_STARTED;
-  const columns = RUN_COLUMNS.filter((column) => !(isNarrow && column === STARTED));
+  const hidden = [isNarrow && STARTED, (here || runs.every((run) => !run.repository)) && REPOSITORY];
+  const columns = RUN_COLUMNS.filter((column) => !hidden.includes(column));
   print((await import("../columns.js")).renderColumns(runs, columns));
 }
 
@@ -57,7 +67,7 @@ export async function history(words: string[], { json, ...flags }: HistoryFlags)
   const list = await listRuns({ ...flags, words: words.join(" ") }, currentHost(), indexNotes);
   tellProblems(list.problems);
   if (json) return printJson(list);
-  await printRuns(list.runs);
+  await printRuns(list.runs, flags.here);
   if (list.next) tell(`There are more: add --before ${list.next}, or raise --limit.`);
   if (list.runs.length > 0) return;
   const filtered = words.length > 0 || Object.keys(flags).some((flag) => flag !== "limit");

@@ -44,13 +44,7 @@ export async function review(target: string | undefined, flags: ReviewFlags): Pr
     host,
   );
   const { header } = plan;
-  if (flags.dryRun)
-    return previewPlan(
-      plan,
-      listFindPrompts(header),
-      flags,
-      host,
-    );
+  if (flags.dryRun) return previewPlan(plan, listFindPrompts(header), flags, host);
   announceMaterial(plan);
   await runPlan(plan, flags, host);
 }

@@ -1,13 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { POLICIES } from "../../seats/agent.js";
 import type { AgentFlags } from "../actions/agent.js";
-import { examples, JSON_HELP, repeatable, seconds, wholeNumber, withSeatOptions } from "./options.js";
-
-function dollars(text: string): number {
-  if (!(Number(text) > 0 && Number.isFinite(Number(text))))
-    throw new InvalidArgumentError("Give dollars, such as 0.50.");
-  return Number(text);
-}
+import { dollarAmount, examples, JSON_HELP, repeatable, seconds, wholeNumber, withSeatOptions } from "./options.js";
 
 export function declareAgent(program: Command): void {
   const command = program
@@ -35,7 +29,7 @@ export function declareAgent(program: Command): void {
     .option("--confirm", "ask in the terminal before each call that could change something")
     .option("--mcp-config <file>", 'use the servers in this file\'s "mcpServers"')
     .option("--max-turns <n>", "model calls (default: 50)", wholeNumber)
-    .option("--max-cost <usd>", "stop once this is spent; the seat needs a price", dollars)
+    .option("--max-cost <usd>", "stop once this is spent; the seat needs a price", dollarAmount)
     .optionsGroup("Options:")
     .option("--json", JSON_HELP)
     .addHelpText(

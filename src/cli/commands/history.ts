@@ -24,6 +24,7 @@ export function declareHistory(program: Command): void {
     .addOption(new Option("--status <status>", "only runs in this state").choices(STATUSES))
     .addOption(new Option("--kind <kind>", "only runs of this kind").choices(KINDS))
     .option("--seat <name>", "only runs with this seat or model")
+    .option("--here", "only runs that began in this repository")
     .option("-n, --limit <n>", "list at most this many (default: 20)", wholeNumber)
     .option("--before <id>", "only runs older than this one: the next page")
     .option("--json", JSON_HELP)

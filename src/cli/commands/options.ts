@@ -26,9 +26,9 @@ export function seconds(text: string): number {
 }
 
 export function dollarAmount(text: string): number {
-  if (!/^\$?(\d{1,9}\.?\d*|\.\d+)$/.test(text) || Number(text.replace("$", "")) === 0)
-    throw new InvalidArgumentError("Give US dollars above 0, such as 2 or 0.50.");
-  return Number(text.replace("$", ""));
+  const usd = Number(text.replace(/^\$/, ""));
+  if (!(usd > 0 && Number.isFinite(usd))) throw new InvalidArgumentError("Give dollars, such as 0.50.");
+  return usd;
 }
 
 export function wholeNumber(text: string): number {

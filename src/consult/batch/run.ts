@@ -4,9 +4,8 @@ import type { Host } from "../../base/host.js";
 import { recordVerdict } from "../../history/verdict.js";
 import type { Audit } from "../../runs/audit.js";
 import type { Stop } from "../../runs/header.js";
-import { findCostStop } from "../../runs/stop.js";
-import { BatchSpending } from "./spending.js";
 import { nextRunId } from "../../runs/run-id.js";
+import { findCostStop } from "../../runs/stop.js";
 import { waitForRun } from "../../runs/stored-run.js";
 import type { Plan } from "../../table/plan.js";
 import { runSeatOf } from "../../table/seating.js";
@@ -14,6 +13,7 @@ import { hasMissingCalls } from "../resume.js";
 import { runConsultation } from "../run.js";
 import { BatchMemory } from "./memory.js";
 import type { Batch, PlannedLine } from "./plan.js";
+import { BatchSpending } from "./spending.js";
 
 export type Step = "ask" | "resume" | "skip";
 export type LineResult = { line: number } & ({ step: Step; audit: Audit } | { error: UsageError });

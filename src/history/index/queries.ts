@@ -9,6 +9,7 @@ export interface RunFilter {
   status?: Status | undefined;
   kind?: Audit["kind"] | undefined;
   seat?: string | undefined;
+  repository?: string | undefined;
   /** ISO times: started at or after `since`, and before `until`. */
   since?: string | undefined;
   until?: string | undefined;
@@ -32,6 +33,7 @@ export function selectRuns(db: Database, filter: RunFilter, limit = -1): RunSumm
     ["status = ?", filter.status],
     ["kind = ?", filter.kind],
     ["instr(seat_names, ?)", filter.seat && JSON.stringify(filter.seat.toLowerCase())],
+    ["summary ->> 'repository' = ?", filter.repository],
     ["started_at >= ?", filter.since],
     ["started_at < ?", filter.until],
     ["id < ?", filter.before],

@@ -24,6 +24,7 @@ export const runSummarySchema = z.object({
   has_verdict: z.boolean(),
   scripted: z.boolean().optional(),
   follows: z.string().optional(),
+  repository: runFacts.repository,
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
 
@@ -59,6 +60,7 @@ export function summarizeRun(audit: Audit): RunSummary {
     has_verdict: audit.verdict !== undefined,
     scripted,
     follows,
+    repository: audit.repository,
   };
 }
 

@@ -15,6 +15,12 @@ import { actOnRun, awaitRun, idSchema, type RunResult, runResultSchema, waitSche
 const SPENDS_QUOTA = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true };
 const THEN_WAIT = 'If status is "running", call superbrain_wait with the id until it is not.';
 
+const maxCostSchema = z
+  .number()
+  .positive()
+  .optional()
+  .describe("Only if the user names a budget: US dollars for the whole run, after which no further call starts.");
+
 const askSchema = requestSchema.omit({ schema_version: true }).extend({
   files: requestSchema.shape.files.describe(
     "Files, images (never masked), folders and globs to send, relative to the project's root. FILE:10-20 is those lines, and FILE:-200 the last 200.",
@@ -35,12 +41,13 @@ const askSchema = requestSchema.omit({ schema_version: true }).extend({
     .describe('Only if the user names them: presets or configured seats as NAME[:MODEL], such as "claude:opus".'),
   table: z.string().optional().describe('Only if the user names one: a table of their config, such as "quick".'),
   effort: effortSchema.optional().describe("Only if the user asks: how hard every seat should reason."),
+  max_cost_usd: maxCostSchema,
   rounds: roundsSchema.optional(),
   wait_s: waitSchema,
 });
 
 function ask(input: z.output<typeof askSchema>, call: McpCall, host: Host, earlier?: string): Promise<RunResult> {
-  const { diff, baseline, seats, table, effort, rounds, wait_s, ...request } = input;
+  const { diff, baseline, seats, table, effort, max_cost_usd, rounds, wait_s, ...request } = input;
   const options = {
     request,
     diff: diff || undefined,
@@ -48,6 +55,7 @@ function ask(input: z.output<typeof askSchema>, call: McpCall, host: Host, earli
     seats,
     table,
     effort,
+    overrides: { max_cost_usd },
     rounds,
   } as const;
   const start = async (): Promise<string> => detachRun(await planConfined(options, host, earlier), host);
@@ -65,6 +73,7 @@ const reviewSchema = askSchema
     seats: true,
     table: true,
     effort: true,
+    max_cost_usd: true,
     wait_s: true,
   })
   .extend({
@@ -91,8 +100,15 @@ const reviewSchema = askSchema
   });
 
 function review(input: z.output<typeof reviewSchema>, call: McpCall, host: Host): Promise<RunResult> {
-  const { again, rounds, part_chars: partChars, max_parts: maxParts, wait_s, ...rest } = input;
-  const options = { ...rest, again: again || undefined, rounds, partChars, maxParts } as const;
+  const { again, rounds, part_chars: partChars, max_parts: maxParts, max_cost_usd, wait_s, ...rest } = input;
+  const options = {
+    ...rest,
+    again: again || undefined,
+    rounds,
+    partChars,
+    maxParts,
+    overrides: { max_cost_usd },
+  } as const;
   return awaitRun(async () => detachRun(await planConfinedReview(options, host), host), wait_s, call, host);
 }
 
@@ -141,15 +157,16 @@ quota. Keeps the answers received, and makes only the missing calls. ${THEN_WAIT
       input: z.strictObject({
         id: idSchema,
         timeout_s: secondsSchema.optional().describe("A new time limit for one seat's call, if a seat timed out."),
+        max_cost_usd: maxCostSchema,
         wait_s: waitSchema,
       }),
       output: runResultSchema,
       annotations: SPENDS_QUOTA,
-      run: ({ id, timeout_s, wait_s }, call) => {
+      run: ({ id, timeout_s, max_cost_usd, wait_s }, call) => {
         const resume = async (chosen: string): Promise<string> => {
           const run = findRun(chosen, host);
           return hasMissingCalls(run.audit)
-            ? detachRun(planConfinedResume(run, host, { timeout_s }), host)
+            ? detachRun(planConfinedResume(run, host, { timeout_s, max_cost_usd }), host)
             : run.audit.id;
         };
         return actOnRun(id, CONTINUABLE_TARGET, host, (chosen) => awaitRun(() => resume(chosen), wait_s, call, host));

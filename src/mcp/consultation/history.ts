@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import { listRuns, runQuerySchema } from "../../history/list-runs.js";
@@ -17,6 +18,7 @@ const historySchema = z.object({
       seats: z.array(z.object({ id: z.string(), ok: z.boolean() })),
       leader: z.string().nullish().describe("The answer with the most votes; null for a tie."),
       has_verdict: z.boolean(),
+      repository: z.string().optional(),
     }),
   ),
   next: z.string().optional().describe("Pass it as before for the next page."),
@@ -25,7 +27,10 @@ const historySchema = z.object({
 
 function renderHistory({ runs, next, unreadable }: z.output<typeof historySchema>): string {
   return [
-    ...runs.map(({ id, status, question }) => `${id} ${status}: ${question}`),
+    ...runs.map(
+      ({ id, status, repository, question }) =>
+        `${id} ${status}${repository ? ` in ${basename(repository)}` : ""}: ${question}`,
+    ),
     ...(runs.length === 0 ? ["No run matches."] : []),
     ...(next ? [`For older runs, call again with before "${next}".`] : []),
     ...(unreadable ? [`Runs that could not be read: ${unreadable}.`] : []),

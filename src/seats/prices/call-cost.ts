@@ -23,11 +23,15 @@ export async function priceCall(seat: Seat, env: Environment, prompt: string, en
     ...((isGuess || !isBilledByToken(seat, env)) && { cost_estimated: true }),
   });
   // An API seat's figure comes from its configured price already.
-  if (ending.cost_usd !== undefined && (!seat.price || seat.kind === "api")) return describeCost(ending.cost_usd, false);
+  if (ending.cost_usd !== undefined && (!seat.price || seat.kind === "api"))
+    return describeCost(ending.cost_usd, false);
 
   const usage =
     ending.usage ??
-    (ending.type === "completed" && { input_tokens: estimateTokens(prompt), output_tokens: estimateTokens(ending.text) });
+    (ending.type === "completed" && {
+      input_tokens: estimateTokens(prompt),
+      output_tokens: estimateTokens(ending.text),
+    });
   const rate = usage && (await findRate(seat, [ending.model, seat.model]));
   return usage && rate ? describeCost(rate.charge(usage), !ending.usage || rate.isBorrowed) : {};
 }

@@ -48,13 +48,22 @@ function Chart({ run }: { run: Run }): VNode {
 }
 
 /** A figure that a seat did not report is a dash, never a zero. */
-function Figures({ usage, cost_usd, time }: Pick<Attempt, "usage" | "cost_usd"> & { time: string }): VNode {
+function Figures({
+  spent,
+  time,
+}: {
+  spent: Pick<Attempt, "usage" | "cost_usd" | "cost_estimated">;
+  time: string;
+}): VNode {
+  const { usage, cost_usd, cost_estimated } = spent;
   return (
     <>
       <td class="right">{time}</td>
       <td class="right">{usage ? grouped(usage.input_tokens) : "–"}</td>
       <td class="right">{usage ? grouped(usage.output_tokens) : "–"}</td>
-      <td class="right">{cost_usd === undefined ? "–" : `$${cost_usd.toFixed(4)}`}</td>
+      <td class="right" title={cost_estimated ? "An estimate at API rates" : undefined}>
+        {cost_usd === undefined ? "–" : `${cost_estimated ? "~" : ""}$${cost_usd.toFixed(4)}`}
+      </td>
     </>
   );
 }
@@ -76,7 +85,7 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
       </thead>
       <tbody>
         {calls.map((call) => {
-          const { usage, cost_usd, model, error, running } = call.attempt;
+          const { model, error, running } = call.attempt;
           return (
             <tr>
               <th scope="row">
@@ -88,7 +97,7 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
                 <span class={error ? "tag bad" : "tag"}>{describeOutcome(call.attempt)}</span>{" "}
                 {printable(error?.message ?? "")}
               </td>
-              <Figures usage={usage} cost_usd={cost_usd} time={running ? "–" : describeDuration(call.attempt)} />
+              <Figures spent={call.attempt} time={running ? "–" : describeDuration(call.attempt)} />
             </tr>
           );
         })}
@@ -98,7 +107,7 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
           <th scope="row" colSpan={4}>
             The whole run, where reported
           </th>
-          <Figures usage={audit.usage} cost_usd={audit.cost_usd} time={duration(audit.duration_ms)} />
+          <Figures spent={audit} time={duration(audit.duration_ms)} />
         </tr>
       </tfoot>
     </table>

@@ -1,0 +1,23 @@
+import { Argument, type Command } from "commander";
+
+const SHELLS = ["bash", "zsh", "fish"];
+
+const SETUP = `
+Examples:
+  eval "$(superbrain completion bash)"    # in ~/.bashrc
+  source <(superbrain completion zsh)     # in ~/.zshrc, after compinit
+  superbrain completion fish | source     # in ~/.config/fish/config.fish`;
+
+export function declareCompletion(program: Command): void {
+  program
+    .command("completion")
+    .description("print a script that makes your shell complete commands")
+    .addArgument(new Argument("<shell>", "the shell").choices(SHELLS))
+    .addHelpText("after", SETUP)
+    .action(async (shell: string) => (await import("../completion/script.js")).printScript(shell));
+  // The scripts call this, with the words typed so far.
+  program
+    .command("complete", { hidden: true })
+    .argument("[words...]")
+    .action(async (words: string[]) => (await import("../completion/complete.js")).complete(program, words));
+}
