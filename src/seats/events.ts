@@ -13,6 +13,7 @@ export const usageSchema = z.object({
   input_tokens: z.number().describe("Cached tokens included."),
   output_tokens: z.number(),
   cached_input_tokens: z.number().optional(),
+  cache_write_tokens: z.number().optional().describe("Of the input, those that an API seat wrote to the cache."),
   reasoning_tokens: z.number().optional(),
 });
 export type Usage = z.infer<typeof usageSchema>;

@@ -12,6 +12,13 @@ const estimated = (cost_usd) => ({ cost_usd, cost_estimated: true });
 test.each([
   ["an API seat at its list price", "openai:gpt-4o", {}, { usage }, exact(0.35)],
   ["cached tokens", "openai:gpt-4o", {}, { usage: { ...usage, cached_input_tokens: 80_000 } }, exact(0.25)],
+  [
+    "a write to the cache",
+    "anthropic:claude-sonnet-4-0",
+    {},
+    { usage: { ...usage, cache_write_tokens: 100_000 } },
+    exact(0.525),
+  ],
   ["a gateway", "openai:gpt-4o", { base_url: "https://llm.example/v1" }, { usage }, estimated(0.35)],
   ["a CLI on a subscription", "codex:gpt-4o", {}, { usage }, estimated(0.35)],
   ["a CLI with a key", "codex:gpt-4o", { env: { CODEX_API_KEY: "k" } }, { usage }, exact(0.35)],

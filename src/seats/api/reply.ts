@@ -25,6 +25,7 @@ function countSpending(tokens: LanguageModelV3Usage, price: ApiSeat["price"]): P
     input_tokens: input,
     output_tokens: output,
     cached_input_tokens: cacheRead,
+    ...(cacheWrite > 0 && { cache_write_tokens: cacheWrite }),
     reasoning_tokens: reasoning,
   };
   if (!price) return { usage };

@@ -10,6 +10,7 @@ function addUsage(total: Usage | undefined, next: Usage): Usage {
     input_tokens: sum("input_tokens"),
     output_tokens: sum("output_tokens"),
     ...(sum("cached_input_tokens") > 0 && { cached_input_tokens: sum("cached_input_tokens") }),
+    ...(sum("cache_write_tokens") > 0 && { cache_write_tokens: sum("cache_write_tokens") }),
     ...(sum("reasoning_tokens") > 0 && { reasoning_tokens: sum("reasoning_tokens") }),
   };
 }

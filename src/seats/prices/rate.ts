@@ -38,9 +38,10 @@ async function findListedRate(model: string, url: string | undefined): Promise<R
     return {
       model: listed.model.id,
       isBorrowed: url !== undefined && index > 0,
-      charge({ input_tokens, output_tokens, cached_input_tokens = 0 }) {
+      charge({ input_tokens, output_tokens, cached_input_tokens = 0, cache_write_tokens = 0 }) {
         const cache_read_tokens = Math.min(cached_input_tokens, input_tokens);
-        return calcPrice({ input_tokens, output_tokens, cache_read_tokens }, name, options)?.total_price ?? 0;
+        const usage = { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens };
+        return calcPrice(usage, name, options)?.total_price ?? 0;
       },
     };
   }
