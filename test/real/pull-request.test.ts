@@ -20,6 +20,8 @@ test("a pull request is read as git would give it, with the base's guidelines, a
     "库存 {repo}#1.js": fill(60, "库存"),
     "old.js": fill(30, "moved"),
     "same.js": fill(5, "same"),
+    "ending.js": "end();\n",
+    "photo.png": Buffer.alloc(1_100_000),
     "gone.js": "gone();\n",
     "big.js": fill(3200, "big"),
     "windows.js": "a();\r\nb('\x1b[1m');\r\n",
@@ -33,6 +35,9 @@ test("a pull request is read as git would give it, with the base's guidelines, a
     "new.js": `${fill(30, "moved")}more();\n`,
     "big.js": fill(3200, "big").replace(/big\(\d*[05]\)/g, "large()"),
     "windows.js": "a();\r\nb('\x1b[1m');\r\nc();\r\n",
+    "ending.js": "end();",
+    "empty.js": "",
+    "photo.png": Buffer.alloc(1_100_001),
     "logo.png": Buffer.from([137, 0, 1, 2]),
     "package-lock.json": "{}\n",
     ".env": "AWS_SECRET_ACCESS_KEY=q7Zr2LmX9vTb4NcK8sWd1YhF6uJp3GeA5oRi0BxC\n",
@@ -160,6 +165,9 @@ test("a pull request that cannot be read costs no call", async () => {
   await expectRefusal(["7"], /new commit while it was being read/);
   github.intercept = (line) => (line.includes("/blobs/") ? [500, { message: "Server Error" }] : undefined);
   await expectRefusal(["7"], /HTTP 500/);
+  const many = Array.from({ length: 401 }, (_, n) => ({ filename: `${n}.js`, status: "modified", sha: "a" }));
+  github.intercept = (line) => (line.includes("/files") ? [200, many] : undefined);
+  await expectRefusal(["7"], /401 files to read.*gh pr checkout 7/s);
   expect(box.calls("ann")).toEqual([]);
 });
 

@@ -17,6 +17,7 @@ test.each([
   ["unlike words on the same line", {}, [OTHER], [true]],
   ["a second defect on that line", {}, [OTHER, { fingerprint: "print0-2" }], [false, true]],
   ["another defect elsewhere", {}, [{ ...OTHER, line: 9, fingerprint: "b" }], [false]],
+  ["the same mistake in another file", {}, [{ path: "src/refund.js", fingerprint: "b" }], [false]],
   ["a doubt that is now confirmed", { status: "disputed" }, [{}], [false]],
   ["a confirmed finding that is now in doubt", {}, [{ status: "disputed" }], [true]],
 ])("whether it has been posted: %s", (_, earlier, today, expected) => {

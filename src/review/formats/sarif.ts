@@ -85,11 +85,12 @@ export function renderSarif(audit: Audit): string {
     level: "note",
     message: buildMessage([`Not reviewed: ${path} ${reason}.`]),
   }));
+  const paths = audit.review?.parts.flat() ?? [];
   // Many readers count the results and ignore the invocation.
   const incomplete = {
     ruleId: "incomplete",
     ...trouble,
-    locations: buildLocations(audit.review?.parts.flat().find((path) => !audit.coverage?.reviewed.includes(path))),
+    locations: buildLocations(paths.find((path) => !audit.coverage?.reviewed.includes(path)) ?? paths[0]),
     partialFingerprints: buildFingerprints("incomplete"),
     suppressions: [],
   };

@@ -53,7 +53,13 @@ function pairByWording(findings: Finding[], marks: FindingMark[]): Map<Finding, 
 
 /** Each mark stands for one finding, so a second defect on the same line is still new. */
 function pairFindings(findings: Finding[], marks: FindingMark[]): Map<Finding, FindingMark> {
-  const pairs = pairByWording(findings, marks);
+  // The same mistake in another file is worded alike, and is new all the same.
+  const pairs = new Map(
+    [...new Set(findings.map(({ path }) => path))].flatMap((path) => {
+      const isHere = (one: Finding | FindingMark): boolean => one.path === path;
+      return [...pairByWording(findings.filter(isHere), marks.filter(isHere))];
+    }),
+  );
   const used = new Set(pairs.values());
   for (const finding of findings.filter((one) => !pairs.has(one))) {
     const mark = marks.find((one) => !used.has(one) && one.fingerprint === finding.fingerprint);

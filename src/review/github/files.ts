@@ -43,14 +43,14 @@ async function addWithPatch(file: PullFile, { api, collector }: FileReading): Pr
   const bytes = isWanted && file.sha ? await readBlob(api, file.sha) : undefined;
   const content = bytes && contentOf(bytes, encoding);
   const whole = content?.kind === "text" ? content : undefined;
-  const hunks = parseHunks(file);
+  const { lines: hunks, ...endings } = parseHunks(file);
   const lines = whole ? fillHunks(hunks, splitLines(whole.text)) : hunks;
   const readSide = (side: Side): ReturnType<typeof contentOf> =>
     contentOf(Buffer.from(joinLines(selectSide(lines, side))));
   const [before, after] = [readSide("old"), whole ?? readSide("new")];
   const facts = { isWhole: !isWanted || whole !== undefined };
   if (before.kind === "text" && after.kind === "text")
-    collector.addTexts({ ...describeFile(file), lines }, before, after, facts);
+    collector.addTexts({ ...describeFile(file), ...endings, lines }, before, after, facts);
   else collector.addPatch({ ...describeFile(file), binary: true }, facts);
 }
 

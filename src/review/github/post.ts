@@ -29,7 +29,7 @@ async function chooseInline(api: Api, number: number, findings: Finding[]): Prom
   const isInDiff = ({ path, line }: Finding): boolean =>
     files
       .filter(({ filename }) => filename === path)
-      .flatMap(parseHunks)
+      .flatMap((file) => parseHunks(file).lines)
       .some(({ mark, number }) => mark !== "removed" && number === line);
   return candidates.filter(isInDiff).slice(0, MAX_INLINE_COMMENTS);
 }

@@ -1,7 +1,6 @@
 // What GitHub says of a pull request and its files.
 import * as z from "zod";
-import type { DiffLine } from "../../material/change/change.js";
-import { parsePatch } from "../../material/change/patch.js";
+import { createEmptyPatch, type FilePatch, parsePatch } from "../../material/change/patch.js";
 import type { Api } from "./api.js";
 
 export const commitIdSchema = z.object({ sha: z.string().regex(/^[\da-f]+$/) });
@@ -35,10 +34,14 @@ export function listPullFiles(api: Api, number: number): Promise<PullFile[]> {
   return api.list(`pulls/${number}/files`, pullFileSchema);
 }
 
-/** The lines that GitHub's diff shows of a file. */
-export function parseHunks({ filename, patch }: PullFile): DiffLine[] {
-  if (!patch) return [];
+/** What GitHub's diff shows of a file, with its lines as text. */
+export function parseHunks({
+  filename,
+  patch,
+}: PullFile): Pick<FilePatch, "lines" | "oldLacksNewline" | "newLacksNewline"> {
   const name = JSON.stringify(filename);
-  const [parsed] = parsePatch(Buffer.from(`--- ${name}\n+++ ${name}\n${patch}\n`));
-  return (parsed?.lines ?? []).map((line) => ({ ...line, text: Buffer.from(line.text, "latin1").toString() }));
+  const [parsed = createEmptyPatch()] = parsePatch(Buffer.from(`--- ${name}\n+++ ${name}\n${patch ?? ""}\n`));
+  const { lines, oldLacksNewline, newLacksNewline } = parsed;
+  const decoded = lines.map((line) => ({ ...line, text: Buffer.from(line.text, "latin1").toString() }));
+  return { lines: decoded, oldLacksNewline, newLacksNewline };
 }
