@@ -1,19 +1,22 @@
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import type { Image, Skipped } from "../material/material.js";
-import type { ImageFacts, RunHeader } from "../runs/header.js";
+import type { RunHeader } from "../runs/header.js";
 import { loadImage } from "../runs/image-store.js";
 import { runFolder } from "../runs/paths.js";
-import { takesImages } from "../seats/images.js";
-import type { Seat } from "../seats/seat.js";
+import type { Plan } from "../table/plan.js";
+import { prepareSeats } from "./table-seats.js";
 
-/** What the record says of each image: everything but its bytes, and who gets it. */
-export function describeImages(images: readonly Image[], seats: readonly Seat[]): ImageFacts[] | undefined {
-  if (images.length === 0) return undefined;
+/** The plan gets the images. Its header gets all but their bytes, and who will see them. */
+export async function addImages(plan: Plan, images: Image[], host: Host): Promise<Plan> {
+  if (images.length === 0) return plan;
+  const { seats, chair } = await prepareSeats(plan, host);
+  const everyone = chair ? [...seats, chair] : seats;
   const listIds = (takes: boolean): string[] => [
-    ...new Set(seats.filter((seat) => takesImages(seat) === takes).map(({ id }) => id)),
+    ...new Set(everyone.filter(({ backend }) => Boolean(backend.takesImages) === takes).map(({ id }) => id)),
   ];
-  return images.map(({ data, ...facts }) => ({ ...facts, sent_to: listIds(true), not_sent_to: listIds(false) }));
+  const facts = images.map(({ data, ...image }) => ({ ...image, sent_to: listIds(true), not_sent_to: listIds(false) }));
+  return { ...plan, header: { ...plan.header, images: facts }, images };
 }
 
 /** For further calls of the same run, which must see what its earlier calls saw. */

@@ -14,7 +14,7 @@ import type { Plan } from "../table/plan.js";
 import { firstPrompt } from "../table/prompts.js";
 import { subjectMatter } from "../table/request-text.js";
 import { matchChoice } from "../table/stance.js";
-import { describeImages } from "./images.js";
+import { addImages } from "./images.js";
 import { type CarriedMaterial, planMaterial } from "./material.js";
 import { checkBudget } from "./table-budget.js";
 import { completePlan, setTable, type TableOptions } from "./table-plan.js";
@@ -89,7 +89,6 @@ export async function draftPlan(
     request,
     ...carried,
     attachments: material.attachments,
-    images: describeImages(material.images, table.chair ? [...table.seats, table.chair] : table.seats),
     material_source: material.source,
     skipped: material.skipped,
     notes: material.notes.length > 0 ? material.notes : undefined,
@@ -103,7 +102,7 @@ export async function draftPlan(
   header.peer_word = chooseLabelWord(
     [subjectMatter(header), ...findLabels(header.exchanges?.join("\n") ?? "")].join("\n"),
   );
-  return material.images.length > 0 ? { ...plan, images: material.images } : plan;
+  return addImages(plan, material.images, host);
 }
 
 export async function planWithConfig(

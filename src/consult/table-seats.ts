@@ -1,5 +1,4 @@
 import type { Host } from "../base/host.js";
-import { takesImages } from "../seats/images.js";
 import { priceCall } from "../seats/prices/call-cost.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
@@ -29,7 +28,6 @@ export async function prepareSeats(plan: Plan, host: Host): Promise<{ seats: Tab
       backend,
       instructions,
       timeoutS,
-      takesImages: takesImages(seat),
       priceCall: (prompt, ending) => priceCall(seat, host.env, prompt, ending),
     };
   };

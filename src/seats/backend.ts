@@ -1,11 +1,13 @@
 import type { Host } from "../base/host.js";
-import type { Image } from "../material/material.js";
 import type { SeatError, TurnEvent } from "./events.js";
+import type { TurnImage } from "./images.js";
 
 /** One kind of seat, ready to be asked. Creating it starts nothing. */
 export interface Backend {
   /** Whether a conversation keeps its earlier turns, so that both rounds belong in one. */
   readonly remembers: boolean;
+  /** Whether a turn's images reach the model. */
+  readonly takesImages?: boolean | undefined;
   /** Why no turn can succeed, where that is known without starting anything. */
   readonly unavailable?: SeatError | undefined;
   /** What the user should know before the run, such as that this seat can read beyond the workspace. */
@@ -33,8 +35,8 @@ export interface BackendOptions {
 
 /** What goes with a turn's prompt. */
 export interface TurnExtras {
-  /** Given only to a seat for which `takesImages` holds. They come before the text. */
-  images?: readonly Pick<Image, "media_type" | "data">[] | undefined;
+  /** Given only to a backend that takes images. They come before the text. */
+  images?: readonly TurnImage[] | undefined;
   /** How many of the prompt's first characters another call of this seat repeats, after the same images. */
   sharedChars?: number | undefined;
 }

@@ -1,8 +1,11 @@
-import { isCliSeat, type Seat } from "./seat.js";
+import * as z from "zod";
+import { IMAGE_TYPES } from "../material/material.js";
 
-/** Whether a turn's images reach the seat's model. */
-export function takesImages(seat: Seat): boolean {
-  if (seat.kind === "api") return seat.images !== false;
-  if (!isCliSeat(seat) || seat.images === false) return false;
-  return seat.image_args !== undefined || (seat.block_input !== undefined && seat.prompt_transport === "stdin");
+/** `data` is in Base64. */
+export const turnImageSchema = z.object({ media_type: z.enum(IMAGE_TYPES), data: z.string() });
+export type TurnImage = z.infer<typeof turnImageSchema>;
+
+/** As Anthropic's Messages protocol has it, and Claude Code with it. */
+export function buildImageBlock({ media_type, data }: TurnImage): object {
+  return { type: "image", source: { type: "base64", media_type, data } };
 }

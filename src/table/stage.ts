@@ -18,7 +18,6 @@ export interface TableSeat {
   priceCall?(prompt: string, ending: TerminalEvent): Promise<Cost>;
   /** The seat's own limit for a call, when it has one and no flag overrides it. */
   timeoutS?: number | undefined;
-  takesImages?: boolean | undefined;
 }
 
 export interface ComposedCall extends Omit<CallInput, "reads"> {

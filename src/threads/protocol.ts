@@ -5,6 +5,7 @@ import { formatJsonLine } from "../base/json-lines.js";
 import { createJsonLines } from "../process/json-lines.js";
 import { type RpcHandlers, RpcPeer } from "../process/rpc.js";
 import { seatErrorSchema, turnFactsSchema } from "../seats/events.js";
+import { turnImageSchema } from "../seats/images.js";
 import { cliSeatSchema } from "../seats/schemas/cli.js";
 import { queuedTurnSchema, replySchema, threadSettingsSchema } from "../seats/session/thread.js";
 import { threadRecordSchema } from "./state/journal.js";
@@ -73,6 +74,7 @@ const OPERATIONS = {
       thread_id,
       prompt: z.string(),
       caller: callerSchema,
+      images: z.array(turnImageSchema).optional(),
       run_id: z.string().optional(),
       max_output_bytes: z.number(),
     },

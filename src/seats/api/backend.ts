@@ -15,5 +15,5 @@ export function createApiBackend(seat: ApiSeat, options: BackendOptions): Backen
       turn.emit({ type: "started", model: seat.model });
       return runSeatTurn({ ...turn, key, model }, options);
     });
-  return { remembers: false, unavailable: problem, open };
+  return { remembers: false, takesImages: seat.images !== false, unavailable: problem, open };
 }

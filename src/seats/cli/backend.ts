@@ -3,6 +3,7 @@ import type { SeatError } from "../events.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { seatError } from "../seat-error.js";
 import { CliConversation } from "./conversation.js";
+import { takesImages } from "./delivery.js";
 import { SeatProgram } from "./seat-program.js";
 
 export function notInstalled({ executable, install_hint }: CliSeat): SeatError {
@@ -27,6 +28,7 @@ export function createCliBackend(seat: CliSeat, options: BackendOptions): Backen
   const unavailable = program.found ? undefined : notInstalled(seat);
   return {
     remembers: false,
+    takesImages: takesImages(seat),
     unavailable,
     warnings: unavailable ? [] : workspaceWarnings(seat, options.workspace),
     open: (openOptions) => new CliConversation(program, unavailable, openOptions),

@@ -1,6 +1,7 @@
 import type { Environment } from "../../base/host.js";
 import { nameImageFile } from "../../material/material.js";
 import type { TurnExtras } from "../backend.js";
+import { buildImageBlock } from "../images.js";
 import { fill } from "../launch/template.js";
 import type { CliSeat } from "../schemas/cli.js";
 
@@ -14,11 +15,15 @@ export interface Delivery {
   buildInput?: (prompt: string) => string;
 }
 
+export function takesImages({ images, image_args, block_input, prompt_transport }: CliSeat): boolean {
+  return images !== false && (image_args !== undefined || (block_input !== undefined && prompt_transport === "stdin"));
+}
+
 /** Anthropic's content blocks. Images come first, as its models read them best that way. */
 function buildBlocks(prompt: string, { images = [], sharedChars = 0 }: TurnExtras): object[] {
   const shared = { type: "text", text: prompt.slice(0, sharedChars), cache_control: { type: "ephemeral" } };
   return [
-    ...images.map(({ media_type, data }) => ({ type: "image", source: { type: "base64", media_type, data } })),
+    ...images.map(buildImageBlock),
     ...(sharedChars > 0 ? [shared] : []),
     { type: "text", text: prompt.slice(sharedChars) },
   ];

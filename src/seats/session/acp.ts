@@ -4,6 +4,7 @@ import * as z from "zod";
 import { listed } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
 import type { Failed, TerminalEvent } from "../events.js";
+import type { TurnImage } from "../images.js";
 import { lenient } from "../parsing/content.js";
 import { failureFrom } from "../parsing/failure.js";
 import { failed } from "../seat-error.js";
@@ -116,14 +117,17 @@ class AcpSession implements Session {
     return this;
   }
 
-  async exchange(text: string): Promise<TerminalEvent> {
+  async exchange(text: string, images: readonly TurnImage[] = []): Promise<TerminalEvent> {
     const turn = new AcpTurn();
     this.turn = turn;
     const startedAt = Date.now();
     try {
       const response = await this.agent.request("session/prompt", {
         sessionId: this.id,
-        prompt: [{ type: "text", text }],
+        prompt: [
+          ...images.map(({ media_type, data }) => ({ type: "image" as const, mimeType: media_type, data })),
+          { type: "text", text },
+        ],
       });
       // The SDK runs handlers asynchronously, so the response can overtake the last updates.
       await nextTask();

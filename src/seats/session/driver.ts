@@ -1,6 +1,7 @@
 import type { Host } from "../../base/host.js";
 import type { Reply } from "../backend.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
+import type { TurnImage } from "../images.js";
 import type { SessionTraits } from "../vendors/vendor.js";
 import type { AgentQuestion, FullSettings } from "./thread.js";
 
@@ -49,7 +50,7 @@ export interface Session {
   readonly id: string;
   readonly model: string | undefined;
   /** Sends one message, and resolves when the agent has stopped working. One at a time. */
-  exchange(text: string): Promise<TerminalEvent>;
+  exchange(text: string, images?: readonly TurnImage[]): Promise<TerminalEvent>;
   /** Adds to the running exchange. False when it came too early or too late for that. */
   steer?(text: string): Promise<boolean>;
   /** Asks the running exchange to end. */

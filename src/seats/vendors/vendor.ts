@@ -31,6 +31,8 @@ export interface SessionTraits {
   selectsModel?: boolean;
   /** Its users name their models themselves, so only the program can tell whether it has one. */
   ownModelNames?: boolean;
+  /** Images can go with a message. */
+  takesImages?: boolean;
   /** Nothing is known to isolate it as a seat. */
   keepsTools?: boolean;
   /** The preset's way of reading a workspace is not safe in a thread, so its seat gets no tools. */

@@ -5,6 +5,7 @@ import { knownSecrets } from "../../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../../privacy/secrets.js";
 import { nextRunId } from "../../runs/run-id.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js";
+import type { TurnImage } from "../../seats/images.js";
 import { failed } from "../../seats/seat-error.js";
 import type { Listener } from "../../seats/session/driver.js";
 import { fullSettings, type ThreadSettings, withChanges } from "../../seats/session/thread.js";
@@ -35,6 +36,7 @@ export interface ThreadContext {
 
 export interface TurnOrder {
   prompt: string;
+  images?: TurnImage[] | undefined;
   settings?: ThreadSettings;
   caller: Caller;
   queueId?: string;
@@ -132,6 +134,7 @@ export class LiveThread {
     const turn: Turn = new Turn({
       id,
       prompt,
+      images: order.images,
       open: async (signal) =>
         checkBarredPaths(caller) ??
         this.openForTurn(turn, { thread: this.stored.record, backend, settings, env: caller.env, signal }),

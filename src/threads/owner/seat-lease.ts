@@ -39,8 +39,13 @@ export class SeatLease {
     while (thread.running && !signal.aborted) await Promise.race([thread.running.done, aborted]);
     if (signal.aborted) return STOPPED;
     if (thread.isStopping) return failed("cancelled", "The threads were shut down.");
-    const { prompt, caller, run_id: runId, max_output_bytes: maxOutputBytes } = order;
-    const { turn, done } = thread.begin({ prompt, caller, seated: { runId, maxOutputBytes, onEvent: this.onEvent } });
+    const { prompt, images, caller, run_id: runId, max_output_bytes: maxOutputBytes } = order;
+    const { turn, done } = thread.begin({
+      prompt,
+      images,
+      caller,
+      seated: { runId, maxOutputBytes, onEvent: this.onEvent },
+    });
     void aborted.then(() => turn.cut(STOPPED));
     return done;
   }

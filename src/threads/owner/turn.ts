@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { grouped } from "../../base/text.js";
 import { within } from "../../process/output.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js";
+import type { TurnImage } from "../../seats/images.js";
 import { withPartial } from "../../seats/parsing/failure.js";
 import { failed } from "../../seats/seat-error.js";
 import { addSpending } from "../../seats/session/spending.js";
@@ -14,6 +15,7 @@ const PATIENCE_MS = 5000;
 export interface TurnSetup {
   id: string;
   prompt: string;
+  images?: TurnImage[] | undefined;
   /** Also gives what the conversation must be told before the next message. */
   open(signal: AbortSignal): Promise<(OpenSession & { preamble: string[] }) | Failed>;
   onEvent(event: ProgressEvent): void;
@@ -116,7 +118,8 @@ export class Turn {
     this.exchanging = open;
     const said = this.unsent.splice(0);
     const message = [...open.preamble, ...said].join("\n\n");
-    const ending = await Promise.race([open.session.exchange(message).catch(toFailure), open.ended]);
+    const images = said[0] === this.setup.prompt ? this.setup.images : undefined;
+    const ending = await Promise.race([open.session.exchange(message, images).catch(toFailure), open.ended]);
     this.exchanging = undefined;
     const isForgotten = this.setup.forgetsInterrupted && ending.type === "failed";
     if (isForgotten && this.unsent.length > 0) this.unsent.unshift(...said);

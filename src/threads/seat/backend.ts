@@ -96,6 +96,7 @@ export function createThreadBackend(seat: ThreadSeat, options: BackendOptions): 
       : notInstalled(backend.definition);
   return {
     remembers: true,
+    takesImages: backend.traits.takesImages && backend.definition.images !== false,
     unavailable,
     warnings: unavailable ? [] : warnings,
     open: () => new ThreadConversation(place, { env: options.host.env, definition: backend.definition }, options),

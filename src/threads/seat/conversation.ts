@@ -1,7 +1,7 @@
 import { messageOf, UsageError } from "../../base/errors.js";
 import { EventQueue } from "../../base/event-queue.js";
 import { DRAIN_MS, whenAborted, within } from "../../process/output.js";
-import type { BackendOptions, Conversation } from "../../seats/backend.js";
+import type { BackendOptions, Conversation, TurnExtras } from "../../seats/backend.js";
 import type { ProgressEvent, TerminalEvent, TurnEvent } from "../../seats/events.js";
 import { failed } from "../../seats/seat-error.js";
 import { type OwnerConnection, reachOwner } from "../connection.js";
@@ -25,11 +25,11 @@ export class ThreadConversation implements Conversation {
     private readonly options: BackendOptions,
   ) {}
 
-  turn(prompt: string, given: AbortSignal): AsyncIterable<TurnEvent> {
+  turn(prompt: string, given: AbortSignal, extras: TurnExtras = {}): AsyncIterable<TurnEvent> {
     const events = new EventQueue<TurnEvent>();
     const signal = AbortSignal.any([given, this.closing.signal]);
     const asked = this.latest
-      .then(() => this.ask(prompt, signal, (event) => events.push(event)))
+      .then(() => this.ask(prompt, extras, signal, (event) => events.push(event)))
       .catch((error: unknown) =>
         failed("exit_failure", messageOf(error), error instanceof UsageError ? error.hint : undefined),
       );
@@ -71,6 +71,7 @@ export class ThreadConversation implements Conversation {
 
   private async ask(
     prompt: string,
+    { images = [] }: TurnExtras,
     signal: AbortSignal,
     onEvent: (event: ProgressEvent) => void,
   ): Promise<TerminalEvent> {
@@ -87,6 +88,7 @@ export class ThreadConversation implements Conversation {
     return owner.call("seat_turn", {
       thread_id: this.place,
       prompt,
+      images: images.map(({ media_type, data }) => ({ media_type, data })),
       caller: this.caller,
       run_id: run?.id,
       max_output_bytes,

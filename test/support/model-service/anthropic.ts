@@ -41,7 +41,11 @@ function message(answer: FullAnswer) {
     content: blocks(answer).map((block) => block.whole),
     stop_reason: answer.cut ? "max_tokens" : answer.toolCalls.length > 0 ? "tool_use" : "end_turn",
     stop_sequence: null,
-    usage: { input_tokens: answer.usage.input, output_tokens: answer.usage.output },
+    usage: {
+      input_tokens: answer.usage.input - (answer.usage.cached ?? 0),
+      cache_read_input_tokens: answer.usage.cached,
+      output_tokens: answer.usage.output,
+    },
   };
 }
 

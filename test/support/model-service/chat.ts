@@ -10,7 +10,12 @@ function parts({ id, model, toolCalls, cut, usage }: FullAnswer) {
       function: { name: call.name, arguments: JSON.stringify(call.input) },
     })),
     finish_reason: cut ? "length" : toolCalls.length > 0 ? "tool_calls" : "stop",
-    usage: { prompt_tokens: usage.input, completion_tokens: usage.output, total_tokens: usage.input + usage.output },
+    usage: {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
+      prompt_tokens_details: usage.cached ? { cached_tokens: usage.cached } : undefined,
+    },
   };
 }
 

@@ -52,7 +52,7 @@ export interface Answer {
   toolCalls?: ToolCall[];
   /** `max_tokens` reports a token cut; `drop` breaks the connection after the content. */
   end?: "max_tokens" | "drop";
-  usage?: { input: number; output: number };
+  usage?: { input: number; output: number; cached?: number };
   /** The model to name in the reply, if not the one asked for. */
   model?: string;
   delayMs?: number;
@@ -86,7 +86,7 @@ export interface FullAnswer {
   reasoning?: string;
   toolCalls: Required<ToolCall>[];
   cut: boolean;
-  usage: { input: number; output: number };
+  usage: { input: number; output: number; cached?: number };
 }
 
 export interface Protocol {

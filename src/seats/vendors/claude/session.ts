@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import type { TerminalEvent } from "../../events.js";
+import { buildImageBlock, type TurnImage } from "../../images.js";
 import { lenient } from "../../parsing/content.js";
 import type { Parser } from "../../parsing/parser.js";
 import { type Link, type Session, SessionError, type SessionOptions } from "../../session/driver.js";
@@ -53,11 +54,11 @@ class ClaudeSession implements Session {
     });
   }
 
-  exchange(text: string): Promise<TerminalEvent> {
+  exchange(text: string, images: readonly TurnImage[] = []): Promise<TerminalEvent> {
     return new Promise((end) => {
       this.parser = createClaudeParser();
       this.running = { unread: new Set(), end };
-      this.sendMessage(text);
+      this.sendMessage(images.length > 0 ? [...images.map(buildImageBlock), { type: "text", text }] : text);
     });
   }
 
@@ -72,7 +73,7 @@ class ClaudeSession implements Session {
     this.link.send({ type: "control_request", request_id: randomUUID(), request: { subtype: "interrupt" } });
   }
 
-  private sendMessage(content: string): string {
+  private sendMessage(content: string | object[]): string {
     const uuid = randomUUID();
     this.link.send({ type: "user", uuid, message: { role: "user", content } });
     return uuid;

@@ -85,6 +85,7 @@ export const claude: Vendor = {
   models: ["opus", "sonnet", "haiku", "fable", "opusplan", "opus[1m]", "sonnet[1m]", "claude-*"],
   session: {
     protocol: "claude",
+    takesImages: true,
     loadDriver: async () => (await import("./session.js")).openClaude,
     can: { steer: true, effort: true },
     refusesBypass: /cannot be used with root/,

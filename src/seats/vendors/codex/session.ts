@@ -4,6 +4,7 @@ import { messageOf } from "../../../base/errors.js";
 import { VERSION } from "../../../base/version.js";
 import { RpcPeer } from "../../../process/rpc.js";
 import type { TerminalEvent } from "../../events.js";
+import type { TurnImage } from "../../images.js";
 import { lenient } from "../../parsing/content.js";
 import type { Link, Session, SessionOptions } from "../../session/driver.js";
 import type { Sandbox } from "../../session/thread.js";
@@ -87,7 +88,7 @@ class CodexSession implements Session {
     return this;
   }
 
-  exchange(text: string): Promise<TerminalEvent> {
+  exchange(text: string, images?: readonly TurnImage[]): Promise<TerminalEvent> {
     const { settings, resume } = this.options;
     const mode = {
       mode: settings.plan ? "plan" : "default",
@@ -100,7 +101,7 @@ class CodexSession implements Session {
     return new Promise<TerminalEvent>((end, fail) => {
       this.running = { turn: new CodexTurn(), begun, begin, end };
       const turn = {
-        ...this.message(text),
+        ...this.message(text, images),
         ...this.policy(),
         effort: settings.effort,
         // A shared server that still has the thread loaded ignores what thread/resume asks for.
@@ -156,8 +157,9 @@ class CodexSession implements Session {
     await this.interruptTurn(latest?.id);
   }
 
-  private message(text: string): object {
-    return { threadId: this.id, input: [{ type: "text", text }] };
+  private message(text: string, images: readonly TurnImage[] = []): object {
+    const urls = images.map(({ media_type, data }) => ({ type: "image", url: `data:${media_type};base64,${data}` }));
+    return { threadId: this.id, input: [...urls, { type: "text", text }] };
   }
 
   /** The reviewer is named because the user's config may hand approvals to a model. */

@@ -69,6 +69,7 @@ export const codex: Vendor = {
   models: ["gpt-5.5", "gpt-5", "sol", "astra", "gpt-*", "o1", "o3", "o1-*", "o3-*", "o4-*", "codex-*"],
   session: {
     protocol: "codex",
+    takesImages: true,
     loadDriver: async () => (await import("./session.js")).openCodex,
     can: { steer: true, effort: true, service_tier: true, endpoint: true },
     selectsModel: true,

@@ -11,6 +11,7 @@ export const kimi: Vendor = {
   exactModelNames: true,
   session: {
     protocol: "acp",
+    takesImages: true,
     loadDriver: async () => (await import("./session.js")).openKimi,
     can: { effort: true },
     selectsModel: true,
