@@ -5,6 +5,7 @@ import type { RunHeader } from "../runs/header.js";
 import { loadImage } from "../runs/image-store.js";
 import { runFolder } from "../runs/paths.js";
 import type { Plan } from "../table/plan.js";
+import type { TableSeat } from "../table/stage.js";
 import { prepareSeats } from "./table-seats.js";
 
 /** The plan gets the images. Its header gets all but their bytes, and who will see them. */
@@ -17,6 +18,14 @@ export async function addImages(plan: Plan, images: Image[], host: Host): Promis
   ];
   const facts = images.map(({ data, ...image }) => ({ ...image, sent_to: listIds(true), not_sent_to: listIds(false) }));
   return { ...plan, header: { ...plan.header, images: facts }, images };
+}
+
+/** A chair that joins a finished run is not among the seats of which the user was told. */
+export function warnOfLateChair({ images = [] }: RunHeader, chair: TableSeat | undefined): string[] {
+  const unlisted = images.filter(({ sent_to, not_sent_to }) => ![...sent_to, ...not_sent_to].includes(chair?.id ?? ""));
+  if (!chair || unlisted.length === 0) return [];
+  const fate = chair.backend.takesImages ? "gets these images, unmasked" : "cannot take images, so these are left out";
+  return [`${chair.label} ${fate}: ${unlisted.map(({ path }) => path).join(", ")}`];
 }
 
 /** For further calls of the same run, which must see what its earlier calls saw. */

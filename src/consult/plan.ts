@@ -88,6 +88,7 @@ export async function draftPlan(
     question,
     request,
     ...carried,
+    images: undefined,
     attachments: material.attachments,
     material_source: material.source,
     skipped: material.skipped,

@@ -6,6 +6,7 @@ import type { RunEvent } from "../runs/journal.js";
 import type { Plan } from "../table/plan.js";
 import { type Protocol, type RunOptions, runProtocol } from "../table/run.js";
 import { citedFile } from "../table/workspace.js";
+import { warnOfLateChair } from "./images.js";
 import { buildConsultationStages, type Consultation } from "./stages.js";
 import { prepareSeats } from "./table-seats.js";
 
@@ -53,5 +54,6 @@ export async function runConsultation(plan: Plan, host: Host, options: RunOption
     stages: buildConsultationStages({ header, seats, chair, check: await prepareChecks(header) }),
     conclude: (record, stopped) => breakTie(record, stopped, host),
   };
-  return runProtocol(plan, protocol, host, options);
+  const warnings = [...(plan.warnings ?? []), ...warnOfLateChair(header, chair)];
+  return runProtocol({ ...plan, warnings }, protocol, host, options);
 }

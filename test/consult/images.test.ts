@@ -80,6 +80,19 @@ test("the library and MCP send an image that a request's files name", async () =
   expect(text).toContain("Not masked");
 });
 
+test("a model that refuses an image fails with the fix, and a chair that joins later is named", async () => {
+  const { box, service, takeImages } = await openTable();
+  service.respond = ({ model }) => (model === "bob" ? { status: 400, message: "unknown variant image_url" } : "Fine.");
+  const request = { question: "Wrong?", files: ["shot.png"] };
+
+  const { seats } = await consult(request, { cwd: box.project, env: box.env, rounds: 1 });
+  takeImages();
+  const { json } = await box.json(["synthesize", "last", "--chair", "cat:ann"]);
+  expect(seats[1].rounds[0].error.hint).toContain('"images": false');
+  expect(json.warnings).toContain("Cat (ann) cannot take images, so these are left out: shot.png");
+  expect(takeImages().ann).toEqual([[]]);
+});
+
 test("a user's own seat gets each image as a file that its image_args name, also when it starts early", async () => {
   const { box } = await rig();
   const own = box.seat("own", { format: "claude-json" }, { image_args: ["--attach", "{image}"], early_start: {} });

@@ -55,7 +55,7 @@ test("so do both rounds of a review", async () => {
   git("init", "-q", "-b", "main");
   git("commit", "-q", "--allow-empty", "-m", "Start");
 
-  await review(undefined, options);
+  await review(options);
 
   expectCacheable(sentTo);
 });

@@ -36,7 +36,6 @@ test("a thread seat gets an image once, and its conversation holds it in round 2
 
   const audit = await consult(box, seats, "-f", "shot.png");
 
-  writeFileSync(
   expect(outcomes(audit)).toEqual(forEachSeat(backends, ["OK", "OK"]));
   const url = toDataUrl("png", shot);
   for (const backend of backends) expect(box.requestsFrom(backend).map(listSentImages)).toEqual([[url], [url]]);

@@ -108,3 +108,12 @@ it("never throws, and bounds its flags", () => {
   );
   expect(check(Array.from({ length: 999 }, (_, nth) => `x/${nth}a.ts:1`).join(" "))).toHaveLength(20);
 });
+
+it("with an image, checks only the lines of files that were sent", () => {
+  const text = `See src/shown.ts:4 and src/db/pool.ts:99.\n\n${fenced("The code says:", "const onScreen = render(page);")}`;
+
+  expect(check(text)).toHaveLength(3);
+  expect(checkCitations(text, () => undefined, attachments, "", { hasImages: true })).toEqual([
+    { citation: "src/db/pool.ts:99", problem: "src/db/pool.ts has 4 lines" },
+  ]);
+});

@@ -1,9 +1,17 @@
 import type { Backend, BackendOptions, Conversation } from "../backend.js";
+import type { TerminalEvent } from "../events.js";
 import { runSeatTurn } from "../loop/seat-turn.js";
 import type { ApiSeat } from "../schemas/api.js";
 import { openConversation } from "../turns.js";
 import { resolveEndpoint } from "./endpoint.js";
 import { createApiModel } from "./model.js";
+
+/** Nothing tells beforehand whether a model takes images, and every service words its refusal differently. */
+function suggestNoImages(ending: TerminalEvent): TerminalEvent {
+  if (ending.type !== "failed" || ending.error.code !== "provider_error") return ending;
+  const hint = `If the model takes no images, give the seat "images": false and ask anew. ${ending.error.hint}`;
+  return { ...ending, error: { ...ending.error, hint } };
+}
 
 /** A seat that is a model behind an HTTP API, asked from this process. */
 export function createApiBackend(seat: ApiSeat, options: BackendOptions): Backend {
@@ -11,9 +19,10 @@ export function createApiBackend(seat: ApiSeat, options: BackendOptions): Backen
   const model = createApiModel(seat, options.host.env, options.maxOutputBytes);
 
   const open = (): Conversation =>
-    openConversation((turn) => {
+    openConversation(async (turn) => {
       turn.emit({ type: "started", model: seat.model });
-      return runSeatTurn({ ...turn, key, model }, options);
+      const ending = await runSeatTurn({ ...turn, key, model }, options);
+      return turn.extras.images?.length ? suggestNoImages(ending) : ending;
     });
   return { remembers: false, takesImages: seat.images !== false, unavailable: problem, open };
 }

@@ -121,13 +121,16 @@ class AcpSession implements Session {
     const turn = new AcpTurn();
     this.turn = turn;
     const startedAt = Date.now();
+    const prompt: acp.ContentBlock[] = images.map(({ media_type, data }) => ({
+      type: "image",
+      mimeType: media_type,
+      data,
+    }));
+    prompt.push({ type: "text", text });
     try {
       const response = await this.agent.request("session/prompt", {
         sessionId: this.id,
-        prompt: [
-          ...images.map(({ media_type, data }) => ({ type: "image" as const, mimeType: media_type, data })),
-          { type: "text", text },
-        ],
+        prompt,
       });
       // The SDK runs handlers asynchronously, so the response can overtake the last updates.
       await nextTask();
