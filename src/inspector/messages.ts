@@ -18,6 +18,8 @@ const listedRunSchema = z.object({
   status: statusSchema,
   question: z.string(),
   started_at: z.string(),
+  /** The passage that matched the search. */
+  snippet: z.string().optional(),
 });
 export type ListedRun = z.infer<typeof listedRunSchema>;
 

@@ -5,6 +5,7 @@ import { messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { statusSchema } from "../runs/audit.js";
 import { loadRunList } from "./data/run-list.js";
+import { createSnippetFinder } from "./data/snippets.js";
 import { watchRun } from "./data/watch.js";
 import { readAsset, renderServedPage } from "./document.js";
 import type { Guard } from "./guard.js";
@@ -55,6 +56,7 @@ export function createRoutes(source: InspectorSource, { token, middleware }: Gua
   // Read now, so that an upgrade cannot pair this server with another version's page.
   const script = readAsset("page.js");
   const style = readAsset("page.css");
+  const findSnippet = createSnippetFinder(source.host);
   const base = `/${token}/`;
   return new Hono()
     .use(middleware)
@@ -65,7 +67,7 @@ export function createRoutes(source: InspectorSource, { token, middleware }: Gua
     .get(`${base}api/runs`, async (context) => {
       const query = parseQuery(listQuerySchema, context.req.query());
       await source.begin?.();
-      return context.json(await loadRunList(query, source.host));
+      return context.json(await loadRunList(query, source.host, findSnippet));
     })
     .get(`${base}api/runs/:id/events`, (context) => {
       const { after } = parseQuery(streamQuerySchema, {

@@ -1,22 +1,35 @@
-import { chromium } from "playwright-core";
+import { pathToFileURL } from "node:url";
+import { chromium, firefox } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { currentHost } from "../../src/base/host.js";
 import { findProgram } from "../../src/process/executable.js";
+import { serve } from "../inspector/serve.js";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+const BROWSERS = {
+  chromium: {
+    names: ["chromium", "chromium-browser", "google-chrome"],
+    launch: (executablePath) => chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] }),
+  },
+  firefox: {
+    names: ["firefox-esr", "firefox"],
+    // This channel drives an ordinary Firefox over WebDriver BiDi, where the default needs Playwright's own build.
+    launch: (executablePath) => firefox.launch({ executablePath, channel: "moz-firefox" }),
+  },
+};
 
-export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+export const PHONE = { viewport: { width: 390, height: 844 } };
 
 /**
- * Starts Chromium for a test file, and returns a function that opens a page. A test fails if its page throws,
- * breaks its content policy, opens a dialog or asks for anything that is not below its own address.
+ * Starts the browser named in TEST_BROWSER, or Chromium, and returns a function that opens a page. A test fails if its
+ * page throws, breaks its content policy, opens a dialog or asks for anything that is not below its own address.
  */
-export function withChromium() {
+export function withBrowser() {
   let browser;
   beforeAll(async () => {
-    const program = NAMES.map((name) => findProgram(name, currentHost())).find(Boolean);
-    if (!program) throw new Error(`None of ${NAMES.join(", ")} is on PATH. On Debian: apt-get install chromium`);
-    browser = await chromium.launch({ executablePath: program.path, args: ["--disable-gpu", "--disable-quic"] });
+    const { names, launch } = BROWSERS[process.env.TEST_BROWSER ?? "chromium"];
+    const program = names.map((name) => findProgram(name, currentHost())).find(Boolean);
+    if (!program) throw new Error(`None of ${names.join(", ")} is on PATH. On Debian: apt-get install ${names[0]}`);
+    browser = await launch(program.path);
   });
   afterAll(() => browser?.close());
 
@@ -45,3 +58,44 @@ export const showTab = (page, name) => page.getByRole("navigation", { name: "Vie
 
 /** Polls an element's text, with white space made single. */
 export const expectText = (locator) => expect.poll(async () => (await locator.innerText()).replace(/\s+/g, " "));
+
+export const pressKeys = async (page, ...keys) => {
+  for (const key of keys) await page.keyboard.press(key);
+};
+
+/** The address of the last run's page, from the server or as a shared file. */
+export async function publish(box, kind) {
+  if (kind === "served") return (await serve(box)).url;
+  return pathToFileURL((await box.json(["show", "last", "--html"])).json.path).href;
+}
+
+/** What spoils the page's layout: anything that makes it scroll sideways, and words that are split across lines. */
+export function findLayoutFaults(page) {
+  return page.getByRole("main").evaluate((main) => {
+    const { documentElement } = main.ownerDocument;
+    const faults = [main, documentElement].filter((box) => box.scrollWidth > box.clientWidth).map(() => "too wide");
+    const texts = main.ownerDocument.createTreeWalker(main, 4);
+    for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+      if (node.parentElement.closest("pre, code, .code")) continue;
+      for (const { 0: word, index } of node.data.matchAll(/(?<!\S)[a-z]{2,20}(?!\S)/gi)) {
+        const range = main.ownerDocument.createRange();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        const rows = [...range.getClientRects()].filter(({ width }) => width > 0).map(({ top }) => top);
+        if (new Set(rows).size > 1) faults.push(word);
+      }
+    }
+    return faults;
+  });
+}
+
+/** Opens each view in turn, ending on the first, and checks it. */
+export async function checkEveryTab(page, check) {
+  const tabs = page.getByRole("navigation", { name: "Views" }).getByRole("link");
+  await tabs.first().waitFor();
+  for (const name of (await tabs.allTextContents()).toReversed()) {
+    await showTab(page, name);
+    await expect.poll(() => page.locator(".tabs [aria-current]").textContent()).toBe(name);
+    await check(name);
+  }
+}

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CHOICES, serve, voting } from "../inspector/serve.js";
 import { sandbox } from "../support/sandbox.js";
-import { expectText, region, showTab, withChromium } from "./browser.js";
+import { expectText, region, showTab, withBrowser } from "./browser.js";
 
-const open = withChromium();
+const open = withBrowser();
 
 const saying = (text) => `${JSON.stringify({ type: "assistant", message: { content: [{ type: "text", text }] } })}\n`;
 const rowsOf = async (panel) => (await panel.getByRole("row").allInnerTexts()).map((row) => row.replace(/\s+/g, " "));

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { CHOICES, serve, voting } from "../inspector/serve.js";
 import { sandbox } from "../support/sandbox.js";
-import { expectText, PHONE, region, showTab, withChromium } from "./browser.js";
+import { expectText, PHONE, region, showTab, withBrowser } from "./browser.js";
 
-const open = withChromium();
+const open = withBrowser();
 
 const WIDE = `${"x".repeat(300)}\n\n\`\`\`\n${"y".repeat(300)}\n\`\`\`\n\n|${"a|".repeat(40)}\n|${"-|".repeat(40)}\n`;
 
@@ -40,14 +40,14 @@ test("the keyboard alone searches, opens a run and changes its view, and the add
 
 test("on a phone the list and the run take turns, and nothing is wider than the screen", async () => {
   const page = await open((await served(`Why ${"z".repeat(200)}?`)).url, PHONE);
-  await page.getByRole("link", { name: "Why" }).tap();
+  await page.getByRole("link", { name: "Why" }).click();
   await region(page, "Split").waitFor();
   for (const tab of ["changes", "timeline", "prompts", "request", "answers"]) {
     await showTab(page, tab);
     await expectText(page.locator(".tabs [aria-current]")).toMatch(new RegExp(tab, "i"));
     expect(await page.getByRole("main").evaluate((main) => main.scrollWidth), tab).toBe(PHONE.viewport.width);
   }
-  await page.getByRole("link", { name: "All runs" }).tap();
+  await page.getByRole("link", { name: "All runs" }).click();
   await expect.poll(() => page.getByRole("searchbox").isVisible()).toBe(true);
 });
 

@@ -2,9 +2,9 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { serve } from "../inspector/serve.js";
 import { sandbox } from "../support/sandbox.js";
-import { expectText, region, showTab, withChromium } from "./browser.js";
+import { expectText, region, showTab, withBrowser } from "./browser.js";
 
-const open = withChromium();
+const open = withBrowser();
 
 const TAGS = '</script><script>alert(1)</script><img src=x onerror="alert(2)"><!--<script>';
 const ANSWER = `# A title

@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { calling, inTurn, rig } from "../agent/rig.js";
 import { serve } from "../inspector/serve.js";
 import { threadBox } from "../threads/thread-box.js";
-import { expectText, region, withChromium } from "./browser.js";
+import { expectText, region, withBrowser } from "./browser.js";
 
-const open = withChromium();
+const open = withBrowser();
 
 test("an agent's run shows its tool calls, commands and file changes", async () => {
   const { box, agent } = await rig(

@@ -17,11 +17,17 @@ export interface RunFilter {
   before?: string | undefined;
 }
 
-type Condition = [sql: string, value: SqlValue | undefined];
+type Condition = [sql: string, ...values: (SqlValue | undefined)[]];
+
+/** Fewer characters of an id are a date or a chance match. */
+const ID_PIECE = /^[a-z\d-]{6,}$/;
 
 /** A search for signs alone, such as "=>", has no terms; it looks in the questions. */
 function wordsCondition(words = ""): Condition {
   const expression = buildSearchExpression(words);
+  const idPiece = words.trim().toLowerCase();
+  if (expression && ID_PIECE.test(idPiece))
+    return ["(+key IN (SELECT rowid FROM words WHERE words MATCH ?) OR instr(id, ?))", expression, idPiece];
   return expression
     ? ["+key IN (SELECT rowid FROM words WHERE words MATCH ?)", expression]
     : ["instr(summary ->> 'question', ?)", words.trim() || undefined];
@@ -44,7 +50,7 @@ export function selectRuns(db: Database, filter: RunFilter, limit = -1): RunSumm
   return db.documents(
     runSummarySchema,
     `SELECT summary AS json FROM runs WHERE ${where} ORDER BY id DESC LIMIT ?`,
-    ...given.map(([, value]) => value ?? null),
+    ...given.flatMap(([, ...values]) => values.map((value) => value ?? null)),
     limit,
   );
 }

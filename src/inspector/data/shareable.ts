@@ -11,18 +11,21 @@ import type { StoredRun } from "../../runs/run-reader.js";
 import type { RunUpdate } from "../messages.js";
 
 /** Fields are picked, not dropped, so that one added to the header later stays private. */
-function publicHeader({ header }: StoredRun): StoredRun["header"] {
+function publicHeader({ header, audit }: StoredRun): StoredRun["header"] {
   const { id, kind, question, quorum, planned_rounds, request, skipped, masked, blind, follows, scripted } = header;
-  const { baseline, seats, chair, attachments, notes, same_default_model } = header;
+  const { baseline, seats, chair, attachments, images, notes, same_default_model, peer_word } = header;
+  const { review, gate, earlier_findings, rounds_auto, default_seats, table, effort } = header;
+  const citedPaths = new Set([...(audit.findings ?? []), ...(audit.fixed ?? [])].map(({ path }) => path));
   return {
     ...{ id, kind, question, quorum, planned_rounds, skipped, notes, masked, blind, follows, scripted, baseline },
-    same_default_model,
-    images: header.images,
+    ...{ images, same_default_model, peer_word, review, gate, earlier_findings, rounds_auto, default_seats, table, effort },
     request: request && { ...request, files: undefined, paths: undefined, exclude: undefined },
     seats: seats.map(({ hash, ...seat }) => seat),
     chair: chair && { ...chair, hash: undefined },
-    // The prompts show what the seats read of them.
-    attachments: attachments?.map(({ diff, ...file }) => ({ ...file, text: "" })),
+    // The prompts show what the seats read of them. A finding is shown beside its code.
+    attachments: attachments?.map(({ diff, ...file }) =>
+      diff && citedPaths.has(file.path) ? { ...file, diff } : { ...file, text: "" },
+    ),
   };
 }
 

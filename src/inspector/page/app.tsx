@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { RunUpdate } from "../messages.js";
 import { useJournal } from "./live.js";
 import { Masthead } from "./masthead.js";
 import { ProblemNote } from "./parts.js";
-import { useRoute } from "./route.js";
+import { linkTo, useRoute } from "./route.js";
 import { RunPage } from "./run/run-page.js";
 import { RunListPane } from "./run-list.js";
 
@@ -31,25 +31,33 @@ function Welcome(): VNode {
   );
 }
 
+function focusRun(): void {
+  document.querySelector("main")?.focus();
+}
+
 export function Inspector(): VNode {
   const route = useRoute();
   // Shown while the address names no run. Null when there is none.
-  const [landing, setLanding] = useState<string | null>();
-  const id = route.id ?? landing ?? undefined;
+  const [newest, setNewest] = useState<string | null>();
+  const id = route.id ?? newest ?? undefined;
+  // After a run is opened, the keys scroll it and Tab goes on from it.
+  useLayoutEffect(() => {
+    if (route.id && !document.activeElement?.closest("main")) focusRun();
+  }, [route.id]);
   return (
     <div class={route.id ? "inspector reading" : "inspector"}>
-      <button type="button" class="skip" onClick={() => document.querySelector("main")?.focus()}>
+      <button type="button" class="skip" onClick={focusRun}>
         Skip to the run
       </button>
       <aside>
         <Masthead />
-        <RunListPane current={id} onNewest={(newest) => setLanding((known) => known ?? newest ?? null)} />
+        <RunListPane current={id} onNewest={setNewest} onOpen={focusRun} />
       </aside>
       <main key={id} tabIndex={-1}>
-        <a class="back" href="#/">
+        <a class="back" href={linkTo()}>
           ← All runs
         </a>
-        {id ? <LiveRun id={id} tab={route.tab} /> : landing === null && <Welcome />}
+        {id ? <LiveRun id={id} tab={route.tab} /> : newest === null && <Welcome />}
       </main>
     </div>
   );

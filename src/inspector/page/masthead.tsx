@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { chooseTheme, isDark } from "./theme.js";
 
-/** The page follows the system's colours until this is pressed. */
 function ThemeSwitch(): VNode {
-  const [dark, setDark] = useState(() => matchMedia("(prefers-color-scheme: dark)").matches);
+  const [dark, setDark] = useState(isDark);
   const toggle = (): void => {
-    document.documentElement.style.colorScheme = dark ? "light" : "dark";
+    chooseTheme(dark ? "light" : "dark");
     setDark(!dark);
   };
   return (

@@ -46,14 +46,25 @@ export function Panel(props: { title: string; class?: string; children: Componen
 export function Disclosure(props: {
   summary: ComponentChildren;
   class?: string;
+  startsOpen?: boolean;
   children: () => ComponentChildren;
 }): VNode {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useState(props.startsOpen ?? false);
   return (
-    <details class={props.class} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details class={props.class} open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{props.summary}</summary>
       {open && props.children()}
     </details>
+  );
+}
+
+/** Holds something that may be wider than the page. */
+export function Scroller({ children }: { children: ComponentChildren }): VNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari's keyboard can scroll only what can have the focus
+    <div class="sideways" tabIndex={0}>
+      {children}
+    </div>
   );
 }
 

@@ -2,17 +2,32 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { printable } from "../../base/text.js";
 import { statusSchema } from "../../runs/audit.js";
+import { matchAnyWord, splitSearch } from "../data/search-words.js";
 import { type ListedRun, MAX_LISTED_RUNS } from "../messages.js";
 import { useRunList } from "./live.js";
 import { ProblemNote, StatusBadge, When } from "./parts.js";
-import { linkTo } from "./route.js";
+import { linkTo, useSetting } from "./route.js";
 
 const PAGE_SIZE = 50;
 
-function RunLink({ run, isCurrent }: { run: ListedRun; isCurrent: boolean }): VNode {
+function Matches({ text, search }: { text: string; search: string }): VNode {
+  const words = splitSearch(search);
+  const pieces = words.length > 0 ? printable(text).split(matchAnyWord(words)) : [printable(text)];
+  return <>{pieces.map((piece, index) => (index % 2 === 1 ? <mark>{piece}</mark> : piece))}</>;
+}
+
+function RunLink(props: { run: ListedRun; search: string; isCurrent: boolean; onOpen(): void }): VNode {
+  const { run, search } = props;
   return (
-    <a href={linkTo(run.id)} aria-current={isCurrent ? "page" : undefined}>
-      <span class="question">{printable(run.question)}</span>
+    <a href={linkTo(run.id)} aria-current={props.isCurrent ? "page" : undefined} onClick={props.onOpen}>
+      <span class="question">
+        <Matches text={run.question} search={search} />
+      </span>
+      {run.snippet && (
+        <span class="snippet">
+          <Matches text={run.snippet} search={search} />
+        </span>
+      )}
       <span class="facts">
         <StatusBadge status={run.status} />
         {run.kind !== "consultation" && <span class="tag">{run.kind}</span>}
@@ -33,15 +48,23 @@ function handleListKey(event: KeyboardEvent, pane: HTMLElement): void {
   next.focus();
 }
 
-export function RunListPane(props: { current: string | undefined; onNewest(id: string | undefined): void }): VNode {
-  const [search, setSearch] = useState("");
-  const [status, setStatus] = useState("");
+export function RunListPane(props: {
+  current: string | undefined;
+  /** Null when there are no runs at all. */
+  onNewest(id: string | null): void;
+  onOpen(): void;
+}): VNode {
+  const [search = "", setSearch] = useSetting("words");
+  const [status = "", setStatus] = useSetting("status");
   const [limit, setLimit] = useState(PAGE_SIZE);
   const filters = Object.entries({ words: search.trim(), status }).filter(([, value]) => value);
   const { list, problem } = useRunList(new URLSearchParams([...filters, ["limit", String(limit)]]).toString());
   const pane = useRef<HTMLElement>(null);
 
-  useEffect(() => list && props.onNewest(list.runs[0]?.id), [list]);
+  useEffect(() => {
+    const newest = list?.runs[0]?.id;
+    if (list && (newest || filters.length === 0)) props.onNewest(newest ?? null);
+  }, [list]);
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => void (pane.current && handleListKey(event, pane.current));
     addEventListener("keydown", onKey);
@@ -53,15 +76,16 @@ export function RunListPane(props: { current: string | undefined; onNewest(id: s
       <search>
         <input
           type="search"
-          aria-label="Search questions and answers"
+          aria-label="Search questions, answers and ids"
           placeholder="Search  /"
           maxLength={200}
+          value={search}
           onInput={({ currentTarget }) => setSearch(currentTarget.value)}
         />
-        <select aria-label="Status" onChange={({ currentTarget }) => setStatus(currentTarget.value)}>
+        <select aria-label="Status" value={status} onChange={({ currentTarget }) => setStatus(currentTarget.value)}>
           <option value="">any status</option>
           {statusSchema.options.map((option) => (
-            <option>{option}</option>
+            <option value={option}>{option}</option>
           ))}
         </select>
       </search>
@@ -70,7 +94,7 @@ export function RunListPane(props: { current: string | undefined; onNewest(id: s
         <ul>
           {list?.runs.map((run) => (
             <li key={run.id}>
-              <RunLink run={run} isCurrent={run.id === props.current} />
+              <RunLink run={run} search={search} isCurrent={run.id === props.current} onOpen={props.onOpen} />
             </li>
           ))}
         </ul>

@@ -28,7 +28,7 @@ export function createExcerpt(file: ChangedFile, lines: DiffLine[]): Attachment 
     marks: hunk.map(({ mark }) => SIGNS[mark]).join(""),
   }));
   const diff = { status, old_path: oldPath, line_count: lineCount, remarks, hunks };
-  return { kind: "diff", path, text, sha256, bytes: Buffer.byteLength(text), diff };
+  return { kind: "diff", path, text, sha256, bytes: new TextEncoder().encode(text).length, diff };
 }
 
 /** The lines of a diff that the seats saw. Other attachments, and the raw diffs of version 0.1.0, have none. */

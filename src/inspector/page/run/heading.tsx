@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import { clip, duration, printable } from "../../../base/text.js";
+import { clip, counted, duration, printable } from "../../../base/text.js";
 import { describeAttendance, describeNotes } from "../../../report/run-lines.js";
+import type { Audit } from "../../../runs/audit.js";
 import { useElapsed } from "../live.js";
 import { StatusBadge, When } from "../parts.js";
 import { linkTo } from "../route.js";
@@ -13,26 +14,41 @@ function Clock({ run }: { run: Run }): VNode {
   return <span>{duration(run.audit.duration_ms + useElapsed(run.lastEntryAt, run.ticking))}</span>;
 }
 
+function describeReview({ status, seats, review, coverage }: Audit): string {
+  const { reviewed = [], not_reviewed = [] } = coverage ?? {};
+  const files = counted(reviewed.length + not_reviewed.length, "file");
+  const share = not_reviewed.length > 0 ? `${reviewed.length} of ${files}` : files;
+  const parts = review && review.parts.length > 1 ? `, in ${review.parts.length} parts` : "";
+  return `${share} reviewed${status === "running" ? " so far" : ""}${parts}, at a table of ${counted(seats.length, "seat")}`;
+}
+
+function Summary({ run: { audit, report } }: { run: Run }): VNode {
+  if (audit.kind === "review") return <span>{describeReview(audit)}</span>;
+  if (audit.kind !== "consultation") return <span class="tag">{audit.kind}</span>;
+  return (
+    <span>
+      <ReportLine audit={audit} line={describeAttendance(report)} />
+    </span>
+  );
+}
+
 export function Heading({ run }: { run: Run }): VNode {
   const { audit, report, source } = run;
   const { demo, stopped, resumed, verdict } = describeNotes(report);
-  const { follows } = audit;
+  const renderLink = (id: string): VNode | string => (source === "file" ? id : <a href={linkTo(id)}>{id}</a>);
   return (
     <header class="heading">
       <p class="headline" role="status">
         <StatusBadge status={audit.status} />
-        {audit.kind === "consultation" ? (
-          <ReportLine audit={audit} line={describeAttendance(report)} />
-        ) : (
-          <span class="tag">{audit.kind}</span>
-        )}
+        <Summary run={run} />
       </p>
       <h1>{printable(clip(audit.question, TITLE_CHARS))}</h1>
       <p class="facts">
         <When at={audit.started_at} />
         <Clock run={run} />
         <span class="id">{audit.id}</span>
-        {follows && <span>follows {source === "file" ? follows : <a href={linkTo(follows)}>{follows}</a>}</span>}
+        {audit.follows && <span>follows {renderLink(audit.follows)}</span>}
+        {audit.review?.continues && <span>continues {renderLink(audit.review.continues)}</span>}
         {audit.question.length > TITLE_CHARS && <a href={linkTo(audit.id, "request")}>the whole question</a>}
         {source === "file" && audit.status === "running" && <strong>saved before the run ended</strong>}
       </p>

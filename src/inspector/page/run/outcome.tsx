@@ -3,8 +3,7 @@ import { printable, printableLine } from "../../../base/text.js";
 import type { Line } from "../../../report/document.js";
 import type { Audit } from "../../../runs/audit.js";
 import { finalAnswerOf } from "../../../runs/fold.js";
-import { Markdown } from "../markdown.js";
-import { MarkedText } from "../marked-text.js";
+import { Markdown, Sentence } from "../markdown.js";
 import { Panel, When } from "../parts.js";
 import { namePeers } from "./run.js";
 import { SeatName } from "./seat-name.js";
@@ -17,23 +16,18 @@ export function ReportLine({ audit, line }: { audit: Audit; line: Line }): VNode
     if (typeof span === "string") return span;
     const text = printableLine(span.text);
     if (span.type === "text")
-      return <MarkedText text={text} peers={speaker && namePeers(audit, finalAnswerOf(speaker))} />;
-    if (span.type === "command") return <code>{text}</code>;
+      return <Sentence text={text} peers={speaker && namePeers(audit, finalAnswerOf(speaker))} />;
+    if (span.type === "command") return <code class="command">{text}</code>;
     const seat = span.type === "seat" && audit.seats.find(({ id }) => id === span.id);
     return seat ? <SeatName audit={audit} seat={seat} /> : <strong>{text}</strong>;
   });
   return <>{spans}</>;
 }
 
-export function ReportList(props: {
-  audit: Audit;
-  title: string;
-  lines: Line[] | undefined;
-  class?: string;
-}): VNode | null {
+export function ReportList(props: { audit: Audit; title: string; lines: Line[] | undefined }): VNode | null {
   if (!props.lines?.length) return null;
   return (
-    <Panel title={props.title} class={props.class}>
+    <Panel title={props.title}>
       <ul class="report-lines">
         {props.lines.map((line) => (
           <li>

@@ -3,7 +3,7 @@ import { counted, printable } from "../../../base/text.js";
 import { describeMaterial } from "../../../report/run-lines.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel } from "../parts.js";
-import type { Run } from "./run.js";
+import { hasParts, type Run } from "./run.js";
 
 function Words({ title, text }: { title: string; text: string | undefined }): VNode | null {
   if (!text) return null;
@@ -22,8 +22,14 @@ function bulleted(items: string | string[] | undefined): string | undefined {
 
 export function Request({ run: { audit, report } }: { run: Run }): VNode {
   const { context, constraints, choices, language, output_schema } = audit.request ?? {};
+  const { review, gate } = audit;
   const settings = [
-    audit.kind === "consultation" && `${counted(audit.planned_rounds, "round")}, with a quorum of ${audit.quorum}`,
+    review?.base && `Base: ${review.base}`,
+    review?.head && `Head: ${review.head}`,
+    review?.pull_request && `Pull request: ${review.pull_request.url}`,
+    gate?.fail_on && `Gate: fails on a finding that is ${gate.fail_on} or worse`,
+    (review || audit.kind === "consultation") &&
+      `${counted(audit.planned_rounds, "round")}, with a quorum of ${audit.quorum}`,
     audit.blind && "Blind: no seat was told which first answer was its own",
     language && `Language: ${language}`,
     audit.workspace && `Workspace: ${audit.workspace}`,
@@ -31,7 +37,8 @@ export function Request({ run: { audit, report } }: { run: Run }): VNode {
   ].flatMap((setting) => setting || []);
   return (
     <>
-      <Words title="Question" text={audit.question} />
+      <Words title={review ? "Change" : "Question"} text={audit.question} />
+      <Words title="Focus" text={review?.focus} />
       <Words title="Context" text={context} />
       <Words title="Constraints" text={bulleted(constraints)} />
       <Words title="Choices" text={bulleted(choices)} />
@@ -40,10 +47,10 @@ export function Request({ run: { audit, report } }: { run: Run }): VNode {
         <Panel title="Files sent" class="wide">
           <table class="ledger">
             <tbody>
-              {audit.files.map(({ path, kind, bytes, sha256 }) => (
+              {audit.files.map(({ path, kind, bytes, sha256, part }) => (
                 <tr>
                   <th scope="row">{printable(path)}</th>
-                  <td>{kind}</td>
+                  <td>{part && hasParts(audit) ? `${kind}, part ${part}` : kind}</td>
                   <td class="right">{counted(bytes, "byte")}</td>
                   <td class="right id" title={`SHA-256 ${sha256}`}>
                     {sha256.slice(0, 12)}

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { clip } from "../../../base/text.js";
 import type { RunUpdate } from "../../messages.js";
+import { Findings } from "../review/findings.js";
 import { linkTo } from "../route.js";
 import { Answers } from "./answers.js";
 import { Changes } from "./changes.js";
@@ -9,20 +10,22 @@ import { Heading } from "./heading.js";
 import { Prompts } from "./prompts.js";
 import { Request } from "./request.js";
 import { buildRun, type Run, type RunSource } from "./run.js";
+import { Seats } from "./seats.js";
 import { Timeline } from "./timeline.js";
 import { Work } from "./work.js";
 
 type Tab = [name: string, View: (props: { run: Run }) => VNode];
 
 function listTabs({ audit }: Run): [Tab, ...Tab[]] {
-  const changes: Tab[] = audit.planned_rounds > 1 ? [["changes", Changes]] : [];
-  return [
-    audit.kind === "consultation" ? ["answers", Answers] : ["activity", Work],
-    ...changes,
+  const common: Tab[] = [
     ["timeline", Timeline],
     ["prompts", Prompts],
     ["request", Request],
   ];
+  if (audit.kind === "review") return [["findings", Findings], ["replies", Seats], ...common];
+  if (audit.kind !== "consultation") return [["activity", Work], ...common];
+  const changes: Tab[] = audit.planned_rounds > 1 ? [["changes", Changes]] : [];
+  return [["answers", Answers], ...changes, ...common];
 }
 
 export function RunPage(props: { journal: RunUpdate; tab: string | undefined; source: RunSource }): VNode | null {

@@ -1,6 +1,8 @@
 import { counted, duration } from "../../../base/text.js";
+import type { Attachment } from "../../../material/material.js";
 import { buildReport, type Report } from "../../../report/report.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
+import { describeCall } from "../../../runs/call-name.js";
 import { foldJournal } from "../../../runs/fold.js";
 import { type JournalCall, listJournalCalls } from "../../data/calls.js";
 import type { RunUpdate } from "../../messages.js";
@@ -12,6 +14,8 @@ export type RunSource = "live" | "stale" | "file";
 /** Everything that the page shows of a run, computed from its journal. */
 export interface Run {
   audit: Audit;
+  /** The material as the seats read it. */
+  attachments: readonly Attachment[];
   calls: JournalCall[];
   report: Report;
   source: RunSource;
@@ -27,6 +31,7 @@ export function buildRun({ entries, owner_alive, damaged_lines }: RunUpdate, sou
   const report = buildReport(audit);
   return {
     audit,
+    attachments: entries.find((entry) => entry.type === "run_started")?.run.attachments ?? [],
     calls: listJournalCalls(entries, audit),
     // While seats are still answering, part of a result would read as the whole.
     report: audit.status === "running" ? { ...report, conclusions: undefined } : report,
@@ -50,8 +55,13 @@ export function namePeers(audit: Audit, attempt: Attempt | undefined): PeerNames
   );
 }
 
-export function nameCall({ isChair, attempt, number }: JournalCall): string {
-  return `${isChair ? "chair" : `round ${attempt.round}`}${number > 1 ? `, attempt ${number}` : ""}`;
+export function hasParts({ review }: Audit): boolean {
+  return (review?.parts.length ?? 0) > 1;
+}
+
+export function nameCall(audit: Audit, { attempt, number }: JournalCall): string {
+  const name = describeCall({ ...attempt, part: hasParts(audit) ? attempt.part : undefined });
+  return number > 1 ? `${name}, attempt ${number}` : name;
 }
 
 export function describeDuration(attempt: Attempt, milliseconds = attempt.duration_ms): string {

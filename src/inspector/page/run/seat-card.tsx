@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
-import { counted, duration, printable } from "../../../base/text.js";
+import { clip, counted, duration, printable } from "../../../base/text.js";
 import { chooseFix } from "../../../report/report.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
+import { roundOf } from "../../../runs/fold.js";
+import { answerKey } from "../../../runs/tally.js";
 import type { JournalCall } from "../../data/calls.js";
 import { extractProse } from "../../data/prose.js";
 import { listSteps } from "../../data/steps.js";
 import { useElapsed } from "../live.js";
-import { Markdown } from "../markdown.js";
-import { MarkedText } from "../marked-text.js";
+import { Markdown, Sentence } from "../markdown.js";
 import { CopyButton, Disclosure } from "../parts.js";
 import { describeDuration, nameCall, namePeers, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
@@ -36,19 +37,27 @@ export function Failure({ audit, attempt }: { audit: Audit; attempt: Attempt }):
   );
 }
 
+/** A vote that moved is marked whatever the seat says of it. */
+function describeChange({ seat, attempt: { round, answer, changed } }: JournalCall): string | undefined {
+  const first = round === 2 ? roundOf(seat, 1)?.answer : undefined;
+  if (first && answer && answerKey(first) !== answerKey(answer)) return `moved from ${printable(clip(first, 80))}`;
+  return changed ? "revised" : undefined;
+}
+
 export function Stance({ audit, call }: CallProps): VNode | null {
-  const { answer, confidence, changed, position } = call.attempt;
-  if (!answer && !confidence && !changed && !position) return null;
+  const { answer, confidence, position } = call.attempt;
+  const change = describeChange(call);
+  if (!answer && !confidence && !change && !position) return null;
   return (
     <div class="stance">
       <p class="facts">
         {answer && <strong class="answer">{printable(answer)}</strong>}
         {confidence && <span>confidence {confidence}</span>}
-        {changed && <strong>changed</strong>}
+        {change && <strong>{change}</strong>}
       </p>
       {position && (
         <p class="position">
-          <MarkedText text={position} peers={namePeers(audit, call.attempt)} />
+          <Sentence text={position} peers={namePeers(audit, call.attempt)} />
         </p>
       )}
     </div>
@@ -115,14 +124,14 @@ export function SeatCard(props: {
         </h3>
         {answered?.attempt.text && <CopyButton text={answered.attempt.text} />}
         <p class="facts">
-          {call && <span>{nameCall(call)}</span>}
+          {call && <span>{nameCall(audit, call)}</span>}
           {call && <CallTime attempt={call.attempt} ticking={run.ticking} />}
           {model && <span>{printable(model)}</span>}
         </p>
       </header>
       {!call && <p class="aside">{audit.status === "running" ? "Not asked yet." : "Not asked."}</p>}
       {call && !call.attempt.ok && <Unfinished audit={audit} call={call} />}
-      {answered && answered !== call && <p class="divider">Its answer in {nameCall(answered)}</p>}
+      {answered && answered !== call && <p class="divider">Its answer in {nameCall(audit, answered)}</p>}
       {answered && <Answer audit={audit} call={answered} />}
     </section>
   );

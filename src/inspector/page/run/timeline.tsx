@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { duration, grouped, printable } from "../../../base/text.js";
 import type { Attempt } from "../../../runs/audit.js";
+import { listParts } from "../../../runs/findings/progress.js";
 import type { JournalCall } from "../../data/calls.js";
 import { useElapsed } from "../live.js";
 import { Panel } from "../parts.js";
-import { describeDuration, nameCall, pickColour, type Run } from "./run.js";
+import { describeDuration, hasParts, nameCall, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -24,18 +25,28 @@ function Chart({ run }: { run: Run }): VNode {
     <li
       class={call.attempt.error ? "failed" : call.attempt.running ? "running" : undefined}
       style={{ left: share(call.offsetMs), width: share(measureCall(call)) }}
-      title={`${nameCall(call)}: ${describeOutcome(call.attempt)}, ${describeDuration(call.attempt, measureCall(call))}`}
+      title={`${nameCall(audit, call)}: ${describeOutcome(call.attempt)}, ${describeDuration(call.attempt, measureCall(call))}`}
     >
-      <span>{call.attempt.error ? describeOutcome(call.attempt) : nameCall(call)}</span>
+      <span>{call.attempt.error ? describeOutcome(call.attempt) : nameCall(audit, call)}</span>
       <span>· {describeDuration(call.attempt, measureCall(call))}</span>
     </li>
   );
+  // A seat reviews several parts at once, so each part has a lane.
+  const parts = hasParts(audit) ? listParts(audit) : [undefined];
+  const lanes = [
+    ...audit.seats.flatMap((seat) => parts.map((part) => ({ seat, part }))),
+    ...(audit.chair ? [{ seat: audit.chair, part: undefined }] : []),
+  ];
   return (
     <div class="chart">
-      {[...audit.seats, ...(audit.chair ? [audit.chair] : [])].map((seat) => (
+      {lanes.map(({ seat, part }) => (
         <>
-          <SeatName audit={audit} seat={seat} />
-          <ol class={pickColour(audit, seat)}>{calls.filter((call) => call.seat === seat).map(bar)}</ol>
+          <span>
+            <SeatName audit={audit} seat={seat} /> {part && <small>part {part}</small>}
+          </span>
+          <ol class={pickColour(audit, seat)}>
+            {calls.filter((call) => call.seat === seat && (!part || call.attempt.part === part)).map(bar)}
+          </ol>
         </>
       ))}
       <p class="axis" aria-hidden="true">
@@ -91,7 +102,7 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
               <th scope="row">
                 <SeatName audit={audit} seat={call.seat} />
               </th>
-              <td>{nameCall(call)}</td>
+              <td>{nameCall(audit, call)}</td>
               <td>{printable(model ?? call.seat.model ?? "–")}</td>
               <td class="outcome">
                 <span class={error ? "tag bad" : "tag"}>{describeOutcome(call.attempt)}</span>{" "}

@@ -1,17 +1,18 @@
 import type { VNode } from "preact";
 import { counted, printable } from "../../../base/text.js";
-import { describeWarnings } from "../../../report/run-lines.js";
 import { listSteps } from "../../data/steps.js";
 import { Markdown } from "../markdown.js";
 import { CopyButton, Panel } from "../parts.js";
-import { Decision, ReportList } from "./outcome.js";
+import { Warnings } from "./notices.js";
+import { Decision } from "./outcome.js";
 import type { Run } from "./run.js";
 import { Failure } from "./seat-card.js";
 import { SeatName } from "./seat-name.js";
 import { FILE_VERBS, Steps } from "./steps.js";
 
 /** A thread's turn or an agent's task: one seat, and everything that it did. */
-export function Work({ run: { audit, calls, report } }: { run: Run }): VNode {
+export function Work({ run }: { run: Run }): VNode {
+  const { audit, calls } = run;
   const call = calls.at(-1);
   if (!call) return <p class="aside">No call was made.</p>;
   const { attempt, seat } = call;
@@ -31,7 +32,7 @@ export function Work({ run: { audit, calls, report } }: { run: Run }): VNode {
     <div class="work">
       <div class="stack">
         <Failure audit={audit} attempt={attempt} />
-        <ReportList audit={audit} title="Warnings" lines={describeWarnings(report)} class="warn" />
+        <Warnings run={run} />
         {ending && (
           <Panel title={attempt.ok ? "Answer" : "What it had written"}>
             <CopyButton text={ending} />
