@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { describeChanges, describeDissent, describePositions } from "../../../report/conclusion-lines.js";
 import { Failures, Warnings } from "./notices.js";
 import { Decision, ReportList } from "./outcome.js";
+import { Points } from "./points.js";
 import type { Run } from "./run.js";
 import { SeatCard } from "./seat-card.js";
 import { Seats } from "./seats.js";
@@ -16,6 +17,7 @@ export function Answers({ run }: { run: Run }): VNode {
   return (
     <>
       <Failures run={run} />
+      <Points run={run} />
       {!isTallied && <ReportList audit={audit} title="Positions" lines={describePositions(report)} />}
       <div class="row">
         {isTallied && (audit.tally.length > 0 || audit.status === "running") && <Split audit={audit} />}

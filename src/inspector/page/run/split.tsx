@@ -116,6 +116,7 @@ export function Split({ audit }: { audit: Audit }): VNode {
           ))}
         </tbody>
       </table>
+      {audit.round_2_skipped && <p class="aside">Round 2 was skipped, because round 1 was unanimous.</p>}
     </Panel>
   );
 }
