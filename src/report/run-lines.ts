@@ -24,7 +24,10 @@ export const QUESTION_CHARS = 400;
 /** In a review, one cause can fail a seat's call for every part. */
 const MOST_FAILURES = 8;
 
-export function describeAttendance({ run, attendance: { round, answered, seats }, calls }: Report): Line {
+export function describeAttendance(
+  { run, attendance: { round, answered, seats }, calls }: Report,
+  naming: "id" | "label" = "id",
+): Line {
   const failed = new Map<string, string[]>();
   for (const {
     seat,
@@ -32,7 +35,7 @@ export function describeAttendance({ run, attendance: { round, answered, seats }
     isLatest,
     attempt: { error },
   } of calls) {
-    if (error && isLatest && role === "seat") failed.set(error.code, [...(failed.get(error.code) ?? []), seat.id]);
+    if (error && isLatest && role === "seat") failed.set(error.code, [...(failed.get(error.code) ?? []), seat[naming]]);
   }
   const reasons = [...failed]
     .map(([code, ids]) => `${[...new Set(ids)].join(", ")}: ${code.replaceAll("_", " ")}`)
@@ -104,7 +107,7 @@ function isAbsentDefault(
   return isAbsent && default_seats === true && stopped?.reason !== "too_few_seats";
 }
 
-function describeAbsentDefaults({ run, calls }: Report): Block[] {
+export function describeAbsentDefaults({ run, calls }: Report): Block[] {
   const labels = calls.filter((call) => isAbsentDefault(run, call)).map(({ seat }) => seat.label);
   if (labels.length === 0) return [];
   const fix = run.config_path

@@ -57,7 +57,8 @@ export const region = (page, name) => page.getByRole("region", { name, exact: tr
 export const showTab = (page, name) => page.getByRole("navigation", { name: "Views" }).getByText(name).click();
 
 /** Polls an element's text, with white space made single. */
-export const expectText = (locator) => expect.poll(async () => (await locator.innerText()).replace(/\s+/g, " "));
+export const expectText = (locator) =>
+  expect.poll(async () => (await locator.innerText({ timeout: 1000 })).replace(/\s+/g, " "));
 
 export const pressKeys = async (page, ...keys) => {
   for (const key of keys) await page.keyboard.press(key);

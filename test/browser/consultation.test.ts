@@ -72,7 +72,7 @@ test("a run of another process appears, streams, survives a broken connection an
   await expectText(region(page, "Oak").locator("del").first()).toContain("many");
   await expectText(region(page, "Oak").locator("ins").first()).toContain("few");
   await showTab(page, "timeline");
-  await expectText(region(page, "Usage").locator("tfoot")).toMatch(/ 200 20 \$0\.0200/);
+  await expectText(region(page, "Usage").locator("tfoot")).toMatch(/ 200 – 20 \$0\.0200/);
   expect(await region(page, "Calls").getByRole("listitem").count()).toBe(6);
 });
 
@@ -116,7 +116,7 @@ test("a prompt is shown exactly as sent, with its stand-ins marked", async () =>
   await box.run(["consult", "Is quiet9heron4lamp a good key?"]);
   const page = await open((await serve(box)).url);
   await expectText(region(page, "Positions")).toContain("It begins: I am Ash");
-  await expectText(region(page, "Dissent")).toContain("not counted");
+  await expectText(region(page, "Points")).toContain("not counted");
   await showTab(page, "prompts");
   await page.getByRole("button", { name: "Elm round 2" }).click();
 

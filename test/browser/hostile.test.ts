@@ -1,8 +1,6 @@
-import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { serve } from "../inspector/serve.js";
 import { sandbox } from "../support/sandbox.js";
-import { expectText, region, showTab, withBrowser } from "./browser.js";
+import { checkEveryTab, expectText, publish, region, withBrowser } from "./browser.js";
 
 const open = withBrowser();
 
@@ -30,11 +28,7 @@ test.each(["served", "shared"])("on the %s page, an answer is Markdown and never
   const box = sandbox();
   box.config([box.seat("ash", { text: ANSWER }, { label: "<b>Ash</b>" }), box.seat("elm", { stderr: TAGS })]);
   await box.run(["consult", "--request", box.write("request.json", { question: TAGS, short_answer: true })]);
-  const url =
-    kind === "served"
-      ? (await serve(box)).url
-      : pathToFileURL((await box.json(["show", "last", "--html"])).json.path).href;
-  const page = await open(url);
+  const page = await open(await publish(box, kind));
 
   const card = region(page, "<b>Ash</b>");
   await expectText(page.getByRole("heading", { level: 1 })).toBe(TAGS);
@@ -47,9 +41,7 @@ test.each(["served", "shared"])("on the %s page, an answer is Markdown and never
     "https://images.invalid/p.png noopener noreferrer",
     "https://links.invalid/a noopener noreferrer",
   ]);
-  for (const tab of ["changes", "timeline", "prompts", "request", "answers"]) {
-    await showTab(page, tab);
-    await expectText(page.locator(".tabs [aria-current]")).toMatch(new RegExp(tab, "i"));
+  await checkEveryTab(page, async () => {
     expect(await page.locator("main :is(script, img, iframe, style, meta, [onclick], [onerror])").count()).toBe(0);
-  }
+  });
 });

@@ -45,7 +45,7 @@ test.each(["served", "shared"])("the %s page opens on each finding beside the co
   box.write("src/pay.js", "rewritten();\n");
   const page = await open(await publish(box, kind));
 
-  await expectText(page.getByRole("status")).toContain("1 of 2 files reviewed");
+  await expectText(page.getByRole("status")).toContain("1 of 2 changed files reviewed");
   await expectText(page.getByRole("group", { name: "Findings shown" })).toBe(
     "4 findings 2 confirmed 1 disputed 1 minor",
   );
@@ -54,7 +54,7 @@ test.each(["served", "shared"])("the %s page opens on each finding beside the co
     /card number .* confirmed critical src\/pay.js:5 .* Found by Elm .* Oak rejects Seat 3 says reject/,
   );
   await expectText(leak.locator("[aria-current]")).toContain('5 + log.info("paid", card.number);');
-  const [words, code] = await Promise.all([".stack", ".code"].map((part) => leak.locator(part).boundingBox()));
+  const [words, code] = await Promise.all([".stack", ".code"].map((part) => leak.locator(part).first().boundingBox()));
   expect(code.x).toBeGreaterThan(words.x + words.width);
   expect(code.y).toBeLessThan(400);
   await leak.getByRole("button", { name: "More lines" }).press("Enter");
@@ -129,7 +129,7 @@ test("a review in parts never looks clean while it runs or once a part has faile
   const review = box.run(["review", "--part-chars", "3000"]);
   const page = await open((await serve(box)).url);
   const main = page.getByRole("main");
-  await expectText(main).toMatch(/1 of 2 files reviewed so far, in 2 parts.* Still running/);
+  await expectText(main).toMatch(/1 of 2 changed files reviewed, in 2 parts.* Still running/);
   expect(await main.innerText()).not.toContain("No findings");
 
   box.write(gate, "");

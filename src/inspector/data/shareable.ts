@@ -18,7 +18,18 @@ function publicHeader({ header, audit }: StoredRun): StoredRun["header"] {
   const citedPaths = new Set([...(audit.findings ?? []), ...(audit.fixed ?? [])].map(({ path }) => path));
   return {
     ...{ id, kind, question, quorum, planned_rounds, skipped, notes, masked, blind, follows, scripted, baseline },
-    ...{ images, same_default_model, peer_word, review, gate, earlier_findings, rounds_auto, default_seats, table, effort },
+    ...{
+      images,
+      same_default_model,
+      peer_word,
+      review,
+      gate,
+      earlier_findings,
+      rounds_auto,
+      default_seats,
+      table,
+      effort,
+    },
     request: request && { ...request, files: undefined, paths: undefined, exclude: undefined },
     seats: seats.map(({ hash, ...seat }) => seat),
     chair: chair && { ...chair, hash: undefined },

@@ -6,7 +6,7 @@ import type { Place } from "../../../runs/findings/schema.js";
 import { cutCodeWindow, type ShownLine } from "../../data/code-window.js";
 import { MarkedText } from "../marked-text.js";
 
-const FIRST_REACH = 6;
+const FIRST_REACH = 5;
 const FURTHER_REACH = 20;
 const LINE_CHARS = 1000;
 const SIGNS = { added: "+", removed: "−", context: "" };

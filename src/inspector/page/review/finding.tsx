@@ -83,6 +83,9 @@ function Details({ run: { audit, attachments }, finding }: { run: Run; finding: 
           </p>
         )}
         <Wording why={finding.why} fix={finding.fix} />
+      </div>
+      <Code attachments={attachments} place={finding} />
+      <div class="stack">
         <p class="divider">
           <span class="names">
             {found_by.length > 0 ? "Found by" : "From the earlier review"} <SeatNames audit={audit} ids={found_by} />
@@ -96,7 +99,6 @@ function Details({ run: { audit, attachments }, finding }: { run: Run; finding: 
           </Disclosure>
         )}
       </div>
-      <Code attachments={attachments} place={finding} />
     </div>
   );
 }

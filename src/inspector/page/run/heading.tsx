@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import { clip, counted, duration, printable } from "../../../base/text.js";
+import { clip, duration, printable } from "../../../base/text.js";
+import { line } from "../../../report/document.js";
+import { describeCoverage } from "../../../report/finding-lines.js";
 import { describeAttendance, describeNotes } from "../../../report/run-lines.js";
-import type { Audit } from "../../../runs/audit.js";
 import { useElapsed } from "../live.js";
 import { StatusBadge, When } from "../parts.js";
 import { linkTo } from "../route.js";
@@ -14,20 +15,12 @@ function Clock({ run }: { run: Run }): VNode {
   return <span>{duration(run.audit.duration_ms + useElapsed(run.lastEntryAt, run.ticking))}</span>;
 }
 
-function describeReview({ status, seats, review, coverage }: Audit): string {
-  const { reviewed = [], not_reviewed = [] } = coverage ?? {};
-  const files = counted(reviewed.length + not_reviewed.length, "file");
-  const share = not_reviewed.length > 0 ? `${reviewed.length} of ${files}` : files;
-  const parts = review && review.parts.length > 1 ? `, in ${review.parts.length} parts` : "";
-  return `${share} reviewed${status === "running" ? " so far" : ""}${parts}, at a table of ${counted(seats.length, "seat")}`;
-}
-
 function Summary({ run: { audit, report } }: { run: Run }): VNode {
-  if (audit.kind === "review") return <span>{describeReview(audit)}</span>;
-  if (audit.kind !== "consultation") return <span class="tag">{audit.kind}</span>;
+  if (audit.kind !== "consultation" && audit.kind !== "review") return <span class="tag">{audit.kind}</span>;
+  const attendance = describeAttendance(report, "label");
   return (
     <span>
-      <ReportLine audit={audit} line={describeAttendance(report)} />
+      <ReportLine audit={audit} line={audit.review ? line`${describeCoverage(report)}; ${attendance}` : attendance} />
     </span>
   );
 }

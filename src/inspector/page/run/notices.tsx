@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { counted } from "../../../base/text.js";
 import type { Block, Line } from "../../../report/document.js";
-import { composeFailures, describeWarnings } from "../../../report/run-lines.js";
+import { composeFailures, describeAbsentDefaults, describeWarnings } from "../../../report/run-lines.js";
 import { Disclosure, Panel } from "../parts.js";
 import { ReportLine } from "./outcome.js";
 import type { Run } from "./run.js";
@@ -19,7 +19,7 @@ export function Failures({ run: { audit, report } }: { run: Run }): VNode | null
     if (block.type === "list") return block.items.map((item) => <div class="failure">{item.map(renderLine)}</div>);
     return block.type === "paragraph" ? [renderLine(block.line)] : [];
   };
-  const content = composeFailures(report).flatMap(renderBlock);
+  const content = [...describeAbsentDefaults(report), ...composeFailures(report)].flatMap(renderBlock);
   return content.length === 0 ? null : (
     <Panel title="Failures" class="bad">
       {content}

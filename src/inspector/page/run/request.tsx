@@ -31,6 +31,8 @@ export function Request({ run: { audit, report } }: { run: Run }): VNode {
     (review || audit.kind === "consultation") &&
       `${counted(audit.planned_rounds, "round")}, with a quorum of ${audit.quorum}`,
     audit.blind && "Blind: no seat was told which first answer was its own",
+    audit.table && `Table: ${audit.table}`,
+    audit.effort && `Effort: ${audit.effort}`,
     language && `Language: ${language}`,
     audit.workspace && `Workspace: ${audit.workspace}`,
     audit.config_path && `Config: ${audit.config_path}`,

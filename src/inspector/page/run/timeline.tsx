@@ -71,6 +71,7 @@ function Figures({
     <>
       <td class="right">{time}</td>
       <td class="right">{usage ? grouped(usage.input_tokens) : "–"}</td>
+      <td class="right">{usage?.cached_input_tokens === undefined ? "–" : grouped(usage.cached_input_tokens)}</td>
       <td class="right">{usage ? grouped(usage.output_tokens) : "–"}</td>
       <td class="right" title={cost_estimated ? "An estimate at API rates" : undefined}>
         {cost_usd === undefined ? "–" : `${cost_estimated ? "~" : ""}$${cost_usd.toFixed(4)}`}
@@ -87,7 +88,7 @@ function Usage({ run: { audit, calls } }: { run: Run }): VNode {
           {["Seat", "Call", "Model", "Outcome"].map((title) => (
             <th scope="col">{title}</th>
           ))}
-          {["Time", "Tokens in", "Tokens out", "Cost"].map((title) => (
+          {["Time", "Tokens in", "Cached", "Tokens out", "Cost"].map((title) => (
             <th scope="col" class="right">
               {title}
             </th>
