@@ -30,28 +30,45 @@ interface Block {
 
 function isSimilar(a: Block, b: Block): boolean {
   const shared = [...a.words].filter((word) => b.words.has(word)).length;
-  return a.text === b.text || shared > (MIN_KEPT * (a.words.size + b.words.size)) / 2;
+  return shared > (MIN_KEPT * (a.words.size + b.words.size)) / 2;
+}
+
+/** A paragraph that shares most of its words with one that it replaces was edited. */
+function pairSimilar(before: string[], after: string[]): BlockChange[] {
+  const index = (text: string): Block => ({ text, words: new Set(splitWords(text).map((word) => word.trim())) });
+  const runs = diffArrays(before.map(index), after.map(index), { comparator: isSimilar, timeout: TIME_LIMIT_MS });
+  if (!runs)
+    return [
+      { type: "removed", blocks: before },
+      { type: "added", blocks: after },
+    ];
+  let position = 0;
+  return runs.flatMap(({ added, removed, value }): BlockChange[] => {
+    const blocks = value.map(({ text }) => text);
+    const olds = added ? [] : before.slice(position, position + blocks.length);
+    position += olds.length;
+    if (added || removed) return [{ type: added ? "added" : "removed", blocks }];
+    return blocks.map((text, at) => ({ type: "edited", before: olds[at] ?? "", after: text }));
+  });
+}
+
+function measureKept(change: BlockChange): number {
+  if (change.type === "edited") return change.after.length;
+  return change.type === "kept" ? change.blocks.join("").length : 0;
 }
 
 /** How the paragraphs of one answer became the other's, or undefined when it was rewritten rather than edited. */
 export function diffBlocks(before: string[], after: string[]): BlockChange[] | undefined {
-  const index = (text: string): Block => ({ text, words: new Set(splitWords(text).map((word) => word.trim())) });
-  const runs = diffArrays(before.map(index), after.map(index), { comparator: isSimilar, timeout: TIME_LIMIT_MS });
-  const changes: BlockChange[] = [];
-  let position = 0;
-  let kept = 0;
-  for (const { added, removed, value } of runs ?? []) {
-    for (const { text } of value) {
-      const old = added ? "" : (before[position++] ?? "");
-      const type = added ? "added" : removed ? "removed" : old === text ? "kept" : "edited";
-      const last = changes.at(-1);
-      if (type === "edited") changes.push({ type, before: old, after: text });
-      else if (last?.type === type) last.blocks.push(text);
-      else changes.push({ type, blocks: [text] });
-      if (!added && !removed) kept += text.length;
-    }
-  }
-  return runs && kept >= MIN_KEPT * Math.min(before.join("").length, after.join("").length) ? changes : undefined;
+  // Equal paragraphs are matched first, or a run of similar ones could be paired one place off.
+  const runs = diffArrays(before, after, { timeout: TIME_LIMIT_MS });
+  const changes = runs?.flatMap(({ added, removed, value }, at): BlockChange[] => {
+    const [previous, next] = [runs[at - 1], runs[at + 1]];
+    if (added) return pairSimilar(previous?.removed ? previous.value : [], value);
+    if (removed && next?.added) return [];
+    return [{ type: removed ? "removed" : "kept", blocks: value }];
+  });
+  const kept = changes?.reduce((sum, change) => sum + measureKept(change), 0) ?? 0;
+  return kept >= MIN_KEPT * Math.min(before.join("").length, after.join("").length) ? changes : undefined;
 }
 
 /** Compares two texts that markup has cut into pieces, and gives the changes within each piece of the second. */

@@ -49,10 +49,10 @@ export function Request({ run: { audit, report } }: { run: Run }): VNode {
         <Panel title="Files sent" class="wide">
           <table class="ledger">
             <tbody>
-              {audit.files.map(({ path, kind, bytes, sha256, part }) => (
+              {audit.files.map(({ path, kind, bytes, sha256, ...file }) => (
                 <tr>
                   <th scope="row">{printable(path)}</th>
-                  <td>{part && hasParts(audit) ? `${kind}, part ${part}` : kind}</td>
+                  <td>{"part" in file && hasParts(audit) ? `${kind}, part ${file.part}` : kind}</td>
                   <td class="right">{counted(bytes, "byte")}</td>
                   <td class="right id" title={`SHA-256 ${sha256}`}>
                     {sha256.slice(0, 12)}
