@@ -69,7 +69,7 @@ test("a seat's model and effort reach the provider", async () => {
     box,
     [
       { extends: "claude", model: "sonnet", effort: "max" },
-      { extends: "codex", model: "gpt-5.5", effort: "high" },
+      { extends: "codex", model: "gpt-5.5", effort: "xhigh" },
       { extends: "kimi", model: "thinker", effort: "low" },
     ],
     "--rounds",
@@ -79,7 +79,7 @@ test("a seat's model and effort reach the provider", async () => {
   expect(box.requestsFrom("claude")).toMatchObject([
     { model: expect.stringContaining("sonnet"), body: { output_config: { effort: "max" } } },
   ]);
-  expect(box.requestsFrom("codex")).toMatchObject([{ model: "gpt-5.5", body: { reasoning: { effort: "high" } } }]);
+  expect(box.requestsFrom("codex")).toMatchObject([{ model: "gpt-5.5", body: { reasoning: { effort: "xhigh" } } }]);
   expect(box.requestsFrom("kimi")).toMatchObject([{ model: "k-deep", body: { thinking: { effort: "low" } } }]);
 });
 

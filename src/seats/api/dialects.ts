@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { ApiSeat } from "../schemas/api.js";
+import type { Protocol } from "./protocol.js";
 
 /** The ways in which servers stray from one protocol, undone for one reply. Only the server's word ends it. */
 export interface Dialect {
@@ -29,7 +29,7 @@ const chunk = z.looseObject({
 });
 const completion = z.looseObject({ choices: z.tuple([z.looseObject({ message: delta })], z.unknown()) });
 
-function openAiDialect(): Dialect {
+function chatDialect(onDelta: (delta: unknown) => void): Dialect {
   let finished = false;
   return {
     toEvents(document) {
@@ -44,6 +44,7 @@ function openAiDialect(): Dialect {
       if (!parsed || parsed.error) return [refusal.safeParse(event).data ?? event];
       // An empty reason is sent with every piece by some servers, and would pass for the end.
       const choices = (parsed.choices ?? []).map((one) => ({ ...one, finish_reason: one.finish_reason || null }));
+      onDelta(choices[0]?.delta);
       finished ||= choices.some(({ finish_reason }) => finish_reason);
       return [{ ...parsed, error: undefined, choices }];
     },
@@ -117,23 +118,21 @@ function anthropicDialect(): Dialect {
   };
 }
 
-const reportsError = z.union([
-  z.looseObject({ type: z.literal("error") }),
-  z.looseObject({ object: z.literal("error") }),
-  z.looseObject({ error: z.unknown().refine(Boolean) }),
-]);
-
-/** An error in any server's form, as `{ error: { message } }`. `name` is the event's name in the stream. */
-export function normaliseError(event: unknown, name?: string): unknown {
-  if (name !== "error" && !reportsError.safeParse(event).success) return event;
-  const outer = fields.safeParse(event).data;
-  const detail = outer?.error || event;
-  const error = fields.safeParse(detail).data;
-  const message =
-    [error?.message, detail].find((text) => text && typeof text === "string") ?? JSON.stringify(detail ?? "");
-  return { error: { ...error, message } };
+/** Only OpenAI and its gateways speak it, so nothing but an error needs repair. */
+function responsesDialect(): Dialect {
+  return {
+    toEvents: findRefusal,
+    repair(event) {
+      const error = refusal.safeParse(event).data?.error;
+      return [error ? { type: "error", sequence_number: 0, error } : event];
+    },
+    closing: () => [],
+  };
 }
 
-export function createDialect({ api }: ApiSeat): Dialect {
-  return api === "openai" ? openAiDialect() : anthropicDialect();
+const DIALECTS = { anthropic: anthropicDialect, chat: chatDialect, responses: responsesDialect };
+
+/** `onDelta` sees each piece of a Chat Completions reply, with the fields that the provider drops. */
+export function createDialect(protocol: Protocol, onDelta: (delta: unknown) => void): Dialect {
+  return DIALECTS[protocol](onDelta);
 }

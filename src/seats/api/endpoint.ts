@@ -2,6 +2,7 @@ import type { Environment } from "../../base/host.js";
 import type { SeatError } from "../events.js";
 import { type ApiSeat, apiSeatSchema } from "../schemas/api.js";
 import { seatError } from "../seat-error.js";
+import { findProxy, type ProxySetting } from "./proxy.js";
 
 const VENDORS = {
   anthropic: { url: "https://api.anthropic.com", urlVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY" },
@@ -13,6 +14,7 @@ export interface Endpoint {
   url: string;
   key: string | undefined;
   keyVariable: string | undefined;
+  proxy: ProxySetting | undefined;
   /** Why no request can succeed. */
   problem: SeatError | undefined;
 }
@@ -34,6 +36,13 @@ function keyProblem(variable: string, key: string | undefined): SeatError | unde
   return undefined;
 }
 
+/** The value is left out, since it may hold a password. */
+function proxyProblem(proxy: ProxySetting | undefined): SeatError | undefined {
+  if (!proxy || proxy.url) return undefined;
+  const hint = "Unset it, or use HOST:PORT, or an http, https, socks5 or socks5h address.";
+  return seatError("network", `${proxy.variable} is not a proxy address that can be used.`, hint);
+}
+
 export function resolveEndpoint(seat: ApiSeat, env: Environment): Endpoint {
   const { urlVariable, url: vendorUrl } = VENDORS[seat.api];
   const base = (seat.base_url ?? (env[urlVariable]?.trim() || vendorUrl)).replace(/\/+$/, "");
@@ -42,10 +51,11 @@ export function resolveEndpoint(seat: ApiSeat, env: Environment): Endpoint {
   const keyVariable = findKeyVariable(seat);
   const key = keyVariable && env[keyVariable]?.trim();
   const badUrl = apiSeatSchema.shape.base_url.safeParse(url).error?.issues[0]?.message;
-  const problem = badUrl
-    ? seatError("network", `${urlVariable} is not a usable address.`, `Unset it, or ${badUrl}.`)
-    : keyVariable === undefined
-      ? undefined
-      : keyProblem(keyVariable, key);
-  return { url, key, keyVariable, problem };
+  if (badUrl) {
+    const problem = seatError("network", `${urlVariable} is not a usable address.`, `Unset it, or ${badUrl}.`);
+    return { url, key, keyVariable, proxy: undefined, problem };
+  }
+  const proxy = isLoopback(new URL(url)) ? undefined : findProxy(new URL(url), env);
+  const problem = (keyVariable === undefined ? undefined : keyProblem(keyVariable, key)) ?? proxyProblem(proxy);
+  return { url, key, keyVariable, proxy, problem };
 }

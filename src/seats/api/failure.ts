@@ -2,23 +2,25 @@ import { AISDKError, APICallError } from "@ai-sdk/provider";
 import * as z from "zod";
 import { errnoOf, type SeatErrorCode } from "../../base/errors.js";
 import type { ModelFailure } from "../loop/model.js";
-import { classify, failureFrom } from "../parsing/failure.js";
-import { seatError } from "../seat-error.js";
+import { findCause } from "../parsing/causes.js";
+import { failureFrom } from "../parsing/failure.js";
+import { hasUsualHint, seatError } from "../seat-error.js";
 import { type Endpoint, isLoopback } from "./endpoint.js";
+import { describeError } from "./service-error.js";
 
 const CODE_OF_STATUS: Record<number, SeatErrorCode> = {
   401: "not_logged_in",
   402: "rate_limited",
+  403: "not_logged_in",
   413: "prompt_too_large",
   429: "rate_limited",
 };
 
-/** llama.cpp's words for it, which no CLI uses. */
-const CONTEXT_EXCEEDED = /exceeds the available context size/i;
-
 /** Waiting will not help. "Quota" alone proves nothing: Google and Alibaba call a limit for one minute that too. */
 const SPENT =
   /insufficient.(?:quota|balance|credits?|funds)|credit balance|exceeded_current_quota|out of credits?|(?:usage|spend(?:ing)?|daily|weekly|monthly).limit|per.?day|quota (?:is |has been )?(?:exhausted|used up)|余额不足|欠费/i;
+
+const PROXY_REFUSED = /^Proxy response \(4\d\d\)|authentication failed|no acceptable auth/i;
 
 const streamErrorSchema = z.object({ message: z.string(), type: z.string().nullish() });
 
@@ -44,11 +46,12 @@ function readRetryAfterMs(headers: Record<string, string> = {}): number | undefi
 function chooseHint(
   code: SeatErrorCode,
   status: number | undefined,
-  { keyVariable, url }: Endpoint,
+  { keyVariable, url, proxy }: Endpoint,
 ): string | undefined {
   if (code === "not_logged_in") {
     return keyVariable ? `Check the key in ${keyVariable}.` : "Name the key's variable in the seat's api_key_env.";
   }
+  if (code === "network" && proxy) return `Check the proxy in ${proxy.variable}, NO_PROXY, and that ${url} is running.`;
   if (code === "network") return `Check that ${url} is running and can be reached, and any proxy settings.`;
   if (code === "unparseable" || (status !== undefined && (status === 404 || status < 400))) {
     const version = new URL(url).pathname === "/" ? " Most end in /v1." : "";
@@ -59,26 +62,18 @@ function chooseHint(
 
 interface ErrorFacts {
   reason: string;
-  /** Set where the kind of fault is certain; otherwise the wording decides. */
+  /** What the status or the kind of error implies; without it, the wording decides. */
   code?: SeatErrorCode | undefined;
   status?: number;
   transient: boolean;
 }
 
-function codeOfRefusal(status: number, reason: string): SeatErrorCode | undefined {
-  if (status >= 500) return "provider_error";
-  // Some services send an exhausted quota as 403.
-  if (status === 403) return classify(reason, "provider_error") === "rate_limited" ? "rate_limited" : "not_logged_in";
-  return CODE_OF_STATUS[status] ?? (CONTEXT_EXCEEDED.test(reason) ? "prompt_too_large" : undefined);
-}
-
-function readRefusal({ message, responseBody, data }: APICallError, status: number): ErrorFacts {
-  const reason = `HTTP ${status}: ${data ? message : responseBody || message}`;
+function readRefusal({ message, responseBody = "" }: APICallError, status: number): ErrorFacts {
   return {
-    reason,
-    code: codeOfRefusal(status, reason),
+    reason: `HTTP ${status}: ${describeError(responseBody) || message}`,
+    code: status >= 500 ? "provider_error" : CODE_OF_STATUS[status],
     status,
-    transient: (status >= 500 || status === 408 || status === 429) && !SPENT.test(responseBody ?? ""),
+    transient: (status >= 500 || status === 408 || status === 429) && !SPENT.test(responseBody),
   };
 }
 
@@ -89,26 +84,26 @@ function read(error: unknown, { url }: Endpoint): ErrorFacts {
   const root = listCauses(error).at(-1);
   if (root && listCauses(error).some((cause) => /^(fetch failed|terminated|Cannot connect)/.test(cause.message))) {
     const reason = `The connection to ${new URL(url).host} failed: ${root.message || errnoOf(root)}`;
-    return { reason, code: "network", transient: true };
+    return { reason, code: "network", transient: !PROXY_REFUSED.test(root.message) };
   }
   if (AISDKError.isInstance(error) && !APICallError.isInstance(error)) {
     return { reason: `Its reply could not be read: ${error.message}`, code: "unparseable", transient: false };
   }
   const sent = streamErrorSchema.safeParse(error).data;
-  const reason = sent ? [sent.type, sent.message].filter(Boolean).join(": ") : String(error);
-  return { reason, transient: /overloaded|server_error|api_error|rate_limit/i.test(reason) };
+  const reason = sent ? [sent.type !== "error" && sent.type, sent.message].filter(Boolean).join(": ") : String(error);
+  return { reason, transient: /overloaded|server_error|api_error|rate.limit/i.test(reason) && !SPENT.test(reason) };
 }
 
 /** Any error of a provider, whether thrown or sent down its stream, in the terms of every other seat. */
 export function toModelFailure(error: unknown, endpoint: Endpoint): ModelFailure {
-  const { reason, code: certain, status, transient } = read(error, endpoint);
+  const { reason, code: reported, status, transient } = read(error, endpoint);
   // Some services quote the key that they reject.
   const safe = endpoint.key ? reason.replaceAll(endpoint.key, "[masked:key]") : reason;
-  const { code: byWording, message } = failureFrom(safe, "provider_error").error;
-  const code = certain ?? byWording;
+  const worded = failureFrom(safe, "provider_error", reported).error;
+  const { code, message } = worded;
   return {
-    error: seatError(code, message, chooseHint(code, status, endpoint)),
-    transient,
+    error: hasUsualHint(worded) ? seatError(code, message, chooseHint(code, status, endpoint)) : worded,
+    transient: transient && !findCause(message)?.certain,
     retryAfterMs: APICallError.isInstance(error) ? readRetryAfterMs(error.responseHeaders) : undefined,
   };
 }

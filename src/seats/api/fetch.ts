@@ -1,5 +1,31 @@
-import type { Environment } from "../../base/host.js";
-import { isLoopback } from "./endpoint.js";
+import { unescape as decodeLeniently } from "node:querystring";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from "undici";
+import type { ProxySetting } from "./proxy.js";
+
+/** By default Node gives each of a host's addresses 250 ms, which is less than a distant host's handshake takes. */
+const CONNECT = { autoSelectFamilyAttemptTimeout: 2500, timeout: 30_000 };
+
+/** A model may think in silence for longer than undici's five minutes. The call's own limit ends the wait. */
+const withoutIdleLimits: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) =>
+  dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+
+const direct = new Agent({ connect: CONNECT });
+
+function createProxyAgent(url: URL, noProxy: string, signal: AbortSignal | null | undefined): Dispatcher {
+  // undici passes a SOCKS login on without decoding it, and takes any `proxyTls` there as a wish for TLS.
+  const options = url.protocol.startsWith("socks")
+    ? { username: decodeLeniently(url.username), password: decodeLeniently(url.password) }
+    : { proxyTls: CONNECT };
+  const agent = new EnvHttpProxyAgent({
+    httpProxy: url.href,
+    httpsProxy: url.href,
+    noProxy,
+    connect: CONNECT,
+    ...options,
+  });
+  signal?.addEventListener("abort", () => void agent.destroy().catch(() => {}), { once: true });
+  return agent;
+}
 
 /**
  * Sends a request to a model service; abort `init.signal` when done with it. Redirects are not followed, since the
@@ -8,18 +34,24 @@ import { isLoopback } from "./endpoint.js";
 export async function sendToService(
   url: string,
   init: RequestInit,
-  env: Environment,
+  proxy: ProxySetting | undefined,
   onBytes: (count: number) => void,
 ): Promise<Response> {
-  const proxied = !isLoopback(new URL(url)) && (env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY);
-  const response = proxied
-    ? await (await import("./proxy.js")).sendByProxy(url, init, env)
-    : await fetch(url, { ...init, redirect: "manual" });
+  const { method, signal } = init;
+  const agent = proxy?.url ? createProxyAgent(proxy.url, proxy.exempt, signal) : direct;
+  const { body, status, statusText, headers } = await fetch(url, {
+    method,
+    signal,
+    headers: [...new Headers(init.headers)],
+    body: typeof init.body === "string" ? init.body : undefined,
+    redirect: "manual",
+    dispatcher: agent.compose(withoutIdleLimits),
+  });
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller): void {
       onBytes(chunk.length);
       controller.enqueue(chunk);
     },
   });
-  return new Response(response.body?.pipeThrough(counter), response);
+  return new Response(body?.pipeThrough(counter), { status, statusText, headers: [...headers] });
 }

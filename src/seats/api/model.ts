@@ -2,12 +2,14 @@ import type { SeatErrorCode } from "../../base/errors.js";
 import type { Environment } from "../../base/host.js";
 import { grouped } from "../../base/text.js";
 import type { Emit, Model, ModelFailure, ModelReply, ModelRequest } from "../loop/model.js";
+import { POLICY_HINT } from "../parsing/causes.js";
 import type { ApiSeat } from "../schemas/api.js";
 import { seatError } from "../seat-error.js";
+import { ReasoningCollector } from "./chat-reasoning.js";
 import { createDialect } from "./dialects.js";
 import { type Endpoint, resolveEndpoint } from "./endpoint.js";
 import { isNothingThere, toModelFailure } from "./failure.js";
-import { sendToService } from "./fetch.js";
+import { asksForResponses, chooseProtocol, type Protocol } from "./protocol.js";
 import { ReplyReader } from "./reply.js";
 import { callOptions, createProvider } from "./request.js";
 import { addTurnExtras } from "./seat-prompt.js";
@@ -17,16 +19,21 @@ const DEFAULT_CONTEXT_TOKENS = { anthropic: 200_000, openai: 128_000 };
 /** Bytes of framing that may arrive between two pieces of content. */
 const FRAMING_BYTES = 1_000_000;
 /** Reasons for giving up that the providers take for a normal end: those of OpenRouter, vLLM, DeepSeek and Zhipu. */
-const GAVE_UP = /^(error|abort|insufficient_system_resource|network_error|sensitive)$/;
+const GAVE_UP = /^(error|abort|insufficient_system_resource|network_error)$/;
 
 function lasting(code: SeatErrorCode, message: string, hint?: string): ModelFailure {
   return { error: seatError(code, message, hint), transient: false };
 }
 
 /** Why a stream that came to its end is not a whole reply, if so. */
-function findFlaw({ error, finish, reply }: ReplyReader, endpoint: Endpoint): ModelFailure | undefined {
-  const unfinished =
-    finish?.raw === undefined && (error === undefined || /without a finish reason/.test(String(error)));
+function findFlaw(
+  { error, finish, reply }: ReplyReader,
+  endpoint: Endpoint,
+  protocol: Protocol,
+): ModelFailure | undefined {
+  // Responses gives no reason of its own for a normal end.
+  const ended = finish !== undefined && (finish.raw !== undefined || !["other", "error"].includes(finish.unified));
+  const unfinished = !ended && (error === undefined || /without a finish reason/.test(String(error)));
   if (unfinished && reply.parts.length > 0)
     return toModelFailure(new Error("terminated before the reply was complete"), endpoint);
   if (unfinished) {
@@ -34,40 +41,48 @@ function findFlaw({ error, finish, reply }: ReplyReader, endpoint: Endpoint): Mo
     return lasting("unparseable", "The service's reply was not a stream of the model's output.", hint);
   }
   if (error !== undefined) return toModelFailure(error, endpoint);
-  const early = `The service ended the reply early: ${finish?.raw}.`;
-  if (finish?.unified === "content-filter") return lasting("provider_error", early, "Reword the request.");
-  return finish?.unified === "error" || GAVE_UP.test(finish?.raw ?? "") ? lasting("provider_error", early) : undefined;
+  const early = `The service ended the reply early: ${finish?.raw ?? "refusal"}.`;
+  if (finish?.unified === "content-filter" || finish?.raw === "sensitive")
+    return lasting("provider_error", early, POLICY_HINT);
+  // Responses names a reason only for a reply that is incomplete.
+  const gaveUp = protocol === "responses" ? finish?.raw !== undefined && !reply.cut : GAVE_UP.test(finish?.raw ?? "");
+  return finish?.unified === "error" || gaveUp ? lasting("provider_error", early) : undefined;
 }
 
 /** A seat's model, through the provider for its protocol. Each reply may hold `maxBytes` of content. */
 export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number): Model {
   const endpoint = resolveEndpoint(seat, env);
   let reached = false;
+  let demanded: Protocol | undefined;
 
   async function ask(request: ModelRequest, signal: AbortSignal, emit: Emit): Promise<ModelReply> {
     const reader = new ReplyReader(seat.price, emit);
     if (endpoint.problem) return { ...reader.reply, failure: { error: endpoint.problem, transient: false } };
+    const protocol = demanded ?? chooseProtocol(seat, endpoint.url, request.tools.length > 0);
+    const reasoning = new ReasoningCollector();
     const connection = new AbortController();
     // Framing outweighs content many times over, so the limit is on content, and on bytes that never become any.
     const bytes = { content: 0, pending: 0 };
     const overflowed = (): boolean => bytes.content > maxBytes || bytes.pending > maxBytes + FRAMING_BYTES;
     const send: typeof fetch = async (url, init = {}) => {
-      const response = await sendToService(String(url), init, env, (count) => {
+      const { sendToService } = await import("./fetch.js");
+      const response = await sendToService(String(url), init, endpoint.proxy, (count) => {
         if (overflowed()) throw new Error("The reply is too long.");
         bytes.pending += count;
       });
       reached = true;
-      return inStrictForm(response, createDialect(seat));
+      return inStrictForm(
+        response,
+        createDialect(protocol, (delta) => reasoning.accept(delta)),
+      );
     };
 
     let failure: ModelFailure | undefined;
     try {
-      const provider = await createProvider(seat, endpoint, send);
+      const provider = await createProvider(seat, endpoint, protocol, send);
       const abortSignal = AbortSignal.any([signal, connection.signal]);
-      const { stream } = await provider.doStream({
-        ...addTurnExtras(callOptions(seat, request), seat, request),
-        abortSignal,
-      });
+      const options = addTurnExtras(callOptions(seat, protocol, request), seat, protocol, request);
+      const { stream } = await provider.doStream({ ...options, abortSignal });
       for await (const piece of stream) {
         if ("delta" in piece) bytes.content += Buffer.byteLength(piece.delta);
         if (overflowed()) break;
@@ -75,8 +90,12 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
         reader.accept(piece);
         if (piece.type === "finish") break;
       }
-      failure = findFlaw(reader, endpoint);
+      failure = findFlaw(reader, endpoint, protocol);
     } catch (error) {
+      if (protocol === "chat" && asksForResponses(error)) {
+        demanded = "responses";
+        return ask(request, signal, emit);
+      }
       failure = toModelFailure(error, endpoint);
       // A server that has answered before may be restarting.
       if (!reached && isNothingThere(error, endpoint)) failure.transient = false;
@@ -85,7 +104,8 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
     }
     if (overflowed()) failure = lasting("output_limit", `It wrote more than ${grouped(maxBytes)} bytes.`);
     const { reply } = reader;
-    return { ...reply, failure: failure && { ...failure, afterOutput: bytes.content > 0 || reply.parts.length > 0 } };
+    if (!failure) return { ...reply, parts: reasoning.addTo(reply.parts) };
+    return { ...reply, failure: { ...failure, afterOutput: bytes.content > 0 || reply.parts.length > 0 } };
   }
 
   return { contextTokens: seat.context_tokens ?? DEFAULT_CONTEXT_TOKENS[seat.api], ask };

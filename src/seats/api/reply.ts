@@ -63,7 +63,11 @@ export class ReplyReader {
       case "text-delta":
         this.write("text", piece.id, piece.delta, undefined);
         break;
+      case "text-end":
+        this.write("text", piece.id, "", piece.providerMetadata);
+        break;
       case "reasoning-start":
+      case "reasoning-end":
         this.write("reasoning", piece.id, "", piece.providerMetadata);
         break;
       case "reasoning-delta":

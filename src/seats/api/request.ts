@@ -1,25 +1,29 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Message, ModelRequest } from "../loop/model.js";
 import type { ApiSeat } from "../schemas/api.js";
-import type { Effort } from "../schemas/common.js";
+import { buildMessageEcho, buildPartEcho } from "./chat-reasoning.js";
+import { buildEffortOptions } from "./effort.js";
 import type { Endpoint } from "./endpoint.js";
+import type { Protocol } from "./protocol.js";
 
-const THINKING_BUDGETS: Record<Effort, number> = { low: 2048, medium: 8192, high: 16_384, max: 30_000 };
-/** Claude takes an effort from version 4.6 on. Earlier ones, and other vendors' models, take a budget. */
-const TAKES_EFFORT = /claude-[a-z]+-(4[.-][6-9]\b|[5-9])/;
 /** The Messages protocol needs a limit, and the provider knows only those of Claude's models. */
 const FOREIGN_MODEL_OUTPUT_TOKENS = 8192;
 
 export async function createProvider(
   seat: ApiSeat,
   endpoint: Endpoint,
+  protocol: Protocol,
   fetch: typeof globalThis.fetch,
 ): Promise<LanguageModelV3> {
   // An empty key, unlike none, keeps a provider from looking in process.env.
   const settings = { baseURL: endpoint.url, apiKey: endpoint.key ?? "", fetch };
-  if (seat.api === "anthropic") {
+  if (protocol === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
     return createAnthropic(settings).languageModel(seat.model);
+  }
+  if (protocol === "responses") {
+    const { createOpenAI } = await import("@ai-sdk/openai");
+    return createOpenAI(settings).responses(seat.model);
   }
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
   return createOpenAICompatible({
@@ -39,23 +43,24 @@ function sendable(input: unknown): unknown {
   return typeof input === "object" && input !== null && !Array.isArray(input) ? input : {};
 }
 
-function wireMessage(message: Message): LanguageModelV3Message {
+function wireMessage(message: Message, model: string): LanguageModelV3Message {
   switch (message.role) {
     case "user":
       return { role: "user", content: [{ type: "text", text: message.text }] };
     case "assistant":
       return {
         role: "assistant",
-        content: message.parts.map(({ echo: providerOptions, ...part }) =>
+        providerOptions: buildMessageEcho(message, model),
+        content: message.parts.map((part) =>
           part.type === "tool_call"
             ? {
                 type: "tool-call",
                 toolCallId: part.id,
                 toolName: part.name,
                 input: sendable(part.input),
-                providerOptions,
+                providerOptions: buildPartEcho(part),
               }
-            : { type: part.type, text: part.text, providerOptions },
+            : { type: part.type, text: part.text, providerOptions: part.echo },
         ),
       };
     case "tool":
@@ -71,23 +76,35 @@ function wireMessage(message: Message): LanguageModelV3Message {
   }
 }
 
-function reasoningOptions({ api, model, effort }: ApiSeat): LanguageModelV3CallOptions["providerOptions"] {
-  if (!effort) return undefined;
-  if (api === "openai") return { openai: { reasoningEffort: effort === "max" ? "high" : effort } };
-  if (TAKES_EFFORT.test(model)) return { anthropic: { effort, thinking: { type: "adaptive" } } };
-  return { anthropic: { thinking: { type: "enabled", budgetTokens: THINKING_BUDGETS[effort] } } };
+function buildProviderOptions(seat: ApiSeat, protocol: Protocol): LanguageModelV3CallOptions["providerOptions"] {
+  const effort = buildEffortOptions(seat, protocol);
+  if (protocol === "anthropic") return { anthropic: effort };
+  // Unless told otherwise, OpenAI keeps every request to Responses. Its reasoning then travels with the history.
+  return { openai: protocol === "responses" ? { ...effort, store: false } : effort };
 }
 
-export function callOptions(seat: ApiSeat, { system, messages, tools }: ModelRequest): LanguageModelV3CallOptions {
-  const prompt = messages.map(wireMessage);
+export function callOptions(
+  seat: ApiSeat,
+  protocol: Protocol,
+  { system, messages, tools }: ModelRequest,
+): LanguageModelV3CallOptions {
+  const prompt = messages.map((message) => wireMessage(message, seat.model));
   const last = prompt.at(-1);
   // With tools the whole history will be sent again, and Anthropic caches it only when asked to.
   if (last && tools.length > 0) last.providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
   const needsLimit = seat.api === "anthropic" && !seat.model.includes("claude");
+  // Responses would make every optional argument of a tool a required one.
+  const strict = protocol === "responses" ? false : undefined;
   return {
     prompt: system ? [{ role: "system", content: system }, ...prompt] : prompt,
-    tools: tools.map(({ name, description, inputSchema }) => ({ type: "function", name, description, inputSchema })),
+    tools: tools.map(({ name, description, inputSchema }) => ({
+      type: "function",
+      name,
+      description,
+      inputSchema,
+      strict,
+    })),
     maxOutputTokens: seat.max_output_tokens ?? (needsLimit ? FOREIGN_MODEL_OUTPUT_TOKENS : undefined),
-    providerOptions: reasoningOptions(seat),
+    providerOptions: buildProviderOptions(seat, protocol),
   };
 }

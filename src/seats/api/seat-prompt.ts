@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { LanguageModelV3CallOptions, LanguageModelV3FilePart, LanguageModelV3TextPart } from "@ai-sdk/provider";
 import type { ModelRequest } from "../loop/model.js";
 import type { ApiSeat } from "../schemas/api.js";
+import type { Protocol } from "./protocol.js";
 
 const CACHE_MARK = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
@@ -23,6 +24,7 @@ function splitText({ api }: ApiSeat, text: string, sharedEnd: number | undefined
 export function addTurnExtras(
   options: LanguageModelV3CallOptions,
   seat: ApiSeat,
+  protocol: Protocol,
   { messages: [first], turn }: ModelRequest,
 ): LanguageModelV3CallOptions {
   // A compacted history opens with a summary and then the prompt. The request for that summary has no prompt.
@@ -41,6 +43,6 @@ export function addTurnExtras(
 
   // Requests with one key go to the same machine, which is where the cache is.
   const key = createHash("sha256").update(first.text.slice(0, sharedEnd)).digest("hex").slice(0, 32);
-  const openai = { ...options.providerOptions?.openai, prompt_cache_key: key };
+  const openai = { ...options.providerOptions?.openai, [protocol === "responses" ? "promptCacheKey" : "prompt_cache_key"]: key };
   return { ...options, prompt, providerOptions: { ...options.providerOptions, openai } };
 }

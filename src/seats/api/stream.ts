@@ -1,6 +1,7 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { parseJsonLine } from "../../base/json-lines.js";
-import { type Dialect, normaliseError } from "./dialects.js";
+import type { Dialect } from "./dialects.js";
+import { normaliseError } from "./service-error.js";
 
 const END_MARK = "[DONE]";
 

@@ -2,7 +2,7 @@ import { messageOf } from "../../base/errors.js";
 import type { Conversation, OpenOptions, TurnExtras } from "../backend.js";
 import type { Failed, ProgressEvent, SeatError, TerminalEvent, TurnEvent } from "../events.js";
 import { findRejectedOption } from "../launch/rejected-option.js";
-import { failed } from "../seat-error.js";
+import { failed, hasUsualHint } from "../seat-error.js";
 import { openConversation } from "../turns.js";
 import { type Delivery, isSameLaunch } from "./delivery.js";
 import type { SeatProgram, Started } from "./seat-program.js";
@@ -82,7 +82,8 @@ export class CliConversation implements Conversation {
     const { executable } = this.program.seat;
     const option = code === "exit_failure" ? findRejectedOption(message) : undefined;
     const unsafeToDrop = `This version of ${executable} rejects ${option}, and without it the seat might get tools or write files. Upgrade SuperBrain or ${executable}, or change the seat's args.`;
-    const hint = option ? unsafeToDrop : code === "not_logged_in" ? this.program.loginHint() : undefined;
+    const needsLogin = code === "not_logged_in" && hasUsualHint(failure.error);
+    const hint = option ? unsafeToDrop : needsLogin ? this.program.loginHint() : undefined;
     return hint ? { ...failure, error: { code, message, hint } } : failure;
   }
 

@@ -3,47 +3,15 @@ import type { SeatErrorCode } from "../../base/errors.js";
 import { clip, oneLine } from "../../base/text.js";
 import type { Failed, TerminalEvent, TurnFacts } from "../events.js";
 import { failed } from "../seat-error.js";
+import { type Cause, FORBIDDEN, FORBIDDEN_HINT, findCause } from "./causes.js";
 import { findVendorNotice } from "./notice.js";
 import type { ProgramEnd } from "./parser.js";
 
 const MAX_REASON_CHARS = 600;
 
-/** A number that stands alone, as a status does, and not inside an address, a path or a stack frame. */
-const status = (codes: string): string => `(?<![\\w./-]|\\w:)(?:${codes})(?![\\w/-]|[.:]\\d)`;
-
-/** The first row that matches wins. Quota comes before login because some vendors send it with a 403. */
-const CAUSES: [SeatErrorCode, RegExp][] = [
-  [
-    "rate_limited",
-    /usage limit|hit your [\w -]{0,20}limit|(?:weekly|daily|monthly|hour|session) limit|limit (?:reached|exceeded)\W+resets|rate[ _-]?limit|(?<!\/)quota(?!\/)|no credits|too many requests|resource.exhausted|credit balance|(?:out of|insufficient|not enough) (?:credits?|balance|funds)|credits? (?:are |is )?exhausted|billing_error|余额不足|额度|配额|限流|频繁/i,
-  ],
-  [
-    "not_logged_in",
-    /not (?:logged|signed) in|\/login|(?:log|sign) ?in (?:again|first|required)|please (?:log|sign) ?in|unauthori[sz]ed|unauthenticated|authenticat|auth[_ ](?:error|method|type)|(?:invalid|incorrect|missing|no|expired) (?:x-)?api[ _-]?key|api[ _-]?key (?:is )?(?:invalid|not valid|expired|missing)|(?:token|session|login) (?:has |is )?(?:expired|revoked|invalid)|no model configured|llm not set|missing environment variable|未登录|请(?:先|重新)?登录|登录已?(?:过期|失效)/i,
-  ],
-  ["rate_limited", new RegExp(status("429|402"))],
-  ["not_logged_in", new RegExp(status("401"))],
-  [
-    "prompt_too_large",
-    /prompt is too long|context[_ ](?:length|window)|maximum context|request (?:entity )?too large|input is too long/i,
-  ],
-  ["empty_answer", /empty response/i],
-  [
-    "network",
-    /\bE(?:CONN(?:REFUSED|RESET)|NOTFOUND|AI_AGAIN|TIMEDOUT|NETUNREACH|HOSTUNREACH)\b|connection[ _](?:error|failed|refused|dropped|reset)|(?:unable to|cannot|could not) (?:connect|resolve)|stream disconnected|network (?:error|is unreachable)|fetch failed|socket hang up|error sending request|(?:Error|error): terminated|other side closed|certificate|request timed out/i,
-  ],
-  [
-    "provider_error",
-    new RegExp(
-      `${status("5\\d\\d|40[034]")}|api[ _]?error|server[ _]error|overloaded|high demand|service unavailable|incomplete response`,
-      "i",
-    ),
-  ],
-];
-
 /** The code for a vendor's own words about a failure. */
 export function classify(reason: string, fallback: SeatErrorCode): SeatErrorCode {
-  return CAUSES.find(([, pattern]) => pattern.test(reason))?.[0] ?? fallback;
+  return findCause(reason)?.code ?? fallback;
 }
 
 /** Old versions of Claude Code give the reset time as seconds since 1970. */
@@ -54,12 +22,28 @@ function withReadableReset(reason: string): string {
   );
 }
 
-export function failureFrom(reason: string, fallback: SeatErrorCode): Failed {
+/** A 403 has many causes, and CLIs open every one with words about logging in. Only what follows it is the vendor's. */
+function isUnexplainedRefusal(message: string): boolean {
+  const [, ...words] = message.split(FORBIDDEN);
+  return words.length > 0 && findCause(words.join(" "))?.code !== "not_logged_in";
+}
+
+function weighCause(worded: Cause | undefined, reported: SeatErrorCode | undefined): Partial<Cause> {
+  // Some vendors send spent quota as 401 or 403.
+  const isQuota = worded?.code === "rate_limited" && reported === "not_logged_in";
+  const wordsDecide = worded && (!reported || worded.code === reported || worded.certain || isQuota);
+  return wordsDecide ? worded : { code: reported };
+}
+
+/** A failure in the vendor's own words. `reported` is the code that its status, or its name for the error, implies. */
+export function failureFrom(reason: string, fallback: SeatErrorCode, reported?: SeatErrorCode): Failed {
   const message = clip(
     withReadableReset(oneLine(withoutColours(reason.slice(0, 20 * MAX_REASON_CHARS)))),
     MAX_REASON_CHARS,
   );
-  return failed(classify(message, fallback), message);
+  const { code = fallback, hint } = weighCause(findCause(message), reported);
+  const refused = (code === "not_logged_in" || code === "provider_error") && isUnexplainedRefusal(message);
+  return failed(code, message, hint ?? (refused ? FORBIDDEN_HINT : undefined));
 }
 
 const NOISE = /^(?:at \S|See log:|warn(?:ing)?\b|Node\.js v\d|[{}[\]^]+,?$)/i;

@@ -9,7 +9,9 @@ const address = z.string().refine((text) => {
 export const apiSeatSchema = z.strictObject({
   kind: z.literal("api"),
   ...seatCommon,
-  api: z.enum(["anthropic", "openai"]).describe("The wire protocol: Anthropic Messages or OpenAI Chat Completions."),
+  api: z
+    .enum(["anthropic", "openai"])
+    .describe("The wire protocol: Anthropic Messages, or OpenAI's Chat Completions and Responses."),
   model: modelNameSchema.describe("The model to ask for."),
   base_url: address.optional().describe("The service's address; by default the vendor's own."),
   api_key_env: z

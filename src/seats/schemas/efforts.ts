@@ -1,2 +1,2 @@
 /** Apart from the schemas, so that the command line can list them without loading zod. */
-export const EFFORTS = ["low", "medium", "high", "max"] as const;
+export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;

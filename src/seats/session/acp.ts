@@ -48,8 +48,8 @@ function streamOver(link: Link): acp.Stream {
 
 /** "Internal error" is often all that the message says; the reason is in the data. */
 function toFailure({ code, message, data }: acp.RequestError): Failed {
-  const failure = failureFrom(data ? `${message}: ${JSON.stringify(data)}` : message, "provider_error");
-  return code === LOGIN_REQUIRED ? failed("not_logged_in", failure.error.message) : failure;
+  const reason = data ? `${message}: ${JSON.stringify(data)}` : message;
+  return failureFrom(reason, "provider_error", code === LOGIN_REQUIRED ? "not_logged_in" : undefined);
 }
 
 /** Hooks for an agent that departs from the protocol. */

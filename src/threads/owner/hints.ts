@@ -1,13 +1,12 @@
 import type { SeatErrorCode } from "../../base/errors.js";
 import type { TerminalEvent } from "../../seats/events.js";
 import type { CliSeat } from "../../seats/schemas/cli.js";
-import { seatError } from "../../seats/seat-error.js";
+import { hasUsualHint, seatError } from "../../seats/seat-error.js";
 import { GO_ON_HINT } from "../state/views.js";
 
 const HINTS: Partial<Record<SeatErrorCode, string>> = {
   rate_limited: "Wait for the limit to reset or add credit, then send the turn again.",
   network: "Check the connection and any proxy or gateway settings, then send the turn again.",
-  provider_error: "If the model's name is right, the fault is probably the vendor's: send the turn again later.",
   output_limit: "Ask for less in one turn.",
   empty_answer: "superbrain thread read --full shows what it did; send another turn to ask for an answer.",
   exit_failure: GO_ON_HINT,
@@ -17,7 +16,7 @@ const HINTS: Partial<Record<SeatErrorCode, string>> = {
 /** The usual hints are about runs, which are resumed; a thread takes another turn instead. */
 export function withThreadHint(ending: TerminalEvent, { login_hint }: CliSeat): TerminalEvent {
   if (ending.type === "completed") return ending;
-  const { code, message, hint } = ending.error;
-  if (hint !== seatError(code, message).hint) return ending;
+  if (!hasUsualHint(ending.error)) return ending;
+  const { code, message } = ending.error;
   return { ...ending, error: seatError(code, message, code === "not_logged_in" ? login_hint : HINTS[code]) };
 }

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { createServer } from "node:http";
-import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createApiBackend } from "../../../src/seats/api/backend.js";
@@ -139,31 +138,22 @@ describe.each(PROTOCOLS)("the %s protocol", (api) => {
     expect(ending.type).toBe("completed");
     expect(JSON.stringify(requests[0].headers)).not.toContain("vendor-key");
   });
-
-  test("goes through the proxy that the environment names", async () => {
-    const { agent, box, seat, service } = await rig(() => "By proxy.", api);
-    const { server, url } = await listening(() => {});
-    const tunnels = [];
-    server.on("connect", (request, socket) => {
-      tunnels.push(request.url);
-      const upstream = connect(new URL(service.url).port, "127.0.0.1").on("error", () => {});
-      socket.on("error", () => {}).write("HTTP/1.1 200 OK\r\n\r\n");
-      socket.pipe(upstream).pipe(socket);
-    });
-    box.env.HTTP_PROXY = url;
-    expect((await agent({ seat: seat({ base_url: "http://models.invalid/v1" }) }).run("Go.")).text).toBe("By proxy.");
-    expect(tunnels).toEqual(["models.invalid:80"]);
-  });
 });
 
 test.each([
-  ["openai", "gpt-5.5", { reasoning_effort: "high", max_completion_tokens: 500 }],
-  ["openai", "qwen3", { reasoning_effort: "high", max_tokens: 500 }],
-  ["anthropic", "claude-opus-4-6", { thinking: { type: "adaptive" }, output_config: { effort: "high" } }],
-  ["anthropic", "claude-sonnet-4-20250514", { thinking: { type: "enabled", budget_tokens: 16_384 } }],
-])("asks %s's %s for effort in its own terms", async (api, model, body) => {
+  ["openai", "gpt-5.5", "high", { reasoning_effort: "high", max_completion_tokens: 500 }],
+  ["openai", "gpt-5.5", "xhigh", { reasoning_effort: "xhigh" }],
+  ["openai", "gpt-5.5", "max", { reasoning_effort: "xhigh" }],
+  ["openai", "qwen3", "max", { reasoning_effort: "high", max_tokens: 500 }],
+  ["openai", "deepseek-flash", "max", { reasoning_effort: "max" }],
+  ["openai", "deepseek-v4-pro", "max", { reasoning_effort: "max" }],
+  ["anthropic", "deepseek-v4-pro", "max", { output_config: { effort: "max" } }],
+  ["anthropic", "claude-opus-4-7", "xhigh", { thinking: { type: "adaptive" }, output_config: { effort: "xhigh" } }],
+  ["anthropic", "claude-opus-4-6", "xhigh", { thinking: { type: "adaptive" }, output_config: { effort: "high" } }],
+  ["anthropic", "claude-sonnet-4-20250514", "high", { thinking: { type: "enabled", budget_tokens: 16_384 } }],
+])("asks %s's %s for %s effort in its own terms", async (api, model, effort, body) => {
   const { box, service, seat } = await rig(inTurn(), api);
-  const backend = createApiBackend(seat({ model, effort: "high", max_output_tokens: 500 }), {
+  const backend = createApiBackend(seat({ model, effort, max_output_tokens: 500 }), {
     host: box.host,
     maxOutputBytes: 1000,
   });

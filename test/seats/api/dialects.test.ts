@@ -9,7 +9,7 @@ const sse = (...events) => events.map((event) => `data: ${JSON.stringify(event)}
 const DONE = "data: [DONE]\n\n";
 
 /** Serves these bodies in turn, byte for byte, to a seat whose workspace holds a.txt. */
-async function ask(api, bodies, { status = 200, keepOpen = false } = {}) {
+async function ask(api, bodies, { status = 200, keepOpen = false, model = "m" } = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = bodies[requests.length];
@@ -22,11 +22,11 @@ async function ask(api, bodies, { status = 200, keepOpen = false } = {}) {
   box.write("a.txt", "hello\n");
   const base_url = `http://127.0.0.1:${server.address().port}/`;
   const backend = createApiBackend(
-    { kind: "api", id: "local", label: "Local", api, model: "m", base_url },
+    { kind: "api", id: "local", label: "Local", api, model, base_url },
     { host: box.host, maxOutputBytes: 10_000, workspace: box.project },
   );
   const ending = (await eventsOf(backend.open(), "Question")).at(-1);
-  return { ending, history: JSON.stringify(requests.at(-1).messages) };
+  return { ending, messages: requests.at(-1).messages, history: JSON.stringify(requests.at(-1).messages) };
 }
 
 describe("a loose server of the OpenAI protocol", () => {
@@ -71,6 +71,57 @@ describe("a loose server of the OpenAI protocol", () => {
     ["no stream", whole({ content: null, tool_calls: [read('{"file_path":"a.txt"}')] }, "tool_calls")],
   ])("can call a tool with %s", async (_, body) => {
     expect((await ask("openai", [body, sse(hi, stop)])).history).toContain("hello");
+  });
+
+  const call = read('{"file_path":"a.txt"}');
+  const text = (fields) => ({ type: "reasoning.text", index: 0, format: "anthropic-claude-v1", ...fields });
+  const sealed = { type: "reasoning.encrypted", index: 1, id: "c", data: "c2VhbGVk" };
+  const signed = { extra_content: { google: { thought_signature: "c2ln" } } };
+
+  test.each([
+    ["DeepSeek's reasoning", [{ reasoning_content: "Hm" }, { reasoning_content: "m." }], { reasoning_content: "Hmm." }],
+    ["DeepSeek's empty reasoning", [{ reasoning_content: "" }], { reasoning_content: "" }],
+    [
+      "OpenRouter's details, each block whole",
+      [
+        { reasoning: "Hm", reasoning_details: [text({ text: "Hm", signature: "" })] },
+        { reasoning: "m.", reasoning_details: [text({ text: "m." })] },
+        { reasoning_details: [text({ signature: "c2ln" }), sealed] },
+      ],
+      { reasoning_details: [text({ text: "Hmm.", signature: "c2ln" }), sealed] },
+    ],
+    ["OpenRouter's details without any text", [{ reasoning_details: [sealed] }], { reasoning_details: [sealed] }],
+  ])("is sent back %s", async (_, deltas, echoed) => {
+    const first = sse(...deltas.map((delta) => piece(delta)), piece({ tool_calls: [call] }, "tool_calls"));
+    expect((await ask("openai", [first, sse(hi, stop)])).messages[2]).toMatchObject(echoed);
+  });
+
+  test("is sent back Gemini's signature, on the one of its unnumbered calls that had it", async () => {
+    const first = sse(
+      piece({ tool_calls: [{ ...call, ...signed }] }),
+      piece({ tool_calls: [{ ...call, id: "d" }] }),
+      stop,
+    );
+    const { tool_calls } = (await ask("openai", [first, sse(hi, stop)])).messages[2];
+    expect(tool_calls.map(({ id, extra_content }) => ({ id, extra_content }))).toEqual([
+      { id: "c", ...signed },
+      { id: "d" },
+    ]);
+  });
+
+  test.each([
+    ["deepseek-flash", { reasoning_content: "" }],
+    ["mistral-large", {}],
+  ])("that gave no reasoning for %s is sent %j", async (model, expected) => {
+    const { messages } = await ask("openai", [sse(piece({ tool_calls: [call] }), stop), sse(hi, stop)], { model });
+    const { role, content, tool_calls, ...rest } = messages[2];
+    expect(rest).toEqual(expected);
+  });
+
+  test("has the upstream reason of an error in its stream shown", async () => {
+    const error = { code: 502, message: "Provider returned error", metadata: { raw: "Bad tool schema" } };
+    const { ending } = await ask("openai", [sse(hi, { ...piece({}, "error"), error }) + DONE]);
+    expect(ending.error.message).toBe("Provider returned error: Bad tool schema");
   });
 
   test("at a bare address that is not found gets a hint about /v1", async () => {

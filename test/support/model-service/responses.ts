@@ -15,7 +15,8 @@ function callItem({ id, name: fullName, input }: FullAnswer["toolCalls"][number]
 }
 
 function items({ id, reasoning, text, toolCalls }: FullAnswer): Json[] {
-  const thought = { type: "reasoning", id: `rs_${id}`, summary: [{ type: "summary_text", text: reasoning }] };
+  const summary = [{ type: "summary_text", text: reasoning }];
+  const thought = { type: "reasoning", id: `rs_${id}`, summary, encrypted_content: `sealed-${id}` };
   const message = {
     type: "message",
     id: `msg_${id}`,
@@ -47,7 +48,11 @@ function itemEvents(item: Json, output_index: number, answer: FullAnswer): strin
   const done = namedEvent("response.output_item.done", { ...at, item });
   if (item.type === "reasoning") {
     const delta = { ...at, summary_index: 0, delta: answer.reasoning };
-    return [added({ summary: [] }), namedEvent("response.reasoning_summary_text.delta", delta), done];
+    return [
+      added({ summary: [], encrypted_content: null }),
+      namedEvent("response.reasoning_summary_text.delta", delta),
+      done,
+    ];
   }
   if (item.type !== "message") return [added({}), done];
   const deltas = answer.pieces.map((delta) =>

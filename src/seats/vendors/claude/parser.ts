@@ -4,7 +4,6 @@ import type { Failed, ProgressEvent, TerminalEvent, TurnFacts } from "../../even
 import { blocksSchema, extractText, lenient, parseEvent } from "../../parsing/content.js";
 import { answered, failureFrom, unfinished, withPartial } from "../../parsing/failure.js";
 import type { Parser } from "../../parsing/parser.js";
-import { failed } from "../../seat-error.js";
 
 const count = lenient(z.number());
 const words = lenient(z.string());
@@ -82,11 +81,10 @@ function readFacts(result: ClaudeResult, model: string | undefined): TurnFacts {
 
 function readFailure(result: ClaudeResult, errorName: string | undefined): Failed {
   const reason = result.errors?.join("; ") || result.result || `It reported ${result.subtype ?? "an error"}.`;
-  const failure = failureFrom(reason, "provider_error");
   const code = [errorName, result.api_error_status, result.error_code]
     .map((key) => CODE_OF_ERROR.get(key))
     .find(Boolean);
-  return code ? failed(code, failure.error.message) : failure;
+  return failureFrom(reason, "provider_error", code);
 }
 
 /** Claude Code's and Qoder's output, as one result object, an array of events or a stream of them. */
