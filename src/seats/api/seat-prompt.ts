@@ -43,6 +43,9 @@ export function addTurnExtras(
 
   // Requests with one key go to the same machine, which is where the cache is.
   const key = createHash("sha256").update(first.text.slice(0, sharedEnd)).digest("hex").slice(0, 32);
-  const openai = { ...options.providerOptions?.openai, [protocol === "responses" ? "promptCacheKey" : "prompt_cache_key"]: key };
+  const openai = {
+    ...options.providerOptions?.openai,
+    [protocol === "responses" ? "promptCacheKey" : "prompt_cache_key"]: key,
+  };
   return { ...options, prompt, providerOptions: { ...options.providerOptions, openai } };
 }
