@@ -8,6 +8,7 @@ import { declareHistory, declarePrune, declareStats } from "./commands/history.j
 import { declareMcp } from "./commands/mcp.js";
 import { examples } from "./commands/options.js";
 import { declareAccept, declareDismiss, declareReview } from "./commands/review.js";
+import { declareRoutine } from "./commands/routine.js";
 import {
   declareCancel,
   declareResume,
@@ -37,7 +38,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
     declarePrune,
   ],
   "Set up:": [declareDoctor, declareSeats, declareInit, declareTrust, declareSkill, declareMcp, declareCompletion],
-  "Work with agents:": [declareAgent, declareThread],
+  "Work with agents:": [declareAgent, declareThread, declareRoutine],
 };
 
 export function buildProgram(): Command {

@@ -98,7 +98,9 @@ export async function warnOfStaleMaterial(
 
 /** For a run that does not record where its material came from, as those of version 0.1.0 do not. */
 export function warnOfUncheckedMaterial(earlier: RunHeader, { attachments = [] }: RunHeader): string[] {
-  const hashes = new Set(earlier.attachments?.filter(({ kind }) => kind !== "stdin").map(({ sha256 }) => sha256));
+  const hashes = new Set(
+    earlier.attachments?.filter(({ kind }) => kind !== "stdin" && kind !== "event").map(({ sha256 }) => sha256),
+  );
   if (!attachments.some(({ sha256 }) => hashes.has(sha256))) return [];
   return ["The seats get the material as sent before, which may have changed since. To refresh it, add -f or --diff."];
 }

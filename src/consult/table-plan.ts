@@ -1,6 +1,6 @@
 // What planning a consultation and planning a review have in common.
 
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
 import { stateFolder } from "../base/state-folder.js";
@@ -28,6 +28,13 @@ export interface TableOptions extends TableChoice {
   seed?: string | undefined;
   overrides?: Overrides | undefined;
   metadata?: Record<string, unknown> | undefined;
+  routine?: RoutineOrigin | undefined;
+}
+
+/** The routine that starts a run, and the text of the event that made it due. */
+export interface RoutineOrigin {
+  name: string;
+  event?: string | undefined;
 }
 
 /** Who will be asked, and what they must not see. */
@@ -68,6 +75,19 @@ export function setTable(options: TableOptions, config: Config, host: Host): Tab
   };
 }
 
+function attachEvent(
+  { attachments = [], masked = [] }: Partial<RunHeader>,
+  event: string,
+  mask: Masker,
+): Pick<RunHeader, "attachments" | "masked"> {
+  const { text, found } = mask(event);
+  const sha256 = createHash("sha256").update(event).digest("hex");
+  return {
+    attachments: [...attachments, { kind: "event", path: "event", text, sha256, bytes: Buffer.byteLength(event) }],
+    masked: [...masked, ...found.map((secret) => ({ where: "event", ...secret }))],
+  };
+}
+
 /** `subject` is what the run is about. Its texts have been masked. */
 export function completePlan(
   table: TableSetting,
@@ -84,6 +104,8 @@ export function completePlan(
   const header: RunHeader = {
     id,
     kind,
+    // `last` looks for this right after the kind.
+    routine: options.routine?.name,
     question,
     quorum: table.quorum,
     planned_rounds,
@@ -93,6 +115,7 @@ export function completePlan(
     same_default_model: groupByDefaultModel(seats),
     baseline: table.seal,
     ...facts,
+    ...(options.routine?.event !== undefined && attachEvent(facts, options.routine.event, table.mask)),
     repository: findRepository(host.cwd),
     workspace: table.workspace,
     seed: options.seed ?? randomBytes(8).toString("hex"),

@@ -31,6 +31,9 @@ const BYTES_PER_CHAR = 4;
 
 type Gathered = Omit<Material, "warnings" | "folder" | "changeSha256">;
 
+/** A mistake when a user asked for the change, but only a quiet day for a routine. */
+export class EmptyChangeError extends UsageError {}
+
 export function badMaterial(message: string, hint: string): UsageError {
   return new UsageError("bad_material", message, hint);
 }

@@ -15,7 +15,7 @@ export interface DiffLayout {
 
 /** One piece of material, after masking: exactly what the seats read. */
 export interface Attachment {
-  kind: "file" | "diff" | "stdin" | "commits" | "guidelines";
+  kind: "file" | "diff" | "stdin" | "commits" | "guidelines" | "event";
   /** As shown to the seats: relative to the working folder where it can be, with forward slashes. */
   path: string;
   text: string;

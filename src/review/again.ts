@@ -21,6 +21,7 @@ export function findEarlierReview(
   again: string | true,
   { branch, pullRequest }: Target,
   host: Host,
+  routine?: string,
 ): Audit | undefined {
   const repository = findRepository(host.cwd);
   const isOfThisBranch = ({ review, scripted, repository: where }: RunHeader): boolean =>
@@ -29,7 +30,7 @@ export function findEarlierReview(
       : !scripted && !review?.pull_request && where === repository && review?.branch === branch;
   const id =
     again === true || again === "last"
-      ? findLastRun(host, { kinds: ["review"], appliesTo: isOfThisBranch })?.id
+      ? findLastRun(host, { kinds: ["review"], appliesTo: isOfThisBranch }, routine)?.id
       : again;
   if (id === undefined) return undefined;
   const { audit } = findRun(id, host);

@@ -100,7 +100,7 @@ export async function planReview(
     ...(guidelines?.notes ?? []),
   ];
   const focus = mask(options.focus?.trim() ?? "");
-  const earlier = again === undefined ? undefined : findEarlierReview(again, target, host);
+  const earlier = again === undefined ? undefined : findEarlierReview(again, target, host, options.routine?.name);
   const isFirst = again !== undefined && !earlier;
 
   const plan = completePlan(

@@ -43,6 +43,7 @@ function describeUnseen({ review, skipped = [], workspace }: RunHeader, part: nu
 function buildOpening(header: RunHeader, part: number): string[] {
   const { attachments = [], review } = header;
   const guidelines = attachments.find(({ kind }) => kind === "guidelines");
+  const events = attachments.filter(({ kind }) => kind === "event");
   const change = attachments.filter((attachment) => attachment.kind === "commits" || attachment.part === part);
   return [
     "You are one of several reviewers of a change to a code base. Your task follows the change.",
@@ -52,6 +53,7 @@ function buildOpening(header: RunHeader, part: number): string[] {
         `Apply what bears on reviewing code.\n${enclose([{ title: oneLine(guidelines.path), text: guidelines.text }]).text}`,
     ),
     ...section("The change", renderAttachments(change)),
+    ...section("What started this review", events.length > 0 && renderAttachments(events)),
     ...section("Not shown", describeUnseen(header, part)),
     ...section("What to look at most closely", review?.focus),
   ];

@@ -15,7 +15,7 @@ export const runSeatSchema = z.object({
 export type RunSeat = z.infer<typeof runSeatSchema>;
 
 const attachment = {
-  kind: z.enum(["file", "diff", "stdin", "commits", "guidelines"]),
+  kind: z.enum(["file", "diff", "stdin", "commits", "guidelines", "event"]),
   path: z.string(),
   sha256: z.string(),
   bytes: z.number(),
@@ -65,6 +65,7 @@ export type MaterialSource = z.infer<typeof materialSourceSchema>;
 export const runFacts = {
   id: z.string(),
   kind: z.enum(["consultation", "review", "agent", "thread"]),
+  routine: z.string().optional().describe('The routine that started it. Such a run is never "last".'),
   question: z.string(),
   quorum: z.number(),
   planned_rounds: z.number(),

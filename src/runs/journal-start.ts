@@ -32,16 +32,17 @@ export function readFirstLine(folder: string): string | undefined {
 }
 
 /**
- * The run's kind, if the journal's first bytes show it. A header holds all the material, so a search through thousands
- * of runs cannot afford to parse each.
+ * The run's kind, and whether a routine started it, if the journal's first bytes show them. A header holds all the
+ * material, so a search through thousands of runs cannot afford to parse each.
  */
-export function peekKind(folder: string): string | undefined {
+export function peekHeader(folder: string): { kind: string; isRoutine: boolean } | undefined {
   let file: number | undefined;
   try {
     file = openSync(journalPath(folder), "r");
     const start = Buffer.alloc(256);
     readSync(file, start);
-    return /"run":\{"id":"[^"]*","kind":"(\w+)"/.exec(start.toString())?.[1];
+    const [, kind, routine] = /"run":\{"id":"[^"]*","kind":"(\w+)"(,"routine":)?/.exec(start.toString()) ?? [];
+    return kind === undefined ? undefined : { kind, isRoutine: routine !== undefined };
   } catch {
     return undefined;
   } finally {

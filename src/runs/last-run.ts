@@ -4,7 +4,7 @@ import { parseJsonLine } from "../base/json-lines.js";
 import { findRepository } from "../base/repository.js";
 import type { RunHeader } from "./header.js";
 import { journalEntrySchema } from "./journal.js";
-import { peekKind, readFirstLine } from "./journal-start.js";
+import { peekHeader, readFirstLine } from "./journal-start.js";
 import { runFolder, runsFolder } from "./paths.js";
 import { listRunIds, resolveRunId } from "./run-id.js";
 import { readRun } from "./run-reader.js";
@@ -35,17 +35,18 @@ function readHeader(folder: string): RunHeader | undefined {
   return entry?.type === "run_started" ? entry.run : readRun(folder).header;
 }
 
-/** The run that started last among those that the target accepts. */
+/** The run that started last among those that the target accepts. A routine's runs are seen only by that routine. */
 export function findLastRun(
   host: Host,
   { kinds, appliesTo = () => true }: Pick<RunTarget, "kinds" | "appliesTo">,
+  routine?: string,
 ): { id: string; header: RunHeader } | undefined {
   for (const id of listRunIds(host).reverse()) {
     const folder = runFolder(host, id);
-    const kind = peekKind(folder);
-    if (kind !== undefined && !kinds.some((wanted) => wanted === kind)) continue;
+    const seen = peekHeader(folder);
+    if (seen && (!kinds.some((wanted) => wanted === seen.kind) || seen.isRoutine !== (routine !== undefined))) continue;
     const header = readHeader(folder);
-    if (header && kinds.includes(header.kind) && appliesTo(header)) return { id, header };
+    if (header && kinds.includes(header.kind) && header.routine === routine && appliesTo(header)) return { id, header };
   }
   return undefined;
 }

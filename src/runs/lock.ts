@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { errnoOf } from "../base/errors.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 import { isAlive, pidScope, readProcessStat } from "../process/identity.js";
 
-// Each holder of a folder creates the next of owner.1, owner.2, ... and none is ever deleted. Only one process can
+// Each holder of a folder creates the next of owner.1, owner.2, ... and no recent one is deleted. Only one process can
 // create a given name, so two that both find the last holder dead cannot both take its place.
 
 const ownerSchema = z.union([
@@ -77,6 +77,13 @@ function ignoringFailure(action: () => void): void {
   } catch {
     // The disk is full or the folder is gone; readers then go by whether our process lives.
   }
+}
+
+/** For a folder that is locked again and again. Call it while holding the lock. */
+export function forgetOldHolders(folder: string): void {
+  // A process would have to stall between two system calls for this many holders to take a name that is freed here.
+  const KEPT = 100;
+  ignoringFailure(() => rmSync(join(folder, `owner.${lastGeneration(folder) - KEPT}`), { force: true }));
 }
 
 /** Makes this process the folder's one writer, or returns undefined while another holds it. */

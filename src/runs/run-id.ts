@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { errnoOf, messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
-import { hasJournal } from "./journal-start.js";
+import { hasJournal, peekHeader } from "./journal-start.js";
 import { runFolder, runsFolder } from "./paths.js";
 
 const ID = /^\d{8}-\d{6}-[a-z\d]+$/;
@@ -50,7 +50,8 @@ export function listRunIds(host: Host): string[] {
 /** `reference` is an id, a unique prefix of one, its last part, or `last`. */
 export function resolveRunId(host: Host, reference: string): string {
   const ids = listRunIds(host);
-  const findLatest = (): string | undefined => ids.findLast((id) => hasJournal(runFolder(host, id)));
+  const canBeLast = (folder: string): boolean => !peekHeader(folder)?.isRoutine && hasJournal(folder);
+  const findLatest = (): string | undefined => ids.findLast((id) => canBeLast(runFolder(host, id)));
   const matches =
     reference === "last"
       ? [findLatest() ?? []].flat()
@@ -65,6 +66,13 @@ export function resolveRunId(host: Host, reference: string): string {
     );
   }
   const latest = findLatest();
+  if (latest === undefined && ids.some((id) => peekHeader(runFolder(host, id))?.isRoutine)) {
+    throw new UsageError(
+      "not_found",
+      `No run fits "${reference}". A routine's run is named only by its id.`,
+      "superbrain history lists them all.",
+    );
+  }
   if (latest === undefined) {
     throw new UsageError(
       "not_found",

@@ -16,6 +16,7 @@ const DIFF_LEGEND =
 export function buildBlock(attachment: Attachment): Enclosed {
   const { kind, path, text, diff, first_line } = attachment;
   if (kind === "commits") return { title: "COMMIT MESSAGES", text };
+  if (kind === "event") return { title: "EVENT", text };
   if (kind !== "diff")
     return { title: `FILE ${oneLine(path)}${first_line ? " (excerpt)" : ""}`, text: numbered(text, first_line) };
   // Version 0.1.0 stored git's own patch, which is shown as it is.

@@ -18,6 +18,8 @@ const callerSchema = z.object({
   definition: cliSeatSchema,
   /** Settings that this caller may not have the program obey. Its turn fails if one exists when its time comes. */
   barred: z.array(z.string()).optional(),
+  /** The routine that asks for the turn. */
+  routine: z.string().optional(),
 });
 export type Caller = z.infer<typeof callerSchema>;
 

@@ -62,7 +62,9 @@ test("a consultation of CLI seats runs none of the code for agents or API seats"
     .flatMap(({ functions }) => functions.filter(({ ranges }) => ranges[0].count > 0))
     .map(({ functionName }) => functionName);
   expect(ran).toContain("src/process/child.ts");
-  expect(ran.filter((name) => /^src\/(agent\/tools|seats\/api|seats\/loop|mcp|inspector)\//.test(name))).toEqual([]);
+  expect(
+    ran.filter((name) => /^src\/(agent\/tools|routines|seats\/api|seats\/loop|mcp|inspector)\//.test(name)),
+  ).toEqual([]);
 });
 
 test("with SUPERBRAIN_DEBUG, a stack trace names the source files", async () => {

@@ -1,6 +1,7 @@
 import { UsageError } from "../../base/errors.js";
-import { currentHost } from "../../base/host.js";
-import { planConsultation } from "../../consult/plan.js";
+import { currentHost, type Host } from "../../base/host.js";
+import type { Request } from "../../config/request-schema.js";
+import { type ConsultInput, planConsultation } from "../../consult/plan.js";
 import { findUnreadStdin, requestFromFlags } from "../../consult/request.js";
 import { firstPrompt } from "../../table/prompts.js";
 import { refuseInsideSeat } from "../../table/seating.js";
@@ -25,10 +26,12 @@ export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   detach?: boolean;
 }
 
-/** `consult`, or `follow-up` when `earlier` names a run. */
-export async function consult(question: string | undefined, flags: ConsultFlags, earlier?: string): Promise<void> {
-  const host = currentHost();
-  refuseInsideSeat(host);
+export async function parseConsultOptions(
+  question: string | undefined,
+  flags: ConsultFlags,
+  openStdin: () => AsyncIterable<Buffer>,
+  host: Host,
+): Promise<ConsultInput & { request: Request }> {
   if (question === undefined && flags.request === undefined && typeof flags.diff === "string") {
     throw new UsageError(
       "bad_usage",
@@ -38,16 +41,23 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
   }
   const asked = await requestFromFlags(
     { ...flags, question, files: flags.file, paths: flags.path, choices: flags.choice },
-    () => process.stdin,
+    openStdin,
     host,
   );
   const baseline = flags.baseline === undefined ? undefined : { path: flags.baseline };
-  const options = { ...asked, ...parseTableOptions(flags), diff: flags.diff, expect: flags.expect, baseline };
+  return { ...asked, ...parseTableOptions(flags), diff: flags.diff, expect: flags.expect, baseline };
+}
+
+/** `consult`, or `follow-up` when `earlier` names a run. */
+export async function consult(question: string | undefined, flags: ConsultFlags, earlier?: string): Promise<void> {
+  const host = currentHost();
+  refuseInsideSeat(host);
+  const options = await parseConsultOptions(question, flags, () => process.stdin, host);
   const plan =
     earlier === undefined
       ? await planConsultation(options, host)
       : await (await import("./follow-up.js")).planChosenFollowUp(earlier, options, host);
-  const unread = findUnreadStdin({ question, request: flags.request }, asked.request);
+  const unread = findUnreadStdin({ question, request: flags.request }, options.request);
   if (unread) plan.header.skipped = [unread, ...(plan.header.skipped ?? [])];
 
   if (flags.dryRun) return previewPlan(plan, [firstPrompt(plan.header)], flags, host);

@@ -4,6 +4,8 @@ import { FORMATS } from "../../review/formats/names.js";
 import { EFFORTS } from "../../seats/schemas/efforts.js";
 
 export const ID_HELP = 'a run\'s id, a unique prefix of it, or "last"';
+/** The options that say what to do with a result. A routine takes all of a command's others. */
+export const RESULT_GROUP = "Options:";
 export const JSON_HELP = "print one JSON document";
 
 export function examples(...lines: string[]): string {
@@ -90,7 +92,7 @@ export function withPublishOptions(command: Command, otherViews: string[] = []):
 
 export function withResultOptions(command: Command): Command {
   return command
-    .optionsGroup("Options:")
+    .optionsGroup(RESULT_GROUP)
     .option("--strict", "exit with 3 when the result is partial")
     .option("--json", "print the audit record");
 }

@@ -2,7 +2,7 @@ import { relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Host } from "../../base/host.js";
 import type { Masker } from "../../privacy/secrets.js";
-import { badMaterial } from "../collection.js";
+import { badMaterial, EmptyChangeError } from "../collection.js";
 import { openGit } from "../git.js";
 import { createPathFilter, type PathPatterns } from "../path-filter.js";
 import { isWithin, realPathOf, withSlashes } from "../paths.js";
@@ -86,5 +86,5 @@ export function refuseEmptyChange({ files, skipped: [first] }: Change, source: C
   if (source.kind === "staged") hint = "Stage your changes with git add, or leave out --staged.";
   if (source.kind === "patch") hint = "Check the command that makes the patch.";
   if (first?.code === "filtered") hint = "Check the patterns of --path and --exclude.";
-  throw badMaterial(`The diff is empty: nothing ${what}.`, hint);
+  throw new EmptyChangeError("bad_material", `The diff is empty: nothing ${what}.`, hint);
 }

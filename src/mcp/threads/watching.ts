@@ -8,6 +8,7 @@ import { LOCAL_READ, type McpTool } from "../tool.js";
 import { type Detail, detail, flag, namedQuery, query } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";
 import { findThread, findThreads } from "./lookup.js";
+import { summariseRoutines } from "./routines.js";
 import { progressView, turnView, WHOLE } from "./turn-views.js";
 import { agentView, identifyThread, queuedView, requestView, statusView, threadViews, withFields } from "./views.js";
 
@@ -77,7 +78,7 @@ function serverStatus(access: ThreadAccess): Json {
         items: thread.queue.map((item) => queuedView(thread, item)),
       })),
     activeTurns: threads.filter(({ status }) => isActive(status)).map(statusView),
-    routines: { count: 0, enabledCount: 0, nextRuns: [] },
+    routines: summariseRoutines(access.host),
   };
 }
 

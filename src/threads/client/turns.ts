@@ -45,6 +45,8 @@ export interface StartOptions {
   config?: string | undefined;
   settings?: GivenSettings | undefined;
   agentName?: string | undefined;
+  /** The routine that makes the thread. */
+  routine?: string | undefined;
   tags?: string[] | undefined;
   /** Allows a name that another thread of this folder and backend has; it must then be called by its id. */
   reuseName?: boolean | undefined;
@@ -58,6 +60,8 @@ export interface SendOptions {
   turnId?: string | undefined;
   /** The turn fails if one of these paths exists when it begins. */
   barred?: string[] | undefined;
+  /** The routine that sends the turn. */
+  routine?: string | undefined;
 }
 
 export function checkedName(name: string): string {
@@ -130,6 +134,7 @@ export async function startThread(
     endpoint: options.endpoint === undefined ? undefined : resolveEndpoint(options.endpoint, backend, host),
     config_path: config.path,
     agent_name: options.agentName,
+    routine: options.routine,
     tags: checkedTags(options.tags ?? []),
   };
   if (thread.endpoint === undefined) checkInstalled(backend, host);
@@ -148,7 +153,7 @@ export async function startThread(
 export async function sendToThread(
   reference: ThreadReference,
   prompt: string,
-  { settings: given = {}, ifBusy = "refuse", turnId, barred }: SendOptions,
+  { settings: given = {}, ifBusy = "refuse", turnId, barred, routine }: SendOptions,
   host: Host,
 ): Promise<Delivery> {
   refuseInsideSeat(host);
@@ -170,7 +175,7 @@ export async function sendToThread(
     settings,
     if_busy: ifBusy,
     turn_id: turnId,
-    caller: { ...caller, barred },
+    caller: { ...caller, barred, routine },
   });
 }
 

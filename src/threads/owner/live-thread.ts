@@ -121,9 +121,14 @@ export class LiveThread {
     const settings = fullSettings({ ...record.settings, ...(seated && { sandbox: "read-only" }) });
 
     const id = nextRunId(host);
-    const reference = { id, folder: chooseTurnFolder(id, order), started_at: new Date().toISOString() };
+    const reference = {
+      id,
+      folder: chooseTurnFolder(id, order),
+      started_at: new Date().toISOString(),
+      routine: caller.routine,
+    };
     const mask = this.createCallerMasker(caller);
-    const journal = new TurnJournal(turnFolder(host, reference), id, record, mask(prompt).text, mask);
+    const journal = new TurnJournal(turnFolder(host, reference), reference, record, mask(prompt).text, mask);
     try {
       registry.record({ type: "turn_started", thread_id: record.id, turn: reference, queue_id: order.queueId });
     } catch (error) {

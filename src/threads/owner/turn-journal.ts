@@ -5,7 +5,7 @@ import { ANSWER_STAGE, nameCall } from "../../runs/call-name.js";
 import { CallRecorder } from "../../runs/call-recorder.js";
 import { RunWriter } from "../../runs/run-writer.js";
 import type { ProgressEvent, TerminalEvent } from "../../seats/events.js";
-import type { ThreadRecord } from "../state/journal.js";
+import type { ThreadRecord, TurnReference } from "../state/journal.js";
 
 /** Writes one turn as a run of one seat and one round, which every reader of runs understands. */
 export class TurnJournal {
@@ -15,7 +15,7 @@ export class TurnJournal {
   /** `prompt` has been masked. */
   constructor(
     folder: string,
-    id: string,
+    { id, routine }: TurnReference,
     { id: thread_id, name, backend, settings, cwd }: ThreadRecord,
     prompt: string,
     mask: Masker,
@@ -23,6 +23,7 @@ export class TurnJournal {
     this.writer = RunWriter.create(folder, {
       id,
       kind: "thread",
+      routine,
       question: prompt,
       quorum: 1,
       planned_rounds: 1,

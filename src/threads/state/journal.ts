@@ -17,6 +17,8 @@ export const threadRecordSchema = z.object({
   endpoint: z.string().optional(),
   config_path: z.string().optional(),
   agent_name: z.string().optional(),
+  /** The routine that made it. */
+  routine: z.string().optional(),
   /** Set for a thread that was made for a seat, which stays as isolated as that seat. */
   seat: z.object({ id: z.string(), workspace: z.string().optional() }).optional(),
   session: z
@@ -35,7 +37,12 @@ export const threadRecordSchema = z.object({
 export type ThreadRecord = z.infer<typeof threadRecordSchema>;
 
 /** All else about a turn is in its own journal, in `folder` below the state folder. */
-const turnReferenceSchema = z.object({ id: z.string(), folder: z.string(), started_at: z.string() });
+const turnReferenceSchema = z.object({
+  id: z.string(),
+  folder: z.string(),
+  started_at: z.string(),
+  routine: z.string().optional(),
+});
 export type TurnReference = z.infer<typeof turnReferenceSchema>;
 
 const reportSchema = z.object({ project: z.string(), path: z.string(), tags: z.array(z.string()) });

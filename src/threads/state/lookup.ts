@@ -37,8 +37,18 @@ export function isHeld(host: Host, { turns }: StoredThread): boolean {
   return folder !== undefined && existsSync(folder) && isLocked(folder);
 }
 
+/** The thread that was used last, leaving out what routines did. */
+function findLast(threads: StoredThread[]): StoredThread[] {
+  const usedAt = ({ record, turns }: StoredThread): number =>
+    Date.parse(lastUsedAt({ record, turns: turns.filter(({ routine }) => !routine), queue: [] }));
+  return threads
+    .filter(({ record, turns }) => !record.routine || turns.some(({ routine }) => !routine))
+    .sort((a, b) => usedAt(b) - usedAt(a))
+    .slice(0, 1);
+}
+
 function findMatches(host: Host, threads: StoredThread[], name: string): StoredThread[] {
-  if (name === "last") return threads.slice(0, 1);
+  if (name === "last") return findLast(threads);
   const seated = threads.filter(({ record }) => record.seat?.id === name);
   const ways = [
     () => threads.filter(({ record }) => record.id === name),
