@@ -1,4 +1,5 @@
 import { Argument, type Command } from "commander";
+import { examples } from "./options.js";
 
 const SHELLS = ["bash", "zsh", "fish"];
 
@@ -15,9 +16,11 @@ export function declareCompletion(program: Command): void {
     .addArgument(new Argument("<shell>", "the shell").choices(SHELLS))
     .addHelpText("after", SETUP)
     .action(async (shell: string) => (await import("../completion/script.js")).printScript(shell));
-  // The scripts call this, with the words typed so far.
+  // Only the scripts call this.
   program
     .command("complete", { hidden: true })
+    .description("print what could follow the words typed so far")
     .argument("[words...]")
+    .addHelpText("after", examples("complete -- consult --ta"))
     .action(async (words: string[]) => (await import("../completion/complete.js")).complete(program, words));
 }

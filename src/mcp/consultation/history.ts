@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
+import { findRepository } from "../../base/repository.js";
 import { listRuns, runQuerySchema } from "../../history/list-runs.js";
 import { statusSchema } from "../../runs/audit.js";
 import { defineTool, LOCAL_READ, type McpTool } from "../tool.js";
@@ -25,12 +26,12 @@ const historySchema = z.object({
   unreadable: z.number().describe("Runs that are damaged or from a newer version; superbrain history names them."),
 });
 
-function renderHistory({ runs, next, unreadable }: z.output<typeof historySchema>): string {
+function renderHistory({ runs, next, unreadable }: z.output<typeof historySchema>, here: string): string {
   return [
-    ...runs.map(
-      ({ id, status, repository, question }) =>
-        `${id} ${status}${repository ? ` in ${basename(repository)}` : ""}: ${question}`,
-    ),
+    ...runs.map(({ id, status, repository = here, question }) => {
+      const elsewhere = repository === here ? "" : ` in ${basename(repository)}`;
+      return `${id} ${status}${elsewhere}: ${question}`;
+    }),
     ...(runs.length === 0 ? ["No run matches."] : []),
     ...(next ? [`For older runs, call again with before "${next}".`] : []),
     ...(unreadable ? [`Runs that could not be read: ${unreadable}.`] : []),
@@ -51,7 +52,7 @@ consultation, or to find an id that you have lost; then read the run with superb
     async run(query) {
       const { runs, next, problems } = await listRuns(query, host);
       const data = { runs, next: next ?? undefined, unreadable: problems.length };
-      return { data, text: renderHistory(data) };
+      return { data, text: renderHistory(data, findRepository(host.cwd)) };
     },
   });
 }
