@@ -1,8 +1,9 @@
 import type { Host } from "../base/host.js";
+import type { ImageFacts } from "../runs/header.js";
 import type { Usage } from "../seats/events.js";
 import { roundCost } from "../seats/prices/call-cost.js";
 import type { Rate } from "../seats/prices/rate.js";
-import { estimateTokens } from "../seats/prices/tokens.js";
+import { estimateImageTokens, estimateTokens } from "../seats/prices/tokens.js";
 import type { Seat } from "../seats/seat.js";
 import { addInstructions } from "../table/instructions.js";
 import type { Plan } from "../table/plan.js";
@@ -40,6 +41,7 @@ export interface Estimate extends Omit<SeatEstimate, "id" | "label" | "role" | "
 
 interface PlannedCall {
   request: string;
+  images: readonly ImageFacts[];
   /** How many replies of round 1 or 2 its prompt adds to the request. */
   replies: number;
 }
@@ -49,11 +51,11 @@ function sum(numbers: number[]): number {
 }
 
 function listPlannedCalls({ plan, prompts }: PlannedRun, role: SeatEstimate["role"], peers: number): PlannedCall[] {
-  const { planned_rounds, review } = plan.header;
+  const { planned_rounds, review, images = [] } = plan.header;
   // A review's chair reads the findings without the change.
-  if (role === "chair") return [{ request: review ? "" : (prompts[0] ?? ""), replies: peers * prompts.length }];
+  if (role === "chair") return [{ request: review ? "" : (prompts[0] ?? ""), images, replies: peers * prompts.length }];
   const rounds = planned_rounds > 1 ? [0, peers] : [0];
-  return rounds.flatMap((replies) => prompts.map((request) => ({ request, replies })));
+  return rounds.flatMap((replies) => prompts.map((request) => ({ request, images, replies })));
 }
 
 function estimateSeat(
@@ -65,8 +67,9 @@ function estimateSeat(
   const { effort = "medium" } = seat;
   const output_tokens =
     REPLY_TOKENS + REASONING_TOKENS[effort === "low" ? "low" : effort === "medium" ? "usual" : "high"];
-  const sized = calls.map(({ request, replies }) => {
-    const known = estimateTokens(addInstructions(request, seat));
+  const sized = calls.map(({ request, images, replies }) => {
+    const seen = images.filter(({ sent_to }) => sent_to.includes(seat.id));
+    const known = estimateTokens(addInstructions(request, seat)) + sum(seen.map(estimateImageTokens));
     return { known, input_tokens: known + replies * REPLY_TOKENS };
   });
   // Call by call, since a long prompt can have a higher rate.

@@ -69,6 +69,16 @@ test("a detached run, its resume and its follow-up send the image as it first wa
   expect(preview.seats.map(({ prompt }) => prompt.includes("left out"))).toEqual([false, false, true]);
 });
 
+test("a dry run's estimate counts an image only for the seats that get it", async () => {
+  const { box } = await openTable();
+  box.write("shot.png", drawPng(1000, 750));
+
+  const { json } = await box.json(["consult", "Wrong?", "-f", "shot.png", "--dry-run"]);
+
+  const [ann, , cat] = json.estimate.seats;
+  expect(ann.input_tokens - cat.input_tokens).toBe(2000);
+});
+
 test("the library and MCP send an image that a request's files name", async () => {
   const { box, takeImages } = await openTable();
   const request = { question: "Wrong?", files: ["shot.png"] };

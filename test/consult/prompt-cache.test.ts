@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { consult, review } from "../../dist/index.js";
 import { rig } from "../agent/rig.js";
-import { drawPng } from "../support/images.js";
+import { drawPng, listSentImages, toDataUrl } from "../support/images.js";
 import { LAST_LINE, listMarkedTexts, readPrefix, replyToEither, writeMaterial } from "../support/prompt-cache.js";
 
 async function openTable() {
@@ -58,6 +58,20 @@ test("so do both rounds of a review", async () => {
   await review(options);
 
   expectCacheable(sentTo);
+});
+
+test("the image and the key also travel over OpenAI's Responses protocol", async () => {
+  const { box, service, options } = await openTable();
+  box.write("shot.png", drawPng(3));
+  service.respond = ({ protocol, model }) =>
+    protocol === "chat" && model === "gpt-5" ? { status: 400, message: "Use v1/responses instead." } : "Fine.";
+
+  await consult({ question: "Right?", files: ["stock.js", "shot.png"] }, options);
+
+  const [first, second] = service.requests.filter(({ protocol }) => protocol === "responses");
+  expect([first, second].flatMap(listSentImages)).toEqual(Array(2).fill(toDataUrl("png", drawPng(3))));
+  expect(readPrefix(second, LAST_LINE)).toBe(readPrefix(first, LAST_LINE));
+  expect([first.body.prompt_cache_key.length, second.body.prompt_cache_key]).toEqual([32, first.body.prompt_cache_key]);
 });
 
 test("a single round pays for no cache", async () => {
