@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { connect } from "../mcp/client.js";
 import { sandbox } from "../support/sandbox.js";
 import { recordedTable } from "./recorded-table.js";
 
@@ -69,6 +70,14 @@ test("agreement is never invented, and the digest says what it could not count",
   expect(stdout).toContain("Cyd listed no points, and judged none of the points.");
   expect(stdout).not.toMatch(/## Agreed|FLAW/);
   for (const name of ["one", "two", "three"]) expect(stdout).toContain(`The answer of ${name}.`);
+});
+
+test("an MCP result carries the points", async () => {
+  const box = sandbox();
+  const judge = second("all", "P1: agree");
+  box.table({ ann: { rounds: [first("Measure."), judge] }, bob: { rounds: [first(), judge] } });
+  const { data } = await (await connect(box)).call("consult", { question: "What now?", wait_s: 100 });
+  expect(data.points).toEqual([{ id: "P1", status: "agreed", text: "Measure.", raised_by: ["ann"] }]);
 });
 
 test("points that a resume adds do not change the ids that were judged", async () => {

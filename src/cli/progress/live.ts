@@ -1,7 +1,7 @@
 import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
-import { duration, oneLine, printable } from "../../base/text.js";
-import { describeCall } from "../../runs/call-name.js";
+import { counted, duration, oneLine, printable } from "../../base/text.js";
+import { type CallName, describeCall } from "../../runs/call-name.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import { tell, tolerant } from "../print.js";
 import { painter } from "../style.js";
@@ -33,17 +33,35 @@ function fitted(text: string, columns: number): string {
   return characters.join("") + " ".repeat(columns - stringWidth(characters.join("")));
 }
 
-function changeFor(entry: JournalEntry): Partial<Row> {
+const describeRound = ({ stage, round }: CallName): string => describeCall({ stage, round });
+
+/** A seat reviews several parts at once, and its one line must stand for them all. */
+function sumUpParts(calls: readonly Row[]): Partial<Row> {
+  const busy = calls.filter(({ phase }) => phase === "busy");
+  const failed = calls.find(({ phase }) => phase === "failed");
+  const answered = counted(calls.filter(({ phase }) => phase === "done").length, "part");
+  const since = Math.min(...calls.map((call) => call.since));
+  const tookMs = Math.max(...calls.map((call) => call.since + call.tookMs)) - since;
+  const state = [`${answered} answered`, busy.length > 0 && `${busy.length} running`, failed?.state];
+  return {
+    since,
+    tookMs,
+    phase: busy.length > 0 ? "busy" : failed ? "failed" : "done",
+    state: state.filter(Boolean).join(", "),
+  };
+}
+
+function describeChange(entry: JournalEntry): Partial<Row> {
   switch (entry.type) {
     case "call_started":
       return {
-        round: describeCall(entry),
+        round: describeRound(entry),
         state: "asked",
         phase: "busy",
         since: Date.parse(entry.at),
       };
     case "call_refused":
-      return { round: describeCall(entry), state: entry.error.code.replaceAll("_", " "), phase: "failed" };
+      return { round: describeRound(entry), state: entry.error.code.replaceAll("_", " "), phase: "failed" };
     case "call_progress": {
       const state = entry.event.type === "notice" ? entry.event.message : ACTIVITY[entry.event.type];
       return state ? { state } : {};
@@ -69,6 +87,7 @@ export function createLiveProgress(): Progress {
   const update = createLogUpdate(stream, { showCursor: true });
   const paint = painter(stream);
   const rows = new Map<string, Row>();
+  const calls = new Map<string, Row & { seat: string }>();
 
   const draw = (): void => {
     if (rows.size === 0) return;
@@ -98,7 +117,12 @@ export function createLiveProgress(): Progress {
         update.clear();
         tell(`warning: ${entry.message}`);
       } else if ("seat" in entry) {
-        Object.assign(rows.get(entry.chair ? "" : entry.seat) ?? {}, changeFor(entry));
+        const row = rows.get(entry.chair ? "" : entry.seat);
+        if (!row) return;
+        const call = { ...row, ...calls.get(entry.call), ...describeChange(entry), seat: entry.seat };
+        calls.set(entry.call, call);
+        const parts = [...calls.values()].filter(({ seat, round }) => seat === call.seat && round === call.round);
+        Object.assign(row, call, parts.length > 1 ? sumUpParts(parts) : {});
       }
     },
     end() {

@@ -5,6 +5,7 @@ import { type Audit, statusSchema } from "../../runs/audit.js";
 import { describeCall } from "../../runs/call-name.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import { chooseRun, type RunTarget } from "../../runs/last-run.js";
+import { pointSchema } from "../../runs/points/schema.js";
 import { waitForRun } from "../../runs/stored-run.js";
 import type { McpCall } from "../tool.js";
 
@@ -23,7 +24,11 @@ export const waitSchema = z
 export const runResultSchema = z.object({
   id: z.string(),
   status: statusSchema.describe("complete: every seat answered; partial: enough did. Never says who is right."),
-  digest: z.string().describe("Markdown: the seats' positions, dissent, final answers and failures."),
+  digest: z.string().describe("Markdown: the findings, or the positions, points and leading answers; and failures."),
+  points: z
+    .array(pointSchema.pick({ id: true, status: true, text: true, raised_by: true }))
+    .optional()
+    .describe("Of an open question. The digest has each side's reasons."),
   next: z.string().describe("What to do now."),
 });
 
@@ -52,7 +57,9 @@ export function renderResult({ id, status, next }: Omit<RunResult["data"], "dige
 
 export function buildRunResult(audit: Audit): RunResult {
   const data = { id: audit.id, status: audit.status, digest: renderDigest(audit), next: describeNextStep(audit) };
-  return { data, text: renderResult(data, data.digest) };
+  const points = audit.points?.map(({ id, status, text, raised_by }) => ({ id, status, text, raised_by }));
+  const isCounted = audit.status !== "running" && points?.length;
+  return { data: { ...data, ...(isCounted && { points }) }, text: renderResult(data, data.digest) };
 }
 
 /** Acts on the run that `reference` chooses. A notice about that choice leads the result's `next`. */
