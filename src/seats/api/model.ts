@@ -1,14 +1,13 @@
-import type { SeatErrorCode } from "../../base/errors.js";
 import type { Environment } from "../../base/host.js";
 import { grouped } from "../../base/text.js";
 import type { Emit, Model, ModelFailure, ModelReply, ModelRequest } from "../loop/model.js";
-import { POLICY_HINT } from "../parsing/causes.js";
 import type { ApiSeat } from "../schemas/api.js";
 import { seatError } from "../seat-error.js";
 import { ReasoningCollector } from "./chat-reasoning.js";
 import { createDialect } from "./dialects.js";
-import { type Endpoint, resolveEndpoint } from "./endpoint.js";
+import { resolveEndpoint } from "./endpoint.js";
 import { isNothingThere, toModelFailure } from "./failure.js";
+import { findFlaw } from "./flaw.js";
 import { asksForResponses, chooseProtocol, type Protocol } from "./protocol.js";
 import { ReplyReader } from "./reply.js";
 import { callOptions, createProvider } from "./request.js";
@@ -18,36 +17,6 @@ import { inStrictForm } from "./stream.js";
 const DEFAULT_CONTEXT_TOKENS = { anthropic: 200_000, openai: 128_000 };
 /** Bytes of framing that may arrive between two pieces of content. */
 const FRAMING_BYTES = 1_000_000;
-/** Reasons for giving up that the providers take for a normal end: those of OpenRouter, vLLM, DeepSeek and Zhipu. */
-const GAVE_UP = /^(error|abort|insufficient_system_resource|network_error)$/;
-
-function lasting(code: SeatErrorCode, message: string, hint?: string): ModelFailure {
-  return { error: seatError(code, message, hint), transient: false };
-}
-
-/** Why a stream that came to its end is not a whole reply, if so. */
-function findFlaw(
-  { error, finish, reply }: ReplyReader,
-  endpoint: Endpoint,
-  protocol: Protocol,
-): ModelFailure | undefined {
-  // Responses gives no reason of its own for a normal end.
-  const ended = finish !== undefined && (finish.raw !== undefined || !["other", "error"].includes(finish.unified));
-  const unfinished = !ended && (error === undefined || /without a finish reason/.test(String(error)));
-  if (unfinished && reply.parts.length > 0)
-    return toModelFailure(new Error("terminated before the reply was complete"), endpoint);
-  if (unfinished) {
-    const hint = `Check that ${endpoint.url} is the right base_url for the seat's api.`;
-    return lasting("unparseable", "The service's reply was not a stream of the model's output.", hint);
-  }
-  if (error !== undefined) return toModelFailure(error, endpoint);
-  const early = `The service ended the reply early: ${finish?.raw ?? "refusal"}.`;
-  if (finish?.unified === "content-filter" || finish?.raw === "sensitive")
-    return lasting("provider_error", early, POLICY_HINT);
-  // Responses names a reason only for a reply that is incomplete.
-  const gaveUp = protocol === "responses" ? finish?.raw !== undefined && !reply.cut : GAVE_UP.test(finish?.raw ?? "");
-  return finish?.unified === "error" || gaveUp ? lasting("provider_error", early) : undefined;
-}
 
 /** A seat's model, through the provider for its protocol. Each reply may hold `maxBytes` of content. */
 export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number): Model {
@@ -71,10 +40,8 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
         bytes.pending += count;
       });
       reached = true;
-      return inStrictForm(
-        response,
-        createDialect(protocol, (delta) => reasoning.accept(delta)),
-      );
+      const dialect = createDialect(protocol, (delta) => reasoning.accept(delta));
+      return inStrictForm(response, dialect);
     };
 
     let failure: ModelFailure | undefined;
@@ -102,7 +69,11 @@ export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number
     } finally {
       connection.abort();
     }
-    if (overflowed()) failure = lasting("output_limit", `It wrote more than ${grouped(maxBytes)} bytes.`);
+    if (overflowed())
+      failure = {
+        error: seatError("output_limit", `It wrote more than ${grouped(maxBytes)} bytes.`),
+        transient: false,
+      };
     const { reply } = reader;
     if (!failure) return { ...reply, parts: reasoning.addTo(reply.parts) };
     return { ...reply, failure: { ...failure, afterOutput: bytes.content > 0 || reply.parts.length > 0 } };

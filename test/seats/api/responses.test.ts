@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
 import { createApiBackend } from "../../../src/seats/api/backend.js";
 import { chooseProtocol } from "../../../src/seats/api/protocol.js";
 import { calling, inTurn, KEY, rig } from "../../agent/rig.js";
@@ -86,3 +87,35 @@ test.each([
   expect(ending).toMatchObject({ error: { code, message: expect.stringContaining(words) }, partial_text: "Half" });
   expect(requests).toHaveLength(1);
 });
+
+test.skipIf(process.platform === "win32")(
+  "answers that arrive under Ctrl-Z are kept, though the limit passes",
+  async () => {
+    const { box, service } = await rig(async () => {
+      await expect.poll(() => service.requests).toHaveLength(2);
+      running.kill("SIGSTOP");
+      return "An answer.";
+    });
+    Object.assign(box.env, { OPENAI_BASE_URL: `${service.url}/v1`, OPENAI_API_KEY: KEY });
+    const seats = ["--seat", "openai:gpt-5.6", "--seat", "openai:gpt-6"];
+    const running = box.run([
+      "consult",
+      "Why?",
+      ...seats,
+      "--workspace",
+      ".",
+      "--rounds",
+      "1",
+      "--timeout",
+      "5",
+      "--json",
+    ]);
+    onTestFinished(() => void running.kill("SIGKILL"));
+    await expect.poll(() => service.requests.filter(({ answeredAt }) => answeredAt)).toHaveLength(2);
+    await sleep(5000);
+    running.kill("SIGCONT");
+
+    expect(JSON.parse((await running).stdout).status).toBe("complete");
+    expect(service.requests.map(({ protocol }) => protocol)).toEqual(["responses", "responses"]);
+  },
+);
