@@ -72,7 +72,7 @@ test("a run of another process appears, streams, survives a broken connection an
   await expectText(region(page, "Oak").locator("del").first()).toContain("many");
   await expectText(region(page, "Oak").locator("ins").first()).toContain("few");
   await showTab(page, "timeline");
-  await expectText(region(page, "Usage").locator("tfoot")).toMatch(/ 200 – 20 \$0\.0200/);
+  await expectText(region(page, "Usage").locator("tfoot")).toMatch(/ 200 – 20 ~\$0\.0200/);
   expect(await region(page, "Calls").getByRole("listitem").count()).toBe(6);
 });
 
@@ -127,9 +127,15 @@ test("a prompt is shown exactly as sent, with its stand-ins marked", async () =>
   expect(await sent.locator(".stand-in").first().getAttribute("data-name")).toBe("Ash");
 });
 
-test("the demo plays to its verdict, which opens the baseline", async () => {
+test("the demo plays a vote to its verdict, which opens the baseline, and holds a review and an open question", async () => {
   const page = await open((await serve(sandbox(), ["--demo"])).url);
   await expectText(region(page, "Baseline")).toContain("I would lock the row");
   await expectText(page.locator(".heading")).toContain("No model was called.");
   await expectText(region(page, "Who moved")).toContain("Birch (Row lock → Idempotency key)");
+  const runs = page.getByRole("navigation", { name: "Runs" }).getByRole("link");
+  await runs.nth(1).click();
+  await expectText(page.locator(".finding").first()).toMatch(/ confirmed .* confirms /);
+  await page.locator(".code [aria-current]").first().waitFor();
+  await runs.nth(2).click();
+  await expectText(region(page, "Points")).toMatch(/Agreed .* Contested /);
 });

@@ -148,7 +148,7 @@ test("--demo streams a consultation, and leaves no history and no folder", async
   const box = sandbox();
   const { url, server } = await serve(box, ["--demo"]);
   const { runs } = await getJson(`${url}api/runs`);
-  expect(runs).toHaveLength(1);
+  expect(runs.map(({ kind }) => kind)).toEqual(["consultation", "review", "consultation"]);
   const events = await listen(`${url}api/runs/${runs[0].id}/events`);
   await expect.poll(() => entriesOf(events).at(-1)?.type).toBe("verdict");
   expect(entriesOf(events).filter(({ event }) => event?.type === "text").length).toBeGreaterThan(8);

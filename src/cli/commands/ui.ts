@@ -12,7 +12,7 @@ export function declareUi(program: Command): void {
     .command("ui")
     .description("watch and read runs in your browser")
     .option("--open", "open the page in your browser")
-    .option("--demo", "show a scripted consultation in place of your history; needs no account")
+    .option("--demo", "show scripted runs in place of your history; needs no account")
     .option("--port <n>", "listen on this port of 127.0.0.1 (default: a free one)", portNumber)
     .option("--json", "print the address as one JSON document")
     .addHelpText("after", examples("ui --open", "ui --demo --open", "ui --port 8765"))
