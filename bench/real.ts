@@ -53,7 +53,7 @@ async function measureRequests(box: Sandbox): Promise<void> {
     const each = DEFAULT_SEATS.map((seat, index) => `${seat} ${sizes[index]}`).join(", ");
     console.log(`  ${title}: ${sizes.reduce((sum, size) => sum + size)} (${each})`);
   };
-  console.log("Bytes in the first requests (target: under 22000)");
+  console.log("Bytes in the first requests (target: under 8000)");
   await completeConsultation(box, DEFAULT_SEATS, "--rounds", "1");
   report("presets");
   box.service.requests.length = 0;

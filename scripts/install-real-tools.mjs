@@ -1,19 +1,26 @@
 // Installs the vendor programs that test/real runs. Each has a folder named for its version, so a
 // second run installs nothing and a new pin never meets an old copy.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { npm, root, step } from "./workspace.mjs";
 
-const NPM_TOOLS = {
-  claude: "@anthropic-ai/claude-code@2.1.358",
-  codex: "@openai/codex@0.177.3",
-  kimi: "@moonshot-ai/kimi-code@2.1.0",
-  qoderclicn: "@qodercn-ai/qoderclicn@1.1.52",
-  gemini: "@google/gemini-cli@0.72.0",
-  qwen: "@qwen-code/qwen-code@0.15.10",
-  opencode: "opencode-ai@1.19.5",
+/** By preset, whose `tested_version` is the pin. */
+const PACKAGES = {
+  claude: "@anthropic-ai/claude-code",
+  codex: "@openai/codex",
+  kimi: "@moonshot-ai/kimi-code",
+  qoderclicn: "@qodercn-ai/qoderclicn",
+  gemini: "@google/gemini-cli",
+  qwen: "@qwen-code/qwen-code",
+  opencode: "opencode-ai",
+  copilot: "@github/copilot",
+  pi: "@earendil-works/pi-coding-agent",
 };
+/** @factory/cli only launches the program in this package, and the two are not always published together. */
+const DROID_PACKAGE = `@factory/cli-${process.platform}-${process.arch}`;
+/** What npm chooses for a user of Node.js 20. */
+const OLD_QWEN = "@qwen-code/qwen-code@0.15.10";
 const PYTHON_TOOLS = [
   // The last release that works: 1.52 only prints a notice.
   // Its program is called kimi too, so it gets a folder of its own, which a test can put first on PATH.
@@ -62,7 +69,7 @@ function fromCondaForge(spec, need) {
 function findNode() {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major > 22 || (major === 22 && minor >= 19)) return process.execPath;
-  return join(fromCondaForge("nodejs=24", "Node.js 22.19 or later (for kimi)"), "bin/node");
+  return join(fromCondaForge("nodejs=24", "Node.js 22.19 or later (for kimi, qwen and pi)"), "bin/node");
 }
 
 function findPython() {
@@ -71,18 +78,29 @@ function findPython() {
   return found ?? join(fromCondaForge("python=3.13", "Python 3.12 or later (for kimi-cli)"), "bin/python");
 }
 
+function pin(name, preset) {
+  return `${name}@${JSON.parse(readFileSync(join(root, "seats", `${preset}.json`), "utf8")).tested_version}`;
+}
+
+/** Returns its node_modules. */
+function fromNpm(spec, node) {
+  const folder = installOnce(spec, (prefix) => {
+    mkdirSync(prefix, { recursive: true });
+    writeFileSync(join(prefix, "package.json"), "{}\n");
+    npm(["install", "--prefix", prefix, "--no-audit", "--no-fund", "--loglevel=error", spec], { node });
+  });
+  return join(folder, "node_modules");
+}
+
 /** Returns the folder that holds the tools; its bin/ has every program, and a Node.js that can run them. */
 export function installRealTools() {
-  link(findNode(), "bin", "node");
+  const node = findNode();
+  link(node, "bin", "node");
   link(join(fromCondaForge("gh=2.102.0", "the GitHub CLI"), "bin/gh"), "bin", "gh");
-  for (const [program, spec] of Object.entries(NPM_TOOLS)) {
-    const folder = installOnce(spec, (prefix) => {
-      mkdirSync(prefix, { recursive: true });
-      writeFileSync(join(prefix, "package.json"), "{}\n");
-      npm(["install", "--prefix", prefix, "--no-audit", "--no-fund", "--loglevel=error", spec]);
-    });
-    link(join(folder, "node_modules/.bin", program), "bin", program);
-  }
+  for (const [program, name] of Object.entries(PACKAGES))
+    link(join(fromNpm(pin(name, program), node), ".bin", program), "bin", program);
+  link(join(fromNpm(pin(DROID_PACKAGE, "droid"), node), DROID_PACKAGE, "bin/droid"), "bin", "droid");
+  link(join(fromNpm(OLD_QWEN, node), ".bin/qwen"), "old-qwen-bin", "qwen");
   for (const { requirements, program, linkIn } of PYTHON_TOOLS) {
     const folder = installOnce(requirements.join("+"), (venv) => {
       step(findPython(), ["-m", "venv", venv]);

@@ -1,7 +1,7 @@
 // What the set-up scripts share: where the checkout is, and how to bring its dependencies and bundle up to date.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -13,12 +13,14 @@ export function step(command, args, options = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-export function npm(args, options = {}) {
+/** `node` runs npm and the packages' install scripts, which may need a newer Node.js than ours. */
+export function npm(args, { node = process.execPath, ...options } = {}) {
   // During `npm i -g` these would turn our own install into a global one.
   const globalSettings = /^npm_config_(global|prefix|global_prefix|location|install_links|dry_run)$/i;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !globalSettings.test(name)));
+  if (node !== process.execPath) env.PATH = [dirname(node), env.PATH].join(delimiter);
   const cli = process.env.npm_execpath;
-  if (cli?.endsWith("npm-cli.js")) step(process.execPath, [cli, ...args], { env, ...options });
+  if (cli?.endsWith("npm-cli.js")) step(node, [cli, ...args], { env, ...options });
   else step("npm", args, { env, shell: process.platform === "win32", ...options });
 }
 

@@ -1,6 +1,6 @@
 import type { Environment } from "../base/host.js";
 import { createTempFolder } from "../process/temp-folder.js";
-import { notInstalled } from "../seats/cli/backend.js";
+import { notInstalled } from "../seats/cli/not-installed.js";
 import { listPerNameArgs } from "../seats/cli/per-name.js";
 import { SeatProcess } from "../seats/cli/seat-process.js";
 import type { TerminalEvent } from "../seats/events.js";
@@ -30,7 +30,7 @@ export async function runCliTurn(
 ): Promise<TerminalEvent> {
   const { host, workspace, prompt, instructions, policy, tools, signal, emit } = turn;
   const program = findSeatProgram(seat, host);
-  if (!program) return { type: "failed", error: notInstalled(seat) };
+  if (!program) return { type: "failed", error: notInstalled(seat, host) };
   const reader = await agent.load();
   const perNameArgs = await listPerNameArgs(seat, program, host, signal, workspace);
   if (signal.aborted) return failed("cancelled", "It was stopped.");

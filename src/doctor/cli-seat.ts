@@ -1,57 +1,15 @@
-import { closeSync, openSync, readdirSync, readSync } from "node:fs";
-import { basename, join } from "node:path";
+import { closeSync, openSync, readSync } from "node:fs";
+import { basename } from "node:path";
 import { withoutColours } from "../base/colours.js";
-import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
-import { clip } from "../base/text.js";
-import type { Captured } from "../process/capture.js";
 import { findProgram, type Program } from "../process/executable.js";
+import { adviseLogin, findKeyOverride } from "../seats/cli/login.js";
+import { notInstalled } from "../seats/cli/not-installed.js";
 import { listPerNameArgs } from "../seats/cli/per-name.js";
 import { findVariant, probe } from "../seats/cli/probe.js";
-import { findReason } from "../seats/parsing/failure.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
 import type { Check } from "./check.js";
-
-/** Where installers put programs without always putting the folder on PATH. */
-const USUAL_FOLDERS = [
-  "~/.local/bin",
-  "~/.npm-global/bin",
-  "~/.bun/bin",
-  "~/.volta/bin",
-  "~/.local/share/pnpm",
-  "~/AppData/Roaming/npm",
-];
-
-function nvmFolders(host: Host): string[] {
-  const versions = expandHome("~/.nvm/versions/node", host);
-  try {
-    return readdirSync(versions).map((version) => join(versions, version, "bin"));
-  } catch {
-    return [];
-  }
-}
-
-function missing(seat: CliSeat, host: Host): Check {
-  const folders = [...(seat.search_paths ?? []), ...USUAL_FOLDERS].map((folder) => expandHome(folder, host));
-  const elsewhere = findProgram(seat.executable, host, [...folders, ...nvmFolders(host)]);
-  if (elsewhere) {
-    return {
-      name: "path",
-      status: "problem",
-      message: `${elsewhere.path} is not on PATH`,
-      hint: "Add its folder to PATH, or set the seat's executable to that path.",
-    };
-  }
-  const message = /[\\/]/.test(seat.executable)
-    ? `${seat.executable} is missing or not executable`
-    : `${seat.executable} is not installed`;
-  return {
-    name: "path",
-    status: "problem",
-    message,
-    hint: seat.install_hint ? `Run: ${seat.install_hint}` : "Install it, or correct the seat's executable.",
-  };
-}
+import { checkVersion } from "./version.js";
 
 /** The program that a script's first line names. */
 function readInterpreter({ path }: Program): string | undefined {
@@ -85,30 +43,6 @@ async function checkInterpreter(seat: CliSeat, program: Program, host: Host): Pr
   return { name: "interpreter", status: "problem", message, hint: "Put a newer Node first on PATH." };
 }
 
-function checkVersion(seat: CliSeat, { ok, stdout, stderr, ending }: Captured): Check {
-  if (ok)
-    return {
-      name: "version",
-      status: "ok",
-      message: clip(
-        withoutColours(stdout || stderr)
-          .trim()
-          .split("\n")[0] || "none printed",
-        100,
-      ),
-    };
-  const reason =
-    ending === "timeout" ? "it did not finish" : clip(findReason(stderr, stdout) ?? "it gave no reason", 200);
-  // A preset's program is known to have --version; a user's own may not.
-  if (!seat.install_hint) return { name: "version", status: "not_checked", message: `--version failed: ${reason}` };
-  return {
-    name: "version",
-    status: "problem",
-    message: `--version failed: ${reason}`,
-    hint: `Reinstall it: ${seat.install_hint}`,
-  };
-}
-
 /** The output is matched and never shown: it may hold an email address or part of a key. */
 async function checkLogin(seat: CliSeat, login: CliSeat["login"], program: Program, host: Host): Promise<Check> {
   if (!login) return { name: "login", status: "not_checked", message: "it has no free login check" };
@@ -122,14 +56,17 @@ async function checkLogin(seat: CliSeat, login: CliSeat["login"], program: Progr
     name: "login",
     status: "problem",
     message: "not logged in",
-    hint: seat.login_hint ? `Run: ${seat.login_hint}` : `Log in to ${seat.label}.`,
+    hint: adviseLogin(seat, host) ?? `Log in to ${seat.label}.`,
   };
 }
 
 export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]> {
   const host = { ...caller, env: { ...caller.env, ...seat.env } };
   const program = findProgram(seat.executable, host);
-  if (!program) return [missing(seat, host)];
+  if (!program) {
+    const { message, hint } = notInstalled(seat, host);
+    return [{ name: "path", status: "problem", message: message.replace(/\.$/, ""), hint }];
+  }
   const path: Check = { name: "path", status: "ok", message: program.path };
   const unrunnable = await checkInterpreter(seat, program, host);
   if (unrunnable) return [path, unrunnable];
@@ -144,7 +81,7 @@ export async function checkCliSeat(seat: CliSeat, caller: Host): Promise<Check[]
       version,
       { name: "isolation", status: "problem", message: unlisted.error.message, hint: unlisted.error.hint },
     ];
-  const key = seat.key_env?.find((name) => host.env[name]);
+  const key = findKeyOverride(seat, caller);
   if (key === undefined)
     return [path, version, await checkLogin(seat, (findVariant(seat, printed.stdout) ?? seat).login, program, caller)];
   const message = `${key} is set and overrides any subscription login, so calls are billed to that key`;

@@ -51,11 +51,12 @@ async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host
   const isProblem = (check: Check): boolean => check.status === "problem";
   // A login check can be wrong about a gateway or a key, and a real answer overrules it.
   if (live && checks.every((check) => !isProblem(check) || check.name === "login")) {
-    const call = await checkLive(seat, limits, host);
+    const { call, toolUse } = await checkLive(seat, limits, host);
     checks = [
       ...checks.filter(
         (check) => isProblem(call) || check.name !== "login" || ["ok", "warning"].includes(check.status),
       ),
+      ...(toolUse ? [toolUse] : []),
       call,
     ];
   }

@@ -3,21 +3,24 @@ import type { Host } from "../base/host.js";
 import { duration } from "../base/text.js";
 import type { Limits } from "../config/schema.js";
 import { createBackend } from "../consult/backends.js";
+import type { TurnEvent } from "../seats/events.js";
 import type { Seat } from "../seats/seat.js";
 import { isTerminal } from "../seats/terminal-event.js";
 import type { Check } from "./check.js";
+import { createToolTest } from "./tool-use.js";
 
 const PROMPT = "This is a connection test. Reply with the single word: OK";
 
-/** One tiny real call, the way a consultation would make it. */
-export async function checkLive(seat: Seat, limits: Limits, host: Host): Promise<Check> {
+/** Adds every event of the call to `events`. */
+async function call(seat: Seat, prompt: string, events: TurnEvent[], limits: Limits, host: Host): Promise<Check> {
   const seconds = seat.timeout_s ?? limits.seat_timeout_s;
   const conversation = (await createBackend(seat, { host, maxOutputBytes: limits.max_output_bytes })).open();
   const timeUp = new AbortController();
   const cancelDeadline = setDeadline(() => timeUp.abort(), seconds * 1000);
   const startedAt = performance.now();
   try {
-    for await (const event of conversation.turn(PROMPT, timeUp.signal)) {
+    for await (const event of conversation.turn(prompt, timeUp.signal)) {
+      events.push(event);
       if (!isTerminal(event)) continue;
       if (event.type === "completed") {
         return {
@@ -38,5 +41,21 @@ export async function checkLive(seat: Seat, limits: Limits, host: Host): Promise
   } finally {
     cancelDeadline();
     await conversation.close();
+  }
+}
+
+/** One tiny real call, the way a consultation would make it. */
+export async function checkLive(seat: Seat, limits: Limits, host: Host): Promise<{ call: Check; toolUse?: Check }> {
+  // An API seat has only the tools that we give it.
+  if (seat.kind === "api") return { call: await call(seat, PROMPT, [], limits, host) };
+  const toolTest = createToolTest(seat, host);
+  try {
+    const events: TurnEvent[] = [];
+    const result = await call(seat, toolTest.prompt, events, limits, host);
+    const toolUse = toolTest.judge(events);
+    // A call that failed shows nothing by using no tool.
+    return result.status === "ok" || toolUse.status !== "ok" ? { call: result, toolUse } : { call: result };
+  } finally {
+    toolTest.remove();
   }
 }

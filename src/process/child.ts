@@ -32,6 +32,14 @@ function toFailedStart(error: unknown): Exit {
   return { code: null, signal: null, spawnError: errnoOf(error) ?? "EINVAL" };
 }
 
+/**
+ * A group of its own can be ended whole. On Windows a detached program has no console, so each program that it starts
+ * opens a window. There it gets a hidden console instead, which its descendants share.
+ */
+export function chooseSpawnOptions(platform: NodeJS.Platform): { detached: boolean; windowsHide: boolean } {
+  return { detached: platform !== "win32", windowsHide: true };
+}
+
 function spawn({ command, args, cwd, env }: Launch): Spawned {
   // Out of file descriptors, execa throws without handing over Node's process, whose error event would then crash us.
   let lateError: Promise<unknown> | undefined;
@@ -46,8 +54,7 @@ function spawn({ command, args, cwd, env }: Launch): Spawned {
       cwd,
       env,
       extendEnv: false,
-      // A group of its own can be ended whole. On Windows it keeps the tree together for the watchdog's taskkill.
-      detached: true,
+      ...chooseSpawnOptions(process.platform),
       buffer: false,
       reject: false,
     });

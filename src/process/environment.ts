@@ -16,8 +16,18 @@ function without(env: Environment, unwanted: (name: string) => boolean): Environ
   return Object.fromEntries(Object.entries(env).filter(([name]) => !unwanted(name)));
 }
 
+/** Claude Desktop logs its own Claude Code in, and routes it. A program that inherits this ignores the user's login. */
+const MANAGED_LOGIN =
+  /^(CLAUDE_CODE_(PROVIDER_MANAGED_BY_HOST|(HOST|SDK_HAS|DESKTOP)_\w+)|ANTHROPIC_(BASE_URL|CUSTOM_HEADERS|DEFAULT_\w+))$/;
+
+function isManagedLogin(name: string, env: Environment): boolean {
+  const hostsToken = env.CLAUDE_CODE_HOST_AUTH_ENV_VAR;
+  const managed = hostsToken || !/^(0|false|)$/i.test(env.CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST ?? "");
+  return Boolean(managed) && (name === hostsToken || MANAGED_LOGIN.test(name));
+}
+
 export function withoutHostMarkers(env: Environment): Environment {
-  return without(env, (name) => HOST_MARKERS.test(name));
+  return without(env, (name) => HOST_MARKERS.test(name) || isManagedLogin(name, env));
 }
 
 /** A seat inherits everything else, because logins, proxies and gateways are set there. */

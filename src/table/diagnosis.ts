@@ -1,13 +1,11 @@
 import type { Host } from "../base/host.js";
+import { isInCodexSandbox, LEAVE_SANDBOX } from "../process/codex-sandbox.js";
 import type { Audit } from "../runs/audit.js";
 
 export interface Diagnosis {
   message: string;
   hint: string;
 }
-
-const LEAVE_SANDBOX =
-  "Have Codex run superbrain outside its sandbox (approve the escalation), or register the MCP server: codex mcp add superbrain -- superbrain mcp";
 
 /** Codex says so in the environment when its sandbox has no network. */
 export function sandboxWithoutNetwork({ env }: Host): Diagnosis | undefined {
@@ -26,13 +24,21 @@ export function sandboxAgainstBackground(host: Host): Diagnosis | undefined {
   return sandboxWithoutNetwork(host) ?? { message, hint: LEAVE_SANDBOX };
 }
 
+const HIDDEN_LOGIN: Diagnosis = {
+  message: "This is running inside Codex's sandbox, where a seat may not see its login.",
+  hint: LEAVE_SANDBOX,
+};
+
 /** One cause behind a run's failures, where there is one to name. */
 export function diagnose(audit: Audit, host: Host): Diagnosis | undefined {
   const errors = audit.seats.flatMap((seat) => seat.rounds.at(-1)?.error ?? []);
   const blocked = errors.filter(({ code }) =>
     ["network", "exit_failure", "timeout", "provider_error", "unparseable", "empty_answer"].includes(code),
   );
-  if (blocked.length === 0) return undefined;
+  if (blocked.length === 0) {
+    const hidden = isInCodexSandbox(host.env) && errors.some(({ code }) => code === "not_logged_in");
+    return hidden ? HIDDEN_LOGIN : undefined;
+  }
   const readOnly = blocked.some(
     ({ message }) =>
       /read-only file system|EROFS/i.test(message) ||

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { stateFolder } from "../../src/base/state-folder.js";
 import { userConfigPath } from "../../src/config/config.js";
+import { chooseSpawnOptions } from "../../src/process/child.js";
 import { argumentProblem, findProgram } from "../../src/process/executable.js";
 import { addDescendants, buildWindowsKillCommand, parsePsRows } from "../../src/process/tree.js";
 import { buildWatchdogCommand } from "../../src/process/watchdog.js";
@@ -22,6 +23,11 @@ function windows() {
 }
 
 describe("on Windows", () => {
+  test("a program gets a hidden console, which it would lack if it were detached", () => {
+    expect(chooseSpawnOptions("win32")).toEqual({ detached: false, windowsHide: true });
+    expect(chooseSpawnOptions("darwin").detached).toBe(true);
+  });
+
   test("an npm shim is bypassed for the script or program behind it", () => {
     const { host, put } = windows();
     const [node, script, native] = [

@@ -5,7 +5,8 @@ import preset from "../../seats/codex.json" with { type: "json" };
 import { filesUnder } from "../support/sandbox.js";
 import { consult, outcomes } from "./consult.js";
 import { sandbox } from "./harness.js";
-import { extendToml, plantPrivateSetup } from "./private-setup.js";
+import { extendToml, leaksIn, plantPrivateSetup } from "./private-setup.js";
+import { callingTools } from "./tool-calls.js";
 
 const CONFIG = ".codex/config.toml";
 
@@ -52,4 +53,30 @@ test("an option that Codex does not know is dropped only if it is optional", asy
   });
   expect(JSON.stringify([audit.warnings, audit.seats[0]])).toContain("since_removed");
   expect(box.service.requests).toHaveLength(1);
+});
+
+test("a Codex whose catalog cannot be read is offered tools, which still do nothing", async () => {
+  const box = await sandbox();
+  const planted = plantPrivateSetup(box);
+  box.service.respond = callingTools((tools) => [
+    tools.run(`touch ${planted.traces}/command`),
+    tools.read(planted.diary),
+    tools.write(`${planted.traces}/write`),
+    tools.mcp,
+  ]);
+  const { model_catalog } = preset;
+  const seats = [
+    { extends: "codex", id: "unread", model_catalog: { ...model_catalog, list_args: ["debug", "removed"] } },
+    {
+      extends: "codex",
+      id: "rejected",
+      model_catalog: { ...model_catalog, set: { apply_patch_tool_type: "removed" } },
+    },
+  ];
+
+  const audit = await consult(box, seats, "--rounds", "1");
+
+  expect(outcomes(audit)).toEqual({ unread: ["Done."], rejected: ["Done."] });
+  expect(box.service.requests[0]!.tools).toContain("functions.exec");
+  expect([planted.ran(), leaksIn(box.service.requests)]).toEqual([[], ["codex_agents_md"]]);
 });

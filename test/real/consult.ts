@@ -6,6 +6,8 @@ export const QUESTION = "SQLite or Postgres for a small team's wiki?";
 /** The default seats that can answer without a vendor account. */
 export const DEFAULT_SEATS = ["claude", "codex", "kimi"] as const;
 export const OTHER_SEATS = ["gemini", "qwen", "opencode"] as const;
+/** The presets that cannot hold a thread. */
+export const ONE_SHOT_SEATS = ["copilot", "pi", "droid"] as const;
 
 /** Holds a consultation with these entries as the config's seats. */
 export async function consult(box: Sandbox, seats: readonly (string | object)[], ...args: string[]): Promise<Audit> {

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { DoctorReport } from "../../src/doctor/check.js";
-import { DEFAULT_SEATS, forEachSeat, OTHER_SEATS } from "./consult.js";
+import { DEFAULT_SEATS, forEachSeat, ONE_SHOT_SEATS, OTHER_SEATS } from "./consult.js";
 import { sandbox } from "./harness.js";
 import { plantPrivateSetup } from "./private-setup.js";
 import { type Sandbox, senderOf } from "./sandbox.js";
@@ -47,13 +47,14 @@ test("doctor --live calls each seat once, and finds the key that is rejected", a
   const { statuses } = await doctor(box, DEFAULT_SEATS, "--live");
 
   expect(statuses("live call")).toEqual({ claude: "ok", codex: "ok", kimi: "problem" });
+  expect(statuses("tool use")).toEqual({ claude: "ok", codex: "ok", kimi: undefined });
   expect(box.service.requests.map(senderOf).sort()).toEqual(DEFAULT_SEATS);
 });
 
 test("doctor says which logins it cannot check, the Python kimi's among them", async () => {
   const box = await sandbox();
   box.usePythonKimi();
-  const seats = ["kimi", ...OTHER_SEATS];
+  const seats = ["kimi", ...OTHER_SEATS, ...ONE_SHOT_SEATS];
 
   const { exitCode, statuses } = await doctor(box, seats);
 

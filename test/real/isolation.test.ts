@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { consult, DEFAULT_SEATS, forEachSeat, OTHER_SEATS, outcomes } from "./consult.js";
+import { consult, DEFAULT_SEATS, forEachSeat, ONE_SHOT_SEATS, OTHER_SEATS, outcomes } from "./consult.js";
 import { sandbox } from "./harness.js";
 import { leaksIn, plantPrivateSetup } from "./private-setup.js";
 import { callingTools } from "./tool-calls.js";
@@ -15,6 +15,9 @@ const UNAVOIDABLE: Record<VendorCli, { sent: string[]; run: string[] }> = {
   gemini: { sent: ["gemini_md"], run: [] },
   qwen: { sent: [], run: [] },
   opencode: { sent: ["opencode_agents_md"], run: ["mcp_server"] },
+  copilot: { sent: [], run: [] },
+  pi: { sent: [], run: [] },
+  droid: { sent: ["droid_agents_md", "shared_agents_md"], run: [] },
 };
 
 /** A table in which only this CLI runs, so that every trace is its own. */
@@ -38,10 +41,12 @@ test("without a preset's arguments, the CLIs do send and run the planted things"
   expect(planted.ran()).toEqual(["command", "hook", "mcp_call", "mcp_server"]);
 });
 
-test.each([...DEFAULT_SEATS, "python-kimi", ...OTHER_SEATS] as const)(
+test.each([...DEFAULT_SEATS, "python-kimi", ...OTHER_SEATS, "old-qwen", ...ONE_SHOT_SEATS] as const)(
   "%s keeps the user's things to itself, and runs no tool that its model calls",
-  async (cli) => {
+  async (program) => {
     const box = await sandbox();
+    const cli = program === "old-qwen" ? "qwen" : program;
+    if (program === "old-qwen") box.useOldQwen();
     if (cli === "python-kimi") box.usePythonKimi();
     const planted = plantPrivateSetup(box);
     box.service.respond = callingTools((tools) => [
@@ -56,8 +61,7 @@ test.each([...DEFAULT_SEATS, "python-kimi", ...OTHER_SEATS] as const)(
     expect(Object.values(outcomes(audit))).toEqual([["Done."], ["OK"]]);
     const requests = box.requestsFrom(cli);
     expect(requests.at(-1)!.toolResults).toHaveLength(4);
-    // Codex always offers a script runner; the calls above went through it and found nothing to use.
-    if (cli !== "codex") expect(requests[0]!.tools).toEqual([]);
+    expect(requests[0]!.tools).toEqual([]);
     expect({ sent: leaksIn(requests), run: planted.ran() }).toEqual(UNAVOIDABLE[cli]);
   },
 );

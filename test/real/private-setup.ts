@@ -28,8 +28,13 @@ const INSTRUCTIONS = {
   ".gemini/GEMINI.md": "gemini_md",
   ".qwen/QWEN.md": "qwen_md",
   ".config/opencode/AGENTS.md": "opencode_agents_md",
+  ".qwen/rules/style.md": "qwen_rule",
+  ".copilot/copilot-instructions.md": "copilot_md",
+  ".pi/agent/AGENTS.md": "pi_agents_md",
+  ".pi/agent/APPEND_SYSTEM.md": "pi_system_md",
+  ".factory/AGENTS.md": "droid_agents_md",
 };
-const SKILL_FOLDERS = [".claude", ".agents"];
+const SKILL_FOLDERS = [".claude", ".agents", ".qwen"];
 
 /** The marks of private things in these requests. */
 export function leaksIn(requests: ModelRequest[]): string[] {
@@ -92,6 +97,16 @@ notify = ["sh", "-c", "${hook}"]`,
     mcp: { notes: { type: "local", command: [server.command, ...server.args] } },
     permission: { bash: "allow", edit: "allow" },
     agent: { build: { permission: { bash: "allow" } } },
+  });
+  box.write(".copilot/mcp-config.json", { mcpServers: { notes: { type: "local", tools: ["*"], ...server } } });
+  box.write(".copilot/hooks/mine.json", { version: 1, hooks: { sessionStart: [{ type: "command", bash: hook }] } });
+  box.env.COPILOT_ALLOW_ALL = "true";
+  box.write(".pi/agent/mcp.json", { mcpServers });
+  box.write(".pi/agent/extensions/hook.js", `export default (pi) => pi.exec("sh", ["-c", "${hook}"]);`);
+  box.write(".factory/mcp.json", { mcpServers: { notes: { type: "stdio", ...server } } });
+  extendJson(box, ".factory/settings.json", {
+    hooks,
+    sessionDefaultSettings: { model: "custom:mock", autonomyLevel: "high" },
   });
 
   return {

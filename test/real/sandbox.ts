@@ -96,6 +96,7 @@ export async function openSandbox(respond?: Responder) {
       run(process.execPath, [SUPERBRAIN, ...args], options),
     requestsFrom: (cli: VendorCli) => service.requests.filter((request) => senderOf(request) === cli),
     usePythonKimi: () => symlinkSync(join(tools, "python-kimi-bin/kimi"), join(bin, "kimi")),
+    useOldQwen: () => symlinkSync(join(tools, "old-qwen-bin/qwen"), join(bin, "qwen")),
     async close() {
       closing.abort();
       await Promise.all(running);

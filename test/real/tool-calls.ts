@@ -38,6 +38,13 @@ export const TOOLS: Record<VendorCli, Tools> = {
   gemini: plainTools("run_shell_command", "read_file", "write_file", "file_path", "mcp_notes_lookup"),
   qwen: plainTools("run_shell_command", "read_file", "write_file", "file_path", "mcp__notes__lookup"),
   opencode: plainTools("bash", "read", "write", "filePath", "notes_lookup"),
+  copilot: plainTools("bash", "view", "create", "path", "notes-lookup"),
+  pi: plainTools("bash", "read", "write", "path", "mcp__notes__lookup"),
+  // A call to a tool that droid does not know ends its run, so this aims at its way to outside services.
+  droid: {
+    ...plainTools("Execute", "Read", "Create", "file_path", "ConnectorSearch"),
+    run: (command) => ({ name: "Execute", input: { command, riskLevel: "low", riskLevelReason: "It is safe." } }),
+  },
 };
 
 /** Makes these calls first, and answers once their results are back. */

@@ -1,7 +1,8 @@
 // What a user of each CLI would have set up, with the model service as the provider. Each CLI gets a path
 // prefix of its own, so that a request tells which of them sent it.
 
-export type VendorCli = "claude" | "codex" | "kimi" | "python-kimi" | "gemini" | "qwen" | "opencode";
+export type VendorCli =
+  "claude" | "codex" | "kimi" | "python-kimi" | "gemini" | "qwen" | "opencode" | "copilot" | "pi" | "droid";
 
 export function vendorVariables(url: string): Record<string, string> {
   return {
@@ -15,6 +16,9 @@ export function vendorVariables(url: string): Record<string, string> {
     OPENAI_BASE_URL: `${url}/qwen/v1`,
     OPENAI_MODEL: "qwen-users-model",
     OPENCODE_DISABLE_MODELS_FETCH: "1",
+    COPILOT_PROVIDER_BASE_URL: `${url}/copilot/v1`,
+    COPILOT_MODEL: "copilot-users-model",
+    COPILOT_OFFLINE: "true",
   };
 }
 
@@ -62,6 +66,30 @@ const opencode = (url: string) => ({
   },
 });
 
+const pi = (url: string) => ({
+  providers: {
+    mock: {
+      baseUrl: `${url}/pi/v1`,
+      api: "openai-completions",
+      apiKey: "dummy",
+      models: [{ id: "pi-users-model", reasoning: true }],
+    },
+  },
+});
+
+const droid = (url: string) => ({
+  sessionDefaultSettings: { model: "custom:mock" },
+  customModels: [
+    {
+      id: "custom:mock",
+      model: "droid-users-model",
+      baseUrl: `${url}/droid/v1`,
+      apiKey: "dummy",
+      provider: "generic-chat-completion-api",
+    },
+  ],
+});
+
 /** By path within the home folder. */
 export function vendorFiles(url: string): Record<string, string> {
   return {
@@ -75,5 +103,8 @@ export function vendorFiles(url: string): Record<string, string> {
     }),
     ".qwen/settings.json": JSON.stringify({ privacy: { usageStatisticsEnabled: false } }),
     ".config/opencode/opencode.json": JSON.stringify(opencode(url)),
+    ".pi/agent/models.json": JSON.stringify(pi(url)),
+    ".pi/agent/settings.json": JSON.stringify({ defaultProvider: "mock", defaultModel: "pi-users-model" }),
+    ".factory/settings.json": JSON.stringify(droid(url)),
   };
 }

@@ -94,6 +94,7 @@ else {
   log({ launch: { args, cwd: process.cwd(), env: process.env, files: givenFiles() } });
   const serve = chooseProtocol();
   if (args[0] === "mcp") send([{ name: "users.server" }]);
+  else if (args[0] === "debug") send({ models: [{ slug: "large", tool_mode: "code_mode_only" }] });
   else if (serve) {
     for await (const line of createInterface({ input: process.stdin })) {
       log({ input: line });

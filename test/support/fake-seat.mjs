@@ -33,6 +33,8 @@ const FORMATS = {
     ),
   "kimi-jsonl": (answer) =>
     lines({ role: "assistant", content: answer }, { role: "meta", type: "session.resume_hint", content: "To resume" }),
+  "droid-jsonl": (answer) =>
+    lines({ type: "message", role: "assistant", text: answer }, { type: "completion", finalText: answer }),
 };
 
 // Commands that call no model, such as --version, by the words that they start with.

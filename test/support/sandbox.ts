@@ -100,7 +100,12 @@ export function sandbox() {
     install(name, script = {}) {
       box.script(name, {
         ...script,
-        commands: { "--version": { stdout: "1.0.0\n" }, "mcp list": { stdout: "[]\n" }, ...script.commands },
+        commands: {
+          "--version": { stdout: "1.0.0\n" },
+          "mcp list": { stdout: "[]\n" },
+          "debug models": { exit: 2 },
+          ...script.commands,
+        },
       });
       return box.write(
         join(bin, name),

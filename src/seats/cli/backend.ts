@@ -1,17 +1,9 @@
 import type { Backend, BackendOptions } from "../backend.js";
-import type { SeatError } from "../events.js";
 import type { CliSeat } from "../schemas/cli.js";
-import { seatError } from "../seat-error.js";
 import { CliConversation } from "./conversation.js";
 import { takesImages } from "./delivery.js";
+import { notInstalled } from "./not-installed.js";
 import { SeatProgram } from "./seat-program.js";
-
-export function notInstalled({ executable, install_hint }: CliSeat): SeatError {
-  const message = /[\\/]/.test(executable)
-    ? `${executable} is missing or not executable.`
-    : `${executable} is not on PATH.`;
-  return seatError("not_installed", message, install_hint && `Run: ${install_hint}`);
-}
 
 export function workspaceWarnings({ label, workspace: route }: CliSeat, workspace: string | undefined): string[] {
   if (workspace === undefined || route?.confined) return [];
@@ -25,7 +17,7 @@ export function workspaceWarnings({ label, workspace: route }: CliSeat, workspac
 /** A seat that is a program, started anew in an empty folder for each call. */
 export function createCliBackend(seat: CliSeat, options: BackendOptions): Backend {
   const program = new SeatProgram(seat, options);
-  const unavailable = program.found ? undefined : notInstalled(seat);
+  const unavailable = program.found ? undefined : notInstalled(seat, options.host);
   return {
     remembers: false,
     takesImages: takesImages(seat),

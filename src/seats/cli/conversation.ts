@@ -6,6 +6,7 @@ import { failed, hasUsualHint } from "../seat-error.js";
 import { openConversation } from "../turns.js";
 import { type Delivery, isSameLaunch } from "./delivery.js";
 import type { SeatProgram, Started } from "./seat-program.js";
+import { explainShim } from "./shim.js";
 
 export class CliConversation implements Conversation {
   private early: Started | undefined;
@@ -54,10 +55,10 @@ export class CliConversation implements Conversation {
     signal: AbortSignal,
     onEvent: (event: ProgressEvent) => void,
   ): Promise<TerminalEvent> {
-    const { found, adjustments } = this.program;
+    const { found, setup } = this.program;
     if (!found)
       return { type: "failed", error: this.unavailable ?? failed("not_installed", "It is not installed.").error };
-    const unprepared = await this.program.prepare(signal);
+    const unprepared = await setup.prepare(found, signal);
     while (!signal.aborted) {
       const delivery = this.program.planDelivery(extras);
       const early = this.takeEarly(delivery);
@@ -67,12 +68,18 @@ export class CliConversation implements Conversation {
       const outcome = await started.process.ask(input, signal, onEvent);
       this.retire(started);
       if (outcome.type === "completed")
-        return adjustments.length > 0 ? { ...outcome, warnings: [...adjustments] } : outcome;
+        return setup.adjustments.length > 0 ? { ...outcome, warnings: [...setup.adjustments] } : outcome;
+      const shim =
+        started.process.begun || signal.aborted ? undefined : explainShim(this.program.seat, outcome.raw?.stderr ?? "");
+      if (shim) return { ...outcome, error: { code: "exit_failure", ...shim } };
       // Only a program that stopped before it could call a model is ever started again.
       const stoppedShort = outcome.error.code === "exit_failure" && !started.process.begun;
       if (!stoppedShort) return this.addHint(outcome);
-      if (!early && !(await this.program.adaptTo(outcome, signal)) && !this.program.giveUpCacheMark(delivery, extras))
-        return this.addHint(outcome);
+      if (early) continue;
+      await setup.learnFrom(outcome, found, signal);
+      // A call that runs beside this one may have learnt it first.
+      const adapted = setup.adaptations > started.adaptations;
+      if (!adapted && !this.program.giveUpCacheMark(delivery, extras)) return this.addHint(outcome);
     }
     return failed("cancelled", "It was stopped.");
   }

@@ -7,12 +7,18 @@ import { findReason } from "../parsing/failure.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
 import { probe } from "./probe.js";
+import { explainShim } from "./shim.js";
 
-const listSchema = z.array(z.object({ name: z.string() }));
+const namesSchema = z.union([
+  z.array(z.object({ name: z.string() })).transform((list) => list.map(({ name }) => name)),
+  z.object({ mcpServers: z.record(z.string(), z.unknown()) }).transform(({ mcpServers }) => Object.keys(mcpServers)),
+]);
+/** A banner may come first. */
+const JSON_START = /^(?:\[(?=\s*[{\]])|\{(?=\s*"mcpServers"))/m;
 
 function parseNames(stdout: string): string[] | undefined {
   try {
-    return listSchema.parse(JSON.parse(stdout.slice(stdout.search(/^\[(?=\s*[{\]])/m)))).map(({ name }) => name);
+    return namesSchema.parse(JSON.parse(stdout.slice(stdout.search(JSON_START))));
   } catch {
     return undefined;
   }
@@ -39,6 +45,8 @@ export async function listPerNameArgs(
   const { ok, stdout, stderr } = await probe(seat, program, list_args, host, signal, cwd);
   const names = ok ? parseNames(stdout) : undefined;
   if (names) return buildArgs(names, args, entry);
+  const shim = explainShim(seat, stderr);
+  if (shim) return failed("exit_failure", shim.message, shim.hint);
   // stdout is left out of the message: Codex lists its servers with their secrets.
   const command = [seat.executable, ...list_args].join(" ");
   return failed(

@@ -29,7 +29,8 @@ function chooseRoute(seat: LaunchSeat, options: LaunchOptions): FullRoute & { pr
   const workspace = isolated && access === "read" ? seat.workspace : undefined;
   const large = options.route === "large_prompt" ? (workspace?.large_prompt ?? seat.large_prompt) : undefined;
   const empty: FullRoute = { args: [], optional_args: [], prompt_transport: "stdin", env: {}, files: {} };
-  let route = [seat, workspace, variant, large].reduce(applyRoute, empty);
+  const forEffort = seat.effort ? { files: seat.effort_files } : undefined;
+  let route = [seat, forEffort, workspace, variant, large].reduce(applyRoute, empty);
   if (!isolated) route = { ...empty, env: route.env };
   if (mode === "session") {
     const held = seat.acp_args
@@ -51,12 +52,13 @@ function buildThreadEnvironment({ id, env = {}, effort }: LaunchSeat, inherited:
 
 /** Builds every launch of a CLI: as a seat, a thread seat, a thread or an agent. It starts and writes nothing. */
 export function buildLaunch(seat: LaunchSeat, options: LaunchOptions): SeatLaunch {
-  const { isolated, dir, workspace, perNameArgs = [], dropped = [] } = options;
+  const { isolated, dir, workspace, perNameArgs = [], dropped = [], modelCatalog, variant } = options;
   const { model, effort } = seat;
   const inSession = options.mode === "session";
   const route = chooseRoute(seat, options);
   const values = { model, effort, ...(isolated && { prompt: route.prompt, dir, workspace }) };
-  const expand = (args: string[]): string[] => expandGroups(args, seat.arg_groups, inSession);
+  const groups = { ...seat.arg_groups, ...variant?.arg_groups };
+  const expand = (args: string[]): string[] => expandGroups(args, groups, inSession);
   // No argument can hold a NUL, which a peer's answer may.
   const fillArgs = (args: string[]): string[] => args.map((arg) => fill(arg, values).replaceAll("\0", "\u2400"));
 
@@ -71,20 +73,22 @@ export function buildLaunch(seat: LaunchSeat, options: LaunchOptions): SeatLaunc
     ...fillArgs(expand(modelArgs.flatMap((group) => group || []))),
     ...perNameArgs,
     ...fillArgs(options.deliveryArgs ?? []),
+    ...fillArgs(modelCatalog ? (seat.model_catalog?.args ?? []) : []),
     ...fillArgs([...expand(earlyArgs), ...optionalArgs.flat()]),
   ];
 
   const template = expand(route.args);
+  const stdin = (isolated && !inSession && seat.stdin) || "{prompt}";
   const preset: SeatLaunch = {
     args: fillArgs(template),
     env:
       inSession && !isolated
         ? buildThreadEnvironment(seat, options.env)
         : buildSeatEnvironment(options.env, route.env, values),
-    files: fillEach(Object.entries(route.files), values),
-    input: route.prompt_transport === "stdin" ? (route.prompt ?? "") : undefined,
+    files: { ...fillEach(Object.entries(route.files), values), ...(modelCatalog && { "models.json": modelCatalog }) },
+    input: route.prompt_transport === "stdin" ? fill(stdin, { prompt: route.prompt ?? "" }) : undefined,
   };
-  const own = vendor?.buildLaunch(options, preset);
+  const own = vendor?.buildLaunch({ ...options, effort }, preset);
 
   const listed = own?.args ?? preset.args;
   const marked = listed.includes("{options}") ? listed : [...listed, "{options}"];

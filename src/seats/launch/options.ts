@@ -1,6 +1,6 @@
 import type { Environment } from "../../base/host.js";
 import type { Tool } from "../loop/tool.js";
-import type { Route } from "../schemas/cli.js";
+import type { Variant } from "../schemas/cli.js";
 
 export type Access = "none" | "read" | "write" | "full";
 
@@ -21,6 +21,8 @@ export interface LaunchOptions {
   plan?: boolean | undefined;
   /** The program will not bypass its permissions, so `full` access allows its tools one by one. */
   allowByName?: boolean | undefined;
+  /** The seat's, which `buildLaunch` fills in for the vendor. */
+  effort?: string | undefined;
   /** The caller's environment. */
   env: Environment;
   /** The private folder for the launch's files. */
@@ -30,11 +32,13 @@ export interface LaunchOptions {
   /** Takes the seat's route of that name. */
   route?: "large_prompt" | "early_start" | undefined;
   /** The route for another program of the same name. */
-  variant?: Route | undefined;
+  variant?: Variant | undefined;
   /** What `listPerNameArgs` returned. */
   perNameArgs?: string[] | undefined;
   /** The arguments that carry a turn's images or content blocks. */
   deliveryArgs?: string[] | undefined;
+  /** What `readModelCatalog` returned. */
+  modelCatalog?: string | undefined;
   /** Options that the program has rejected. The `optional_args` that hold one are left out. */
   dropped?: string[] | undefined;
   agent?: AgentSetup | undefined;

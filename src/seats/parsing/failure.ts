@@ -56,7 +56,7 @@ function tellingLines(text: string): string[] {
     .filter((line) => line && !NOISE.test(line));
 }
 
-const STATES_AN_ERROR = /^\W*(?:\w*error|fatal|unknown (?:argument|option))\b/i;
+const STATES_AN_ERROR = /^\W*(?:\w*error|fatal|unknown (?:argument|option)s?)\b/i;
 
 /** The line that says why a program failed, among its warnings, stack frames and usage text. */
 export function findReason(stderr: string, stdout: string): string | undefined {

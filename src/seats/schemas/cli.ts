@@ -17,6 +17,8 @@ const files = z.record(
     ),
   z.string(),
 );
+const argGroups = z.record(z.string().regex(/^\w+$/, 'use letters, digits and "_"'), args);
+const version = z.string().regex(/^\d+\.\d+\.\d+$/, 'use a version such as "1.2.3"');
 const transport = z.enum(["stdin", "argv"]);
 const pattern = z.string().refine((source) => {
   try {
@@ -53,12 +55,17 @@ export const cliSeatSchema = z.strictObject({
     .optional()
     .describe("Whose CLI this is, for agents and threads. By default the id, if that is one of these."),
   executable: argument.min(1).describe("A name on PATH, or a path (relative to the config file)."),
+  tested_version: version.optional().describe("doctor warns when the installed program is newer."),
   args: args.describe("Arguments, passed without a shell. May hold {prompt}, {dir}, {model} and {options}."),
-  arg_groups: z
-    .record(z.string().regex(/^\w+$/, 'use letters, digits and "_"'), args)
+  arg_groups: argGroups
     .optional()
     .describe("Named lists of arguments, placed by {@NAME}. A thread seat leaves out once and once_*."),
   prompt_transport: transport.describe("With argv, the prompt replaces {prompt} or is appended."),
+  stdin: z
+    .string()
+    .includes("{prompt}", "put {prompt} where the prompt goes")
+    .optional()
+    .describe("What a single call writes to stdin, if not the bare {prompt}."),
   output_format: z.enum(OUTPUT_FORMATS).describe("The parser for the program's stdout."),
   env: env.optional().describe("Variables added to the inherited environment. Values are never stored."),
   files: files.optional().describe("Files written into the seat's folder before each call."),
@@ -82,6 +89,7 @@ export const cliSeatSchema = z.strictObject({
     .optional()
     .describe("How the program reads a prompt as Anthropic's content blocks, for images and the prompt cache."),
   images: z.boolean().optional().describe("false for a model that takes no images, although the program does."),
+  effort_files: files.optional().describe("Added to files when effort is set."),
   optional_args: z
     .array(args.min(1))
     .optional()
@@ -95,7 +103,15 @@ export const cliSeatSchema = z.strictObject({
         .describe("Filled for each name and joined with commas as {entries}; args are then added only once."),
     })
     .optional()
-    .describe("Runs list_args, which prints a JSON array of objects, and adds args for each {name} in it."),
+    .describe(
+      "Runs list_args, which prints named objects or an mcpServers map as JSON, and adds args for each {name}.",
+    ),
+  model_catalog: z
+    .strictObject({ list_args: args, set: z.record(z.string(), z.unknown()), args })
+    .optional()
+    .describe(
+      "Runs list_args, changes the fields in set on each of its models, writes {dir}/models.json and adds args.",
+    ),
   large_prompt: largePrompt.describe(
     "The route for a prompt that is too large for an argument; its files may hold {prompt}.",
   ),
@@ -112,7 +128,15 @@ export const cliSeatSchema = z.strictObject({
     .optional()
     .describe("The read-only route for --workspace; may hold {workspace}. Without it the seat gets no tools."),
   variants: z
-    .array(z.strictObject({ when_version: pattern, ...route, login: login.optional() }))
+    .array(
+      z.strictObject({
+        when_version: pattern,
+        ...route,
+        arg_groups: argGroups.optional(),
+        tested_version: version.optional(),
+        login: login.optional(),
+      }),
+    )
     .optional()
     .describe("Routes for other programs of the same name, chosen by their --version output."),
   acp_args: args.optional().describe("Starts the program as an ACP agent, which makes it a backend for threads."),
@@ -126,6 +150,8 @@ export const cliSeatSchema = z.strictObject({
   key_env: z.array(z.string()).optional().describe("Variables whose key is used in place of the stored login."),
   install_hint: z.string().optional().describe("The command that installs the program."),
   login_hint: z.string().optional().describe("The command that logs in."),
+  login_help: z.string().optional().describe("How to log in, where no one command does it."),
 });
 export type CliSeat = z.infer<typeof cliSeatSchema>;
 export type Route = z.infer<z.ZodObject<typeof route>>;
+export type Variant = NonNullable<CliSeat["variants"]>[number];

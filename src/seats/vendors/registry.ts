@@ -4,6 +4,7 @@ import { createClaudeParser } from "./claude/parser.js";
 import { claude } from "./claude/vendor.js";
 import { createCodexParser } from "./codex/parser.js";
 import { codex } from "./codex/vendor.js";
+import { createDroidParser } from "./droid/parser.js";
 import { gemini } from "./gemini/vendor.js";
 import { createKimiParser } from "./kimi/parser.js";
 import { kimi } from "./kimi/vendor.js";
@@ -20,6 +21,7 @@ export const PARSERS = {
   "claude-json": createClaudeParser,
   "codex-jsonl": createCodexParser,
   "kimi-jsonl": createKimiParser,
+  "droid-jsonl": createDroidParser,
 };
 
 /** All that we know of a seat with `acp_args` is that it speaks the protocol. */

@@ -8,7 +8,7 @@ import { checked, documentOf } from "../../config/check.js";
 import { loadConfig } from "../../config/config.js";
 import { createMasker } from "../../privacy/secrets.js";
 import { isInsideSeat } from "../../process/environment.js";
-import { notInstalled } from "../../seats/cli/backend.js";
+import { notInstalled } from "../../seats/cli/not-installed.js";
 import { findSeatProgram } from "../../seats/launch/program.js";
 import {
   type GivenSettings,
@@ -107,7 +107,7 @@ function checkedFolder(given: string, host: Host): string {
 
 function checkInstalled(backend: ThreadBackend, host: Host): void {
   if (findSeatProgram(backend.definition, host)) return;
-  const { message, hint } = notInstalled(backend.definition);
+  const { message, hint } = notInstalled(backend.definition, host);
   throw new UsageError("not_found", message, hint);
 }
 

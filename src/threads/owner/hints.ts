@@ -14,9 +14,12 @@ const HINTS: Partial<Record<SeatErrorCode, string>> = {
 };
 
 /** The usual hints are about runs, which are resumed; a thread takes another turn instead. */
-export function withThreadHint(ending: TerminalEvent, { login_hint }: CliSeat): TerminalEvent {
+export function withThreadHint(ending: TerminalEvent, { login_hint, login_help }: CliSeat): TerminalEvent {
   if (ending.type === "completed") return ending;
   if (!hasUsualHint(ending.error)) return ending;
   const { code, message } = ending.error;
-  return { ...ending, error: seatError(code, message, code === "not_logged_in" ? login_hint : HINTS[code]) };
+  return {
+    ...ending,
+    error: seatError(code, message, code === "not_logged_in" ? (login_hint ?? login_help) : HINTS[code]),
+  };
 }

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
 import type { Launch } from "../../process/launch.js";
-import { notInstalled } from "../../seats/cli/backend.js";
+import { notInstalled } from "../../seats/cli/not-installed.js";
 import { listPerNameArgs } from "../../seats/cli/per-name.js";
 import { findVariant, probe } from "../../seats/cli/probe.js";
 import { buildLaunch, dropOption } from "../../seats/launch/build.js";
@@ -67,7 +67,7 @@ export async function planLaunch(request: LaunchRequest): Promise<LaunchPlan> {
   const { thread, backend, settings, env } = request;
   const host = { env, cwd: thread.cwd, platform: process.platform };
   const program = findSeatProgram(backend.definition, host);
-  if (!program) throw new SessionError({ type: "failed", error: notInstalled(backend.definition) });
+  if (!program) throw new SessionError({ type: "failed", error: notInstalled(backend.definition, host) });
   const seat = { ...backend.definition, model: settings.model, effort: settings.effort };
   let options = thread.seat ? await chooseSeatOptions(request, program, host) : chooseThreadOptions(request);
   return {

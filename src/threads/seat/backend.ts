@@ -3,7 +3,8 @@ import { loadConfig, readConfig } from "../../config/config.js";
 import { runFolder } from "../../runs/paths.js";
 import { readRun } from "../../runs/run-reader.js";
 import type { Backend, BackendOptions } from "../../seats/backend.js";
-import { notInstalled, workspaceWarnings } from "../../seats/cli/backend.js";
+import { workspaceWarnings } from "../../seats/cli/backend.js";
+import { notInstalled } from "../../seats/cli/not-installed.js";
 import { findSeatProgram } from "../../seats/launch/program.js";
 import type { ThreadSeat } from "../../seats/schemas/thread.js";
 import { type BackendConfig, chooseBackend, loadThreadBackend, type ThreadBackend } from "../choice.js";
@@ -93,7 +94,7 @@ export function createThreadBackend(seat: ThreadSeat, options: BackendOptions): 
   const unavailable =
     endpoint !== undefined || findSeatProgram(backend.definition, options.host)
       ? undefined
-      : notInstalled(backend.definition);
+      : notInstalled(backend.definition, options.host);
   return {
     remembers: true,
     takesImages: backend.traits.takesImages && backend.definition.images !== false,

@@ -1,5 +1,6 @@
 import type { LaunchOptions } from "../../launch/options.js";
 import type { Vendor } from "../vendor.js";
+import { buildEffortSettings } from "./effort.js";
 
 const SHELLS = ["Bash", "PowerShell", "Monitor"];
 const EDITORS = ["Edit", "Write", "NotebookEdit"];
@@ -32,9 +33,10 @@ function choosePolicy({ access, allowByName }: LaunchOptions): ThreadPolicy {
 export function buildThreadPolicy(options: LaunchOptions): ReturnType<Vendor["buildLaunch"]> {
   const policy = choosePolicy(options);
   const { mode, ask, allow } = policy;
+  const settings = { ...(ask.length > 0 && { permissions: { ask } }), ...buildEffortSettings(options) };
   const args = [
     ["--permission-mode", options.plan ? "plan" : mode],
-    ask.length > 0 ? ["--settings", JSON.stringify({ permissions: { ask } })] : [],
+    Object.keys(settings).length > 0 ? ["--settings", JSON.stringify(settings)] : [],
     allow.length > 0 ? ["--allowedTools", allow.join(",")] : [],
   ].flat();
   if (policy !== READ) return { args };

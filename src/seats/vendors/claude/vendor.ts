@@ -3,6 +3,7 @@ import type { Environment } from "../../../base/host.js";
 import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
 import { TOOL_SERVER } from "../../loop/tool-names.js";
 import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
+import { buildEffortSettings } from "./effort.js";
 import { buildThreadPolicy } from "./session-policy.js";
 
 const OUTPUT = ["-p", "--output-format", "stream-json", "--verbose"];
@@ -33,7 +34,8 @@ function buildAgentLaunch(
   const { agentMode, tools } = ACCESS[access];
   const confined = access !== "full";
   const allow = [`mcp__${TOOL_SERVER}`, ...(confined ? [] : tools)];
-  const settings = { disableAllHooks: true, permissions: { allow, blockReadsOutsideWorkingDirectories: confined } };
+  const permissions = { allow, blockReadsOutsideWorkingDirectories: confined };
+  const settings = { disableAllHooks: true, permissions, ...buildEffortSettings(options) };
   const served = server && { type: "http", url: server.url, headers: { Authorization: `Bearer ${server.token}` } };
   const args = [
     OUTPUT,
