@@ -12,13 +12,21 @@ const readCopy = (name) => JSON.parse(readFixture(`presets-0.1.0/${name}.json`))
 const asSeat = { mode: "once", access: "none", isolated: true, env: {}, dir: "/seat" };
 const asThreadSeat = { ...asSeat, mode: "session" };
 
+/** The tools that are switched off by name grow with each version of a program. */
+function withoutToolLists(launch) {
+  const namesTools = (at) => launch.args[at] === "--exclude-tools" || /^tools\./.test(launch.args[at + 1]);
+  return { ...launch, args: launch.args.filter((_, at) => !namesTools(at) && !namesTools(at - 1)) };
+}
+
 describe.each(Object.keys(VENDORS))("%s", (name) => {
   test("a copy of its 0.1.0 preset, or of that preset's args, is the same thread seat as the preset", () => {
     const { args, optional_args = [] } = readCopy(name);
-    const expected = buildLaunch(seatFromSpec(name), asThreadSeat);
-    // A copy keeps its own variables, such as the number of retries.
-    expect(buildLaunch(seat({ ...readCopy(name), env: seatFromSpec(name).env }), asThreadSeat)).toEqual(expected);
-    expect(buildLaunch(seat({ extends: name, args, optional_args }), asThreadSeat)).toEqual(expected);
+    const { env, files } = seatFromSpec(name);
+    const launch = (chosen) => withoutToolLists(buildLaunch(chosen, asThreadSeat));
+    const expected = launch(seatFromSpec(name));
+    // A copy keeps its own variables and files, such as the number of retries.
+    expect(launch(seat({ ...readCopy(name), env, files }))).toEqual(expected);
+    expect(launch(seat({ extends: name, args, optional_args }))).toEqual(expected);
   });
 });
 

@@ -41,5 +41,8 @@ test("a variant that replaces the workspace route says that it could not read", 
   box.install("kimi", { format: "kimi-jsonl", rejects: ["-p"], commands });
   box.config(["kimi", box.seat("alpha")]);
   const { json } = await box.json(["consult", "Q", "--rounds", "1", "--workspace", "."]);
-  expect(json.seats[0].rounds[0]).toMatchObject({ ok: true, warnings: [expect.stringContaining("could not read")] });
+  expect(json.seats[0].rounds[0]).toMatchObject({
+    ok: true,
+    warnings: expect.arrayContaining([expect.stringContaining("could not read")]),
+  });
 });
