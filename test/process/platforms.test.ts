@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { stateFolder } from "../../src/base/state-folder.js";
-import { userConfigPath } from "../../src/config/config.js";
+import { userConfigPath } from "../../src/config/paths.js";
 import { chooseSpawnOptions } from "../../src/process/child.js";
 import { argumentProblem, findProgram } from "../../src/process/executable.js";
 import { addDescendants, buildWindowsKillCommand, parsePsRows } from "../../src/process/tree.js";
