@@ -11,7 +11,8 @@ import { runFolder } from "../src/runs/paths.js";
 import { listRunIds } from "../src/runs/run-id.js";
 import { shutDownThreads, waitForThread } from "../src/threads/client/control.js";
 import { readThread, threadStatus } from "../src/threads/client/reading.js";
-import { sendToThread, startThread } from "../src/threads/client/turns.js";
+import { startThread } from "../src/threads/client/start.js";
+import { sendToThread } from "../src/threads/client/turns.js";
 import { FAKES, installFakes } from "../test/threads/install-fakes.js";
 import { interleaved, report } from "./measure.js";
 

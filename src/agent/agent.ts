@@ -6,6 +6,7 @@ import type { Agent, AgentEvent, AgentOptions, AgentResult, RunOptions, Task } f
 import { planRun } from "./plan.js";
 import { createProfile, type Profile } from "./profile.js";
 import { executeRun } from "./run.js";
+import { enterWorktree, enterWorktrees, leaveWorktree } from "./worktrees.js";
 
 const profiles = new WeakMap<Agent, Profile>();
 
@@ -13,7 +14,10 @@ export function buildAgent(options: AgentOptions, host: Host): Agent {
   const profile = createProfile(options, host);
   const agent: Agent = {
     run: (task, runOptions = {}) =>
-      startRunning(async (emit) => executeRun(await planRun(profile, task, runOptions), emit)),
+      startRunning(async (emit) => {
+        const plan = await enterWorktree(await planRun(profile, task, runOptions));
+        return leaveWorktree(plan, await executeRun(plan, emit));
+      }),
   };
   profiles.set(agent, profile);
   return agent;
@@ -40,6 +44,12 @@ export function runTogether(
       throw new UsageError("bad_usage", "Only one agent can resume a conversation.", "Fork it instead.");
     }
     const plans = await Promise.all(agents.map((agent) => planRun(findProfile(agent), task, options)));
-    return Promise.all(plans.map((plan, agent) => executeRun(plan, (event) => emit({ ...event, agent }))));
+    const runs = (await enterWorktrees(plans)).map(async (plan, agent) => ({
+      plan,
+      result: await executeRun(plan, (event) => emit({ ...event, agent })),
+    }));
+    const results: AgentResult[] = [];
+    for (const { plan, result } of await Promise.all(runs)) results.push(await leaveWorktree(plan, result));
+    return results;
   });
 }

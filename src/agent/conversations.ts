@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { messageOf, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
+import { worktreeSchema } from "../material/worktree.js";
 import { runFolder } from "../runs/paths.js";
 import { writeAtomically } from "../runs/private-file.js";
 import { listRunIds, resolveRunId } from "../runs/run-id.js";
@@ -22,6 +23,7 @@ const linkSchema = z.object({
   /** The --seat argument, if the seat was chosen by one. */
   seat_spec: z.string().optional(),
   workspace: z.string(),
+  worktree: worktreeSchema.optional(),
   title: z.string(),
   at: z.string(),
   forked_from: z.string().optional(),

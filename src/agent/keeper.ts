@@ -32,6 +32,7 @@ export class ConversationKeeper {
       seat: profile.runtime.seat.id,
       seat_spec: typeof profile.options.seat === "string" ? profile.options.seat : undefined,
       workspace,
+      worktree: plan.worktree,
       title: resumed?.title ?? clip(oneLine(mask(task.instruction)), TITLE_CHARS),
       at: new Date().toISOString(),
       forked_from: resumed ? resumed.forked_from : earlier?.conversation,

@@ -60,6 +60,7 @@ const agentOptions: Record<keyof AgentOptions, z.ZodType> = {
   seat: seatChoiceSchema,
   config: text.optional(),
   workspace: text.optional(),
+  worktree: z.boolean().optional(),
   policy: z.enum(POLICIES).optional(),
   instructions: z.string().optional(),
   agentsMd: z.boolean().optional(),

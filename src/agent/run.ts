@@ -7,6 +7,7 @@ import { maskedCopy } from "../runs/journal-masking.js";
 import { runFolder } from "../runs/paths.js";
 import { nextRunId } from "../runs/run-id.js";
 import { RunWriter } from "../runs/run-writer.js";
+import { claimFolder } from "../runs/shared-folder.js";
 import { stopFor } from "../runs/stop.js";
 import type { AgentEvent, AgentResult, StopReason } from "../seats/agent.js";
 import type { TerminalEvent } from "../seats/events.js";
@@ -104,6 +105,12 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
     recorder.accept(event);
     onEvent(maskedCopy(event, masker));
   };
+
+  const shared = (agent.policy ?? "read-only") === "read-only" ? undefined : claimFolder(host, id, plan.workspace);
+  if (shared) {
+    writer.append({ type: "warning", message: shared });
+    onEvent({ type: "notice", message: shared });
+  }
 
   const seconds = agent.timeout ?? DEFAULT_TIMEOUT_S;
   const watch = watchForStop(writer, seconds, plan.options.signal);

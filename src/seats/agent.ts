@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Running } from "../base/running.js";
+import type { WorktreeReport } from "../material/worktree-state.js";
 import type { Hooks, ToolUse } from "./agent-hooks.js";
 import type { ProgressEvent, SeatError, Usage } from "./events.js";
 
@@ -68,6 +69,8 @@ export interface AgentOptions extends LoopOptions, Surroundings {
   config?: string | undefined;
   /** The folder to work in; by default the working folder, or that of the conversation being continued. */
   workspace?: string | undefined;
+  /** Work in a new git worktree of the workspace's repository, on a new branch. */
+  worktree?: boolean | undefined;
   /** `read-only` by default. */
   policy?: Policy | "danger-full-access" | undefined;
   /** Added to the system prompt. */
@@ -124,6 +127,8 @@ export interface AgentResult {
   cost_usd?: number | undefined;
   duration_ms: number;
   file_changes: { path: string; kind: "add" | "update" | "delete" }[];
+  /** For a run in a worktree, which is removed only if nothing has changed in it. */
+  worktree?: WorktreeReport | undefined;
   warnings: string[];
 }
 

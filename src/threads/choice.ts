@@ -39,6 +39,15 @@ const ACP_CAPABILITIES: Capabilities = {
 
 export type BackendConfig = Pick<Config, "path" | "seats" | "models">;
 
+export interface ExtraModels {
+  /** More rows for the config's `models`. */
+  models?: Record<string, string> | undefined;
+}
+
+export function withExtraModels(config: BackendConfig, models: ExtraModels["models"]): BackendConfig {
+  return { ...config, models: { ...config.models, ...models } };
+}
+
 export function findBackend(name: string, { seats }: Pick<Config, "seats">): ThreadBackend {
   const configured = seats.filter(isCliSeat);
   const own = configured.find(({ id }) => id === name);

@@ -41,15 +41,21 @@ const operation = <Params extends z.ZodRawShape, Result extends z.ZodType>(param
   result,
 });
 
+const create = operation(
+  {
+    thread: threadRecordSchema.omit({ id: true, session: true, favorited_at: true, created_at: true }),
+    reuse_name: z.boolean().optional(),
+  },
+  z.object({ thread_id }),
+);
+
 const OPERATIONS = {
   hello: operation({ token: z.string(), version: z.string() }, z.object({ leaving: z.boolean() })),
-  create: operation(
-    {
-      thread: threadRecordSchema.omit({ id: true, session: true, favorited_at: true, created_at: true }),
-      reuse_name: z.boolean().optional(),
-    },
-    z.object({ thread_id }),
-  ),
+  create,
+  /** For a thread with fields that the owner of 0.1.0 would drop. That owner refuses this name instead. */
+  create_extended: create,
+  remove: operation({ thread_id, force: z.boolean().optional() }, nothing),
+  configure: operation({ thread_id, settings: threadSettingsSchema }, nothing),
   update: operation(
     { thread_id, name: z.string().optional(), tags: z.array(z.string()).optional(), favorite: z.boolean().optional() },
     nothing,

@@ -23,7 +23,7 @@ export function connectTheirs(box: Sandbox) {
   return connect(box, "super-agents-mcp", []);
 }
 
-export function connectOurs(box: Sandbox) {
+export function connectOurs(box: Sandbox, ...flags: string[]) {
   onTestFinished(async () => void (await box.superbrain(["thread", "shutdown"])));
-  return connect(box, process.execPath, [SUPERBRAIN, "mcp", "--threads"]);
+  return connect(box, process.execPath, [SUPERBRAIN, "mcp", "--threads", ...flags]);
 }

@@ -3,7 +3,8 @@ import { expect, onTestFinished } from "vitest";
 import { isAlive } from "../../src/process/identity.js";
 import { shutDownThreads, waitForThread } from "../../src/threads/client/control.js";
 import { threadOwner, threadStatus } from "../../src/threads/client/reading.js";
-import { sendToThread, startThread } from "../../src/threads/client/turns.js";
+import { startThread } from "../../src/threads/client/start.js";
+import { sendToThread } from "../../src/threads/client/turns.js";
 import { sandbox } from "../support/sandbox.js";
 import { FAKES, installFakes } from "./install-fakes.js";
 

@@ -6,6 +6,7 @@ import { UsageError } from "../../base/errors.js";
 import { currentHost, type Host } from "../../base/host.js";
 import { clip, duration, grouped, oneLine, printable } from "../../base/text.js";
 import { requestFromFlags } from "../../consult/request.js";
+import { describeWorktree } from "../../material/worktree-report.js";
 import { line } from "../../report/document.js";
 import type { Agent, AgentEvent, AgentOptions, AgentResult, Policy, Task } from "../../seats/agent.js";
 import { EXIT } from "../exit-codes.js";
@@ -23,6 +24,7 @@ export interface AgentFlags extends SeatFlags {
   instructions?: string;
   agentsMd?: boolean;
   workspace?: string;
+  worktree?: boolean;
   policy?: Policy;
   timeout?: number;
   resume?: string;
@@ -73,6 +75,7 @@ function createSeatAgent(seat: string, flags: AgentFlags, host: Host): Agent {
     seat,
     config,
     workspace,
+    worktree: flags.worktree,
     policy,
     instructions,
     agentsMd,
@@ -156,5 +159,6 @@ export async function agent(text: string | undefined, flags: AgentFlags): Promis
   for (const result of results) {
     if (!flags.json) await printAnswer(result, results.length > 1);
     tellEnding(result);
+    for (const line of result.worktree ? describeWorktree(result.worktree) : []) tell(line);
   }
 }

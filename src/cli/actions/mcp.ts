@@ -18,7 +18,10 @@ export async function mcp(flags: McpFlags): Promise<void> {
     throw new UsageError("bad_usage", "--allow-write applies to threads only.", "Add --threads, or leave it out.");
   }
   const toolsets = [consultationTools(host)];
-  if (flags.threads) toolsets.push((await import("../../mcp/threads/toolset.js")).threadTools(host, flags));
+  if (flags.threads) {
+    const { threadTools } = await import("../../mcp/threads/toolset.js");
+    toolsets.push(await threadTools(host, flags, tell));
+  }
   if (process.stdin.isTTY) tell("This is a server for a host agent to start; see docs/hosts.md. Ctrl-C ends it.");
   await serve(toolsets, { input: process.stdin, output: tolerant(process.stdout), warn: tell });
 }

@@ -1,8 +1,10 @@
 import { currentHost } from "../../base/host.js";
 import { counted, printable } from "../../base/text.js";
-import type { ThreadStatus, ThreadView } from "../../seats/session/thread.js";
+import { describeWorktree } from "../../material/worktree-report.js";
+import type { ListedThread, ThreadStatus } from "../../seats/session/thread.js";
 import { compactThread, compactTurn, type ShownThread, TEXT_CHARS } from "../../threads/client/compact.js";
-import { listThreads, readThread, threadOwner, threadStatus } from "../../threads/client/reading.js";
+import { listThreads, mergeListings, readThread, threadOwner, threadStatus } from "../../threads/client/reading.js";
+import { reportWorktree } from "../../threads/client/removal.js";
 import {
   headingLines,
   listLines,
@@ -11,6 +13,7 @@ import {
   statusLines,
   turnLines,
 } from "../../threads/client/render.js";
+import { findNamedSession, listSessions, readSession } from "../../threads/terminal/sessions.js";
 import { print, printJson } from "../print.js";
 
 export interface OutputFlags {
@@ -29,6 +32,7 @@ export interface ListFlags extends OutputFlags {
   cwd?: string;
   tag?: string;
   limit: number;
+  all?: boolean;
 }
 
 const COMPACT_TURNS = 5;
@@ -38,12 +42,14 @@ export function report({ json }: OutputFlags, value: unknown, lines: string[]): 
   else if (lines.length > 0) print(`${printable(lines.join("\n"))}\n`);
 }
 
-export function shown(thread: ThreadView, { full }: OutputFlags, textChars: number): ShownThread {
+export function shown(thread: ListedThread, { full }: OutputFlags, textChars: number): ShownThread {
   return full ? thread : compactThread(thread, textChars);
 }
 
 export function list(flags: ListFlags): void {
-  const threads = listThreads(flags, currentHost()).map((thread) => shown(thread, flags, TEXT_CHARS.listed));
+  const host = currentHost();
+  const listings = [listThreads(flags, host), flags.all ? listSessions(flags, host) : []];
+  const threads = mergeListings(listings, flags.limit).map((thread) => shown(thread, flags, TEXT_CHARS.listed));
   const table = flags.full ? threads.flatMap((thread) => [...statusLines(thread), ""]) : listLines(threads);
   report(
     flags,
@@ -52,11 +58,14 @@ export function list(flags: ListFlags): void {
   );
 }
 
-export function status(name: string | undefined, flags: OutputFlags): void {
+export async function status(name: string | undefined, flags: OutputFlags): Promise<void> {
   const host = currentHost();
   if (name !== undefined) {
-    const thread = shown(threadStatus(name, host), flags, TEXT_CHARS.shown);
-    report(flags, thread, statusLines(thread));
+    const session = findNamedSession(name, host);
+    const found = session ? readSession(session, {}, host).thread : threadStatus(name, host);
+    const thread = shown(found, flags, TEXT_CHARS.shown);
+    const worktree = thread.worktree && (await reportWorktree(thread.id, host));
+    report(flags, { ...thread, worktree }, [...statusLines(thread), ...(worktree ? describeWorktree(worktree) : [])]);
     return;
   }
   const owner = threadOwner(host) ?? null;
@@ -73,7 +82,10 @@ export function status(name: string | undefined, flags: OutputFlags): void {
 
 export function read(name: string, flags: ReadFlags): void {
   const last = flags.last ?? (flags.full ? undefined : COMPACT_TURNS);
-  const found = readThread(name, { turnId: flags.turn, last, events: flags.full }, currentHost());
+  const host = currentHost();
+  const wanted = { turnId: flags.turn, last, events: flags.full };
+  const session = findNamedSession(name, host);
+  const found = session ? readSession(session, wanted, host) : readThread(name, wanted, host);
   const { turn, ...thread } = shown(found.thread, flags, TEXT_CHARS.shown);
   const turns = flags.full ? found.turns : found.turns.map((each) => compactTurn(each, TEXT_CHARS.shown));
   report(flags, { ...thread, turns }, [

@@ -1,14 +1,18 @@
+import { UsageError } from "../../base/errors.js";
 import { currentHost } from "../../base/host.js";
-import { clip, counted, oneLine } from "../../base/text.js";
 import { textFromStdin } from "../../consult/request.js";
-import { type GivenSettings, isActive, type ThreadView } from "../../seats/session/thread.js";
+import { namesStdin } from "../../material/read/line-range.js";
+import { describeWorktree } from "../../material/worktree-report.js";
+import { type GivenSettings, isActive, type ListedThread, type ThreadView } from "../../seats/session/thread.js";
+import type { Attachments } from "../../threads/client/attachments.js";
 import { TEXT_CHARS } from "../../threads/client/compact.js";
-import { cancelTurn, shutDownThreads, unqueueTurn, waitForThread } from "../../threads/client/control.js";
-import { labelThread } from "../../threads/client/labels.js";
+import { waitForThread } from "../../threads/client/control.js";
 import { chooseHandle, threadStatus } from "../../threads/client/reading.js";
+import { reportWorktree } from "../../threads/client/removal.js";
 import { errorLines, pendingLines, truncationLines } from "../../threads/client/render.js";
-import { answerInWords } from "../../threads/client/replies.js";
-import { type Delivery, type SendOptions, sendToThread, startThread } from "../../threads/client/turns.js";
+import { startThread } from "../../threads/client/start.js";
+import { type Delivery, type SendOptions, sendToThread } from "../../threads/client/turns.js";
+import { findNamedSession, steerSession } from "../../threads/terminal/sessions.js";
 import { EXIT } from "../exit-codes.js";
 import { tell } from "../print.js";
 import { stopOnSignals } from "../signals.js";
@@ -27,6 +31,7 @@ export interface TurnFlags extends OutputFlags {
   approvals?: GivenSettings["approvals"];
   plan?: boolean;
   requestTimeout?: number;
+  file?: string[];
   interrupt?: boolean;
   wait?: boolean;
 }
@@ -37,6 +42,11 @@ export interface StartFlags extends TurnFlags {
   endpoint?: string;
   config?: string;
   tag?: string[];
+  prompt?: string;
+  worktree?: boolean;
+  fork?: string;
+  cliArg?: string[];
+  settingsFile?: string;
 }
 
 function parseSettings({
@@ -55,7 +65,17 @@ async function readPrompt(prompt: string): Promise<string> {
   return prompt === "-" ? textFromStdin(process.stdin) : prompt;
 }
 
-function chooseExitCode({ status, queue }: ThreadView): number {
+function chooseAttachments(prompt: string | undefined, { file: files }: TurnFlags): Attachments {
+  if (!files?.some(namesStdin)) return { files };
+  if (prompt !== "-") return { files, stdin: process.stdin };
+  throw new UsageError(
+    "bad_usage",
+    "The prompt and a file cannot both come from stdin.",
+    "Write the prompt in quotes.",
+  );
+}
+
+function chooseExitCode({ status, queue }: ListedThread): number {
   if (isActive(status)) return EXIT.stillRunning;
   return (status === "completed" || status === "idle") && queue.length === 0 ? EXIT.ok : EXIT.failed;
 }
@@ -66,10 +86,11 @@ export async function wait(name: string, flags: ThreadWaitFlags): Promise<void> 
   const waited = await waitForThread(name, { timeoutS: flags.timeout, signal: interruption.signal }, currentHost());
   const thread = shown(waited.thread, flags, TEXT_CHARS.awaited);
   const { turn, status } = thread;
-  report(flags, thread, turn?.status === "completed" ? [turn.text] : []);
+  const worktree = thread.worktree && (await reportWorktree(thread.id, currentHost()));
+  report(flags, { ...thread, worktree }, turn?.status === "completed" ? [turn.text] : []);
   if (status !== "completed") tell(`${thread.name}: ${status}`);
   const notes = turn ? [...errorLines(turn), ...truncationLines(thread, turn)] : [];
-  for (const line of [...notes, ...pendingLines(thread)]) tell(line);
+  for (const line of [...notes, ...(worktree ? describeWorktree(worktree) : []), ...pendingLines(thread)]) tell(line);
   process.exitCode = interruption.exitCode() ?? chooseExitCode(thread);
 }
 
@@ -87,15 +108,40 @@ async function acknowledge(
   await wait(thread.id, { ...flags, full: true });
 }
 
-export async function start(name: string, given: string | undefined, flags: StartFlags): Promise<void> {
-  const { backend, cwd, endpoint, config, tag: tags } = flags;
+export async function start(name: string | undefined, typed: string | undefined, flags: StartFlags): Promise<void> {
+  if (typed !== undefined && flags.prompt !== undefined) {
+    throw new UsageError("bad_usage", "There are two prompts.", "Leave out --prompt, or the one after the name.");
+  }
+  const { backend, cwd, endpoint, config, tag: tags, worktree, fork, cliArg: cliArgs, settingsFile } = flags;
+  const given = typed ?? flags.prompt;
+  const attachments = chooseAttachments(given, flags);
   const prompt = given === undefined ? undefined : await readPrompt(given);
-  const options = { name, prompt, backend, cwd, endpoint, config, tags, settings: parseSettings(flags) };
+  const setup = { backend, cwd, endpoint, config, tags, worktree, fork, cliArgs, settingsFile };
+  const options = { name, prompt, ...attachments, ...setup, settings: parseSettings(flags) };
   const { thread, ...receipt } = await startThread(options, currentHost());
   const handle = chooseHandle(thread, currentHost());
   const next = prompt === undefined ? `send ${handle} "prompt"` : `wait ${handle}`;
-  const said = `Started ${thread.name} on ${thread.backend}, ${thread.settings.sandbox}.`;
+  const place = thread.worktree ? `, in ${thread.worktree.path}` : "";
+  const said = `Started ${thread.name} on ${thread.backend}, ${thread.settings.sandbox}${place}.`;
   await acknowledge(thread, receipt, flags.wait ? said : `${said} Next: superbrain thread ${next}`, flags);
+}
+
+async function sendToSession(session: ListedThread, typed: string, flags: TurnFlags): Promise<void> {
+  if (flags.wait) {
+    const hint = `Leave out --wait, and look later with: superbrain thread read ${session.id}`;
+    throw new UsageError("unsupported", "A session's inbox gives no answer to wait for.", hint);
+  }
+  const attachments = chooseAttachments(typed, flags);
+  const receipt = await steerSession(
+    session,
+    await readPrompt(typed),
+    { ...attachments, interrupt: flags.interrupt },
+    currentHost(),
+  );
+  for (const warning of receipt.warnings) tell(`warning: ${warning}`);
+  report(flags, { ...shown(session, flags, TEXT_CHARS.listed), ...receipt }, [
+    `Sent to the inbox of ${session.name}, but not confirmed. To check: superbrain thread read ${session.id}`,
+  ]);
 }
 
 export async function send(
@@ -105,7 +151,14 @@ export async function send(
   flags: TurnFlags,
 ): Promise<void> {
   const host = currentHost();
-  const receipt = await sendToThread(name, await readPrompt(prompt), { ifBusy, settings: parseSettings(flags) }, host);
+  const session = findNamedSession(name, host);
+  if (session && (ifBusy === "steer" || ifBusy === "interrupt")) return sendToSession(session, prompt, flags);
+  if (session) {
+    const hint = `Go on with a copy of it: superbrain thread start NAME "prompt" --fork ${session.id}`;
+    throw new UsageError("unsupported", `"${session.name}" is a session from a terminal, not a thread.`, hint);
+  }
+  const options = { ifBusy, settings: parseSettings(flags), ...chooseAttachments(prompt, flags) };
+  const receipt = await sendToThread(name, await readPrompt(prompt), options, host);
   const thread = threadStatus(receipt.thread_id, host);
   const said = {
     started: `Started turn ${receipt.turn_id} of ${thread.name}${ifBusy === "refuse" ? "" : ", which had none running"}.`,
@@ -113,38 +166,4 @@ export async function send(
     steered: `Steered turn ${receipt.turn_id} of ${thread.name}.`,
   }[receipt.delivery];
   await acknowledge(thread, receipt, said, flags);
-}
-
-export async function unqueue(name: string, item: string, flags: OutputFlags): Promise<void> {
-  const removed = await unqueueTurn(name, /^\d+$/.test(item) ? Number(item) : item, currentHost());
-  report(flags, removed, [`Removed ${removed.item.id}: ${clip(oneLine(removed.item.prompt), 80)}`]);
-}
-
-export async function cancel(name: string, flags: OutputFlags): Promise<void> {
-  const { thread_id, turn_id } = await cancelTurn(name, {}, currentHost());
-  const thread = shown(threadStatus(thread_id, currentHost()), flags, TEXT_CHARS.listed);
-  const next = thread.turn?.id === turn_id ? "" : " The next queued turn has started.";
-  report(flags, { ...thread, turn_id }, [`Cancelled turn ${turn_id} of ${thread.name}.${next}`]);
-}
-
-export async function answer(target: string, words: string[], flags: OutputFlags): Promise<void> {
-  const { request, reply } = await answerInWords(target, words, currentHost());
-  const verb =
-    "answers" in reply
-      ? "Answered"
-      : { accept: "Accepted", decline: "Declined", cancel: "Cancelled the turn at" }[reply.decision];
-  report(flags, { request, reply }, [`${verb}: ${oneLine(request.summary)}`]);
-}
-
-export async function rename(name: string, newName: string, flags: OutputFlags): Promise<void> {
-  const { thread, previous_name } = await labelThread(name, { name: newName }, currentHost());
-  report(flags, { ...shown(thread, flags, TEXT_CHARS.listed), previous_name }, [
-    `Renamed ${previous_name} to ${thread.name}.`,
-  ]);
-}
-
-export async function shutdown(flags: OutputFlags): Promise<void> {
-  const outcome = await shutDownThreads(currentHost());
-  const said = `Shut down, cancelling ${counted(outcome.cancelled, "turn")}. Threads and their queues are kept.`;
-  report(flags, outcome, [outcome.stopped ? said : "The thread owner is not running."]);
 }

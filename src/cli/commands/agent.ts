@@ -10,6 +10,7 @@ export function declareAgent(program: Command): void {
     .argument("[task]", 'the instruction, or "-" to read it from stdin');
   withSeatOptions(command.optionsGroup("Agent:"))
     .option("--workspace <dir>", "work in this folder (default: the current one)")
+    .option("--worktree", "give each seat a git branch and folder of its own")
     .addOption(new Option("--policy <name>", "what it may do (default: read-only)").choices(POLICIES))
     .option("--instructions <text>", "add to the system prompt")
     .option("--agents-md", "add the workspace's AGENTS.md too")

@@ -6,9 +6,11 @@ import { examples, JSON_HELP, repeatable, seconds, secondsOrZero, wholeNumber } 
 const THREAD_HELP = "a thread's name, its id or a prefix of that, a seat's id, or \"last\"";
 const PROMPT_HELP = 'the message, or "-" to read it from stdin';
 const FULL_HELP = "whole texts, in place of their first lines";
+const FILE_HELP = 'send a file, a folder, a glob or "-" with the prompt (repeatable)';
 const WAIT_HELP = "stay for the answer, as thread wait does";
 
 const actions = (): Promise<typeof import("../actions/thread.js")> => import("../actions/thread.js");
+const controls = (): Promise<typeof import("../actions/thread-control.js")> => import("../actions/thread-control.js");
 
 function choice(flags: string, description: string, choices: string[]): Option {
   return new Option(flags, description).choices(choices);
@@ -16,6 +18,7 @@ function choice(flags: string, description: string, choices: string[]): Option {
 
 function withSettings(command: Command): Command {
   return command
+    .option("-f, --file <path>", FILE_HELP, repeatable)
     .option("--model <name>", "such as opus or gpt-5.5")
     .option("--effort <level>", "how hard the model should reason, such as low or high")
     .option("--instructions <text>", "standing instructions for the agent")
@@ -61,14 +64,19 @@ function declareTurns(thread: Command): void {
       'review "Find the race in src/lock.ts" --model opus',
       'fix "Fix the failing test" --backend codex --sandbox workspace-write',
     )
-      .argument("<name>", "what to call it")
+      .argument("[name]", "what to call it")
       .argument("[prompt]", PROMPT_HELP)
+      .option("--prompt <text>", "the prompt of a thread that is named after it")
       .option("--backend <name>", "claude, codex, kimi, qoderclicn, gemini, qwen or opencode; by default, the model's")
       .option("--cwd <dir>", "the folder that it works in (default: this one)")
+      .option("--worktree", "give it a git branch and folder of its own")
+      .option("--fork <session>", "begin as a copy of a session from a terminal")
+      .option("--cli-arg <arg>", "pass this argument to its program, as in --cli-arg=--chrome (repeatable)", repeatable)
+      .option("--settings-file <file>", "add Claude's settings in JSON, or Codex's config in TOML")
       .option("--endpoint <url>", "use a running codex app-server at unix://PATH or ws://HOST:PORT")
       .option("--config <file>", "use this config file")
       .option("--tag <tag>", "tag it (repeatable)", repeatable),
-  ).action(async (name: string, prompt: string | undefined, flags: StartFlags) =>
+  ).action(async (name: string | undefined, prompt: string | undefined, flags: StartFlags) =>
     (await actions()).start(name, prompt, flags),
   );
 
@@ -86,6 +94,7 @@ function declareTurns(thread: Command): void {
     'review "Wrong file" --interrupt',
   )
     .argument("<prompt>", PROMPT_HELP)
+    .option("-f, --file <path>", FILE_HELP, repeatable)
     .option("--interrupt", "stop its present work first")
     .option("--wait", WAIT_HELP)
     .action(async (name: string, prompt: string, flags: TurnFlags) =>
@@ -100,10 +109,10 @@ function declareTurns(thread: Command): void {
 
   onThread(thread, "unqueue", "take a turn out of the queue", "review 1", "review q_3fa2")
     .argument("<item>", "the queued turn's id, or its position from 1")
-    .action(async (name: string, item: string, flags: OutputFlags) => (await actions()).unqueue(name, item, flags));
+    .action(async (name: string, item: string, flags: OutputFlags) => (await controls()).unqueue(name, item, flags));
 
   onThread(thread, "cancel", "stop the running turn; the queue goes on", "review").action(
-    async (name: string, flags: OutputFlags) => (await actions()).cancel(name, flags),
+    async (name: string, flags: OutputFlags) => (await controls()).cancel(name, flags),
   );
 
   subcommand(
@@ -117,7 +126,7 @@ function declareTurns(thread: Command): void {
     .argument("<request>", "a request's id, or a thread that has one waiting")
     .argument("<reply...>", "accept, decline or cancel; or one answer for each question")
     .action(async (target: string, reply: string[], flags: OutputFlags) =>
-      (await actions()).answer(target, reply, flags),
+      (await controls()).answer(target, reply, flags),
     );
 }
 
@@ -145,6 +154,7 @@ function declareReading(thread: Command): void {
         "unknown",
       ]),
     )
+    .option("--all", "add the Claude and Codex sessions that were started in a terminal")
     .option("--backend <name>", "only this backend's")
     .option("--cwd <dir>", "only those that work in this folder")
     .option("--tag <tag>", "only those with this tag")
@@ -177,9 +187,12 @@ export function declareThread(program: Command): void {
   onThread(thread, "rename", "give it another name", "review lock-race")
     .argument("<name>", "the new name")
     .action(async (name: string, newName: string, flags: OutputFlags) =>
-      (await actions()).rename(name, newName, flags),
+      (await controls()).rename(name, newName, flags),
     );
+  onThread(thread, "remove", "forget it; its worktree goes too if nothing changed there", "review")
+    .option("--force", "cancel its running and queued turns")
+    .action(async (name: string, flags: OutputFlags) => (await controls()).remove(name, flags));
   subcommand(thread, "shutdown", "cancel all turns and end their programs; threads and queues are kept", "").action(
-    async (flags: OutputFlags) => (await actions()).shutdown(flags),
+    async (flags: OutputFlags) => (await controls()).shutdown(flags),
   );
 }

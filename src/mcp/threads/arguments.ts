@@ -45,13 +45,17 @@ const SANDBOX_TYPES = {
   dangerFullAccess: "danger-full-access",
 } as const;
 
+export const approvalPolicySchema = z
+  .enum([...APPROVAL_POLICIES, "on-failure"])
+  .transform((name) => (name === "on-failure" ? "on-request" : name));
+
 export const policy = {
   model: text.describe("Only when the user asks for one, such as opus or gpt-5.5."),
   reasoningEffort: text,
   serviceTier: text,
   mode: z.enum(["default", "plan"]).optional(),
   developerInstructions: text.describe("Standing guidance, and never the task."),
-  approvalPolicy: z.enum([...APPROVAL_POLICIES, "on-failure"]).optional(),
+  approvalPolicy: approvalPolicySchema.optional(),
   sandboxPolicy: sandboxSchema.optional(),
   sandbox: sandboxSchema.optional().describe("Another name for sandboxPolicy."),
   sandboxType: z.enum(["readOnly", "workspaceWrite", "dangerFullAccess"]).optional(),
@@ -66,7 +70,7 @@ export function parseSettings(given: PolicyArguments, current: ThreadSettings = 
     service_tier: given.serviceTier === "standard" && !current.service_tier ? undefined : given.serviceTier,
     plan: given.mode && given.mode === "plan",
     instructions: given.developerInstructions,
-    approvals: given.approvalPolicy === "on-failure" ? "on-request" : given.approvalPolicy,
+    approvals: given.approvalPolicy,
     sandbox: given.sandboxPolicy ?? given.sandbox ?? (given.sandboxType && SANDBOX_TYPES[given.sandboxType]),
   };
 }

@@ -56,7 +56,7 @@ export function controllingTools(access: ThreadAccess): McpTool[] {
       description: `Settles the approval or question that a waiting thread is blocked on. Accept only what the user \
 has agreed to. A request that nobody answers is declined at its expiresAt.`,
       input: { requestId: z.union([z.string(), z.number()]), result: resultSchema, backend },
-      annotations: { ...annotations, destructiveHint: access.allowWrite },
+      annotations: { ...annotations, destructiveHint: access.policy.allowWrite },
       async run(given) {
         findPreset(given.backend);
         const request = await access.answer(String(given.requestId), parseReply(given.result));

@@ -79,7 +79,7 @@ export function labellingTools(access: ThreadAccess): McpTool[] {
       input: { projectPath: z.string(), path: z.string().describe("Names the report within the project."), tags },
       annotations: LOCAL_WRITE,
       async run({ projectPath, path, tags }) {
-        const report = await reportTags({ project: access.folder(projectPath), path, tags }, access.host);
+        const report = await reportTags({ project: access.policy.folder(projectPath), path, tags }, access.host);
         return { projectPath: report.project, path, tags: report.tags, tagOptions: tagOptions(access) };
       },
     }),

@@ -1,18 +1,18 @@
-// The tools that start a thread or a turn.
+// The tools that start a turn.
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { ThreadView } from "../../seats/session/thread.js";
 import type { ThreadAccess, ThreadMessage } from "../../threads/client/access.js";
 import type { McpTool } from "../tool.js";
-import { backend, detail, findPreset, flag, namedQuery, parseSettings, policy, query, text } from "./arguments.js";
+import { detail, flag, namedQuery, parseSettings, policy, query, text } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";
-import { findThread } from "./lookup.js";
+import { findSession, findThread } from "./lookup.js";
 import { identifyThread, queuedView, threadViews, withFields } from "./views.js";
 
 const DRAINS = { started: "started_immediately", steered: "steered_active_turn", queued: "waiting_for_active_turn" };
 const prompt = z.string();
 
-function deliveryView(thread: ThreadView, delivery: keyof typeof DRAINS, turnId: string | undefined): Json {
+export function deliveryView(thread: ThreadView, delivery: keyof typeof DRAINS, turnId: string | undefined): Json {
   return {
     ...identifyThread(thread),
     turnId,
@@ -23,52 +23,19 @@ function deliveryView(thread: ThreadView, delivery: keyof typeof DRAINS, turnId:
   };
 }
 
-async function deliver(access: ThreadAccess, thread: ThreadView, message: ThreadMessage): Promise<Json> {
+export async function deliver(access: ThreadAccess, thread: ThreadView, message: ThreadMessage): Promise<Json> {
   const { delivery, turn_id, item, position, warnings } = await access.send(thread, message);
   const queued = item && { position, queueDepth: position, item: queuedView(thread, item) };
   return { ...deliveryView(thread, delivery, turn_id), ...queued, warnings };
 }
 
-function startTool(access: ThreadAccess, annotations: ToolAnnotations): McpTool {
-  return jsonTool({
-    name: "super_agents_start",
-    title: "Start a thread",
-    description: `Makes a named thread with another AI agent and, given a prompt, starts its first turn. It returns at \
-once: follow the turn with super_agents_progress. The model, if given, picks the backend.`,
-    input: {
-      name: z.string(),
-      prompt: text.describe("The task. Without it, nothing runs."),
-      cwd: text.describe("Where the agent works: the root folder, or one under it."),
-      backend,
-      agentName: text,
-      ...policy,
-    },
-    annotations,
-    async run(given) {
-      const { name, prompt, cwd, agentName } = given;
-      const options = {
-        name,
-        prompt,
-        cwd,
-        agentName,
-        backend: findPreset(given.backend),
-        settings: parseSettings(given),
-      };
-      const { thread, turn_id, warnings } = await access.start(options);
-      const { model, sandbox, approvals: approvalPolicy } = thread.settings;
-      const type = sandbox.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
-      const turn = turn_id
-        ? { turnStarted: true, turn: deliveryView(thread, "started", turn_id) }
-        : { turnStarted: false, nextStep: "Nothing is running yet. Give it its task with super_agents_start_turn." };
-      return { ...threadViews(thread), cwd: thread.cwd, model, sandbox: { type }, approvalPolicy, ...turn, warnings };
-    },
-  });
+export function annotateTurnTool(access: ThreadAccess): ToolAnnotations {
+  return { readOnlyHint: false, destructiveHint: access.policy.allowWrite, openWorldHint: true };
 }
 
 export function startingTools(access: ThreadAccess): McpTool[] {
-  const annotations = { readOnlyHint: false, destructiveHint: access.allowWrite, openWorldHint: true };
+  const annotations = annotateTurnTool(access);
   return [
-    startTool(access, annotations),
     jsonTool({
       name: "super_agents_start_turn",
       title: "Send a thread a message",
@@ -86,10 +53,16 @@ says steered. Settings hold for later turns too, except for mode.`,
       name: "super_agents_steer",
       title: "Correct a running turn",
       description: `Adds a correction to a thread's running turn, or starts a turn if none is running. With turnId, it \
-reaches that turn or fails. After an error, nothing has been delivered.`,
+reaches that turn or fails. After an error, nothing has been delivered. A live Claude session from a terminal gets it \
+in its inbox, which confirms nothing: do not send it twice.`,
       input: { ...namedQuery, prompt, interruptCurrentWork: flag.describe("Stop what it is doing first.") },
       annotations,
-      run(given) {
+      async run(given) {
+        const session = findSession(access, given);
+        if (session) {
+          const delivery = await access.steerSession(session, given.prompt, given.interruptCurrentWork ?? false);
+          return { ...identifyThread(session), steered: true, ...delivery };
+        }
         const ifBusy = given.interruptCurrentWork ? "interrupt" : "steer";
         const { prompt, turnId } = given;
         return deliver(access, findThread(access, given), { prompt, settings: {}, ifBusy, turnId });

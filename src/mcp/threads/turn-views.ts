@@ -1,6 +1,6 @@
 import { clip } from "../../base/text.js";
 import type { ProgressEvent } from "../../seats/events.js";
-import type { ThreadView, TurnView } from "../../seats/session/thread.js";
+import type { ListedThread, TurnView } from "../../seats/session/thread.js";
 import type { Detail } from "./arguments.js";
 import type { Json } from "./json-tool.js";
 import { identifyThread, requestView } from "./views.js";
@@ -47,7 +47,7 @@ function listItems({ prompt, text, status, events = [] }: TurnView, limits: View
   );
 }
 
-export function turnView({ backend }: ThreadView, turn: TurnView, limits: ViewLimits): Json {
+export function turnView({ backend }: ListedThread, turn: TurnView, limits: ViewLimits): Json {
   const { id, status, error, text } = turn;
   const byBackend =
     backend === "codex"
@@ -64,7 +64,7 @@ export function turnView({ backend }: ThreadView, turn: TurnView, limits: ViewLi
   };
 }
 
-export function progressView(thread: ThreadView, turn: TurnView, detail: Detail): Json {
+export function progressView(thread: ListedThread, turn: TurnView, detail: Detail): Json {
   const { id, status, text, started_at: startedAt, finished_at: finishedAt } = turn;
   const requests = thread.requests.filter(({ turn_id }) => turn_id === id);
   const pendingRequestCount = requests.length;

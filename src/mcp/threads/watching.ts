@@ -1,16 +1,16 @@
 // The tools that only read.
 
 import { UsageError } from "../../base/errors.js";
-import { isActive, type ThreadView } from "../../seats/session/thread.js";
+import type { ListedThread, TurnView } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
-import { readThread, threadOwner } from "../../threads/client/reading.js";
+import { type ReadOptions, readThread } from "../../threads/client/reading.js";
+import { readSession } from "../../threads/terminal/sessions.js";
 import { LOCAL_READ, type McpTool } from "../tool.js";
 import { type Detail, detail, flag, namedQuery, query } from "./arguments.js";
 import { type Json, jsonTool } from "./json-tool.js";
-import { findThread, findThreads } from "./lookup.js";
-import { summariseRoutines } from "./routines.js";
+import { findListed, findListing } from "./lookup.js";
 import { progressView, turnView, WHOLE } from "./turn-views.js";
-import { agentView, identifyThread, queuedView, requestView, statusView, threadViews, withFields } from "./views.js";
+import { agentView, statusView, threadViews, withFields } from "./views.js";
 
 interface Listing {
   name: string;
@@ -18,7 +18,7 @@ interface Listing {
   description: string;
   limit: number;
   activeOnly(includeInactive: boolean | undefined): boolean;
-  view(thread: ThreadView, detail: Detail): Json;
+  view(thread: ListedThread, detail: Detail): Json;
 }
 
 const LISTINGS: Listing[] = [
@@ -54,44 +54,22 @@ function listingTool(access: ThreadAccess, { limit, activeOnly, view, ...listing
     input: { ...query, ...detail },
     annotations: LOCAL_READ,
     run(given) {
-      const threads = findThreads(access, { limit, ...given }, activeOnly(given.includeInactive));
+      const threads = findListing(access, { limit, ...given }, activeOnly(given.includeInactive));
       return { count: threads.length, agents: threads.map((thread) => withFields(view(thread, given), given)) };
     },
   });
 }
 
-function serverStatus(access: ThreadAccess): Json {
-  const threads = access.list({ active: true });
-  const requests = threads.flatMap((thread) => thread.requests);
-  return {
-    ready: true,
-    allowWrite: access.allowWrite,
-    root: access.host.cwd,
-    websocketConnected: threadOwner(access.host) !== undefined,
-    pendingRequests: requests.map(requestView),
-    pendingPermissionRequests: requests.filter(({ kind }) => kind === "approval").map(requestView),
-    queuedTurns: threads
-      .filter(({ queue }) => queue.length > 0)
-      .map((thread) => ({
-        ...identifyThread(thread),
-        queueDepth: thread.queue.length,
-        items: thread.queue.map((item) => queuedView(thread, item)),
-      })),
-    activeTurns: threads.filter(({ status }) => isActive(status)).map(statusView),
-    routines: summariseRoutines(access.host),
-  };
+function readTurns(
+  access: ThreadAccess,
+  thread: ListedThread,
+  wanted: ReadOptions,
+): { thread: ListedThread; turns: TurnView[] } {
+  return thread.origin ? readSession(thread, wanted, access.host) : readThread(thread.id, wanted, access.host);
 }
 
 export function watchingTools(access: ThreadAccess): McpTool[] {
   return [
-    jsonTool({
-      name: "codex_app_server_status",
-      title: "Survey all threads",
-      description: "Shows every running turn, queued turn and unanswered request, and whether writing is allowed.",
-      input: {},
-      annotations: LOCAL_READ,
-      run: () => serverStatus(access),
-    }),
     jsonTool({
       name: "super_agents_progress",
       title: "Check on a turn",
@@ -101,7 +79,7 @@ turnId. Once it has ended, pass full for the whole answer, which is the last age
       annotations: LOCAL_READ,
       run(given) {
         const wanted = { turnId: given.turnId, last: 1, events: true };
-        const { thread, turns } = readThread(findThread(access, given).id, wanted, access.host);
+        const { thread, turns } = readTurns(access, findListed(access, given), wanted);
         const [turn] = turns;
         if (!turn)
           throw new UsageError("not_found", `"${thread.name}" has had no turn.`, "Call super_agents_start_turn.");
@@ -117,9 +95,9 @@ turnId. Once it has ended, pass full for the whole answer, which is the last age
       input: { ...query, ...detail, includeTurns: flag },
       annotations: LOCAL_READ,
       run(given) {
-        const thread = findThread(access, { prefer: "latest_any", ...given });
+        const thread = findListed(access, { prefer: "latest_any", ...given });
         if (!given.includeTurns && !given.full) return withFields(threadViews(thread), given);
-        const { turns } = readThread(thread.id, { turnId: given.turnId, events: true }, access.host);
+        const { turns } = readTurns(access, thread, { turnId: given.turnId, events: true });
         const views = turns.map((turn) => turnView(thread, turn, { ...WHOLE, finalOnly: given.finalOnly }));
         return withFields(
           { ...threadViews(thread, views), turns: thread.backend === "claude" ? views : undefined },
@@ -134,17 +112,18 @@ turnId. Once it has ended, pass full for the whole answer, which is the last age
       input: { ...namedQuery, ...detail },
       annotations: LOCAL_READ,
       run(given) {
-        const thread = findThread(access, given);
+        const thread = findListed(access, given);
         return withFields({ label: thread.name, ...agentView(thread, given) }, given);
       },
     }),
     jsonTool({
       name: "super_agents_sessions",
       title: "List all threads",
-      description: "Lists every thread under the root folder. super_agents_recent gives a shorter list.",
+      description:
+        "Lists every thread, and the latest sessions from a terminal, under the root folder. super_agents_recent gives a shorter list.",
       input: {},
       annotations: LOCAL_READ,
-      run: () => access.list({}).map((thread) => agentView(thread)),
+      run: () => findListing(access, {}).map((thread) => agentView(thread)),
     }),
     ...LISTINGS.map((listing) => listingTool(access, listing)),
   ];

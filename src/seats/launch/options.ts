@@ -4,6 +4,9 @@ import type { Variant } from "../schemas/cli.js";
 
 export type Access = "none" | "read" | "write" | "full";
 
+/** The contents of a settings file in a vendor's own terms. */
+export type VendorSettings = Record<string, unknown>;
+
 export interface LaunchOptions {
   /** One prompt and one answer, or a program that stays to hold a conversation. */
   mode: "once" | "session";
@@ -23,6 +26,8 @@ export interface LaunchOptions {
   allowByName?: boolean | undefined;
   /** The seat's, which `buildLaunch` fills in for the vendor. */
   effort?: string | undefined;
+  /** From a thread's settings file. They need `dir`. */
+  vendorSettings?: VendorSettings | undefined;
   /** The caller's environment. */
   env: Environment;
   /** The private folder for the launch's files. */

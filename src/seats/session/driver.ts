@@ -2,6 +2,7 @@ import type { Host } from "../../base/host.js";
 import type { Reply } from "../backend.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
 import type { TurnImage } from "../images.js";
+import type { VendorSettings } from "../launch/options.js";
 import type { SessionTraits } from "../vendors/vendor.js";
 import type { AgentQuestion, FullSettings } from "./thread.js";
 
@@ -37,6 +38,13 @@ export interface SessionOptions {
   settings: FullSettings;
   /** The id of the conversation to go on with. */
   resume: string | undefined;
+  /** Goes on with a copy of that conversation. */
+  fork: boolean;
+  /** For the vendor's own list of conversations. A seat's has none. */
+  name: string | undefined;
+  vendorSettings: VendorSettings | undefined;
+  /** Tell the agent's commands who runs them. */
+  shellVariables: Record<string, string>;
   /** The id for a new conversation, where the program takes ours. */
   proposedId: string;
   /** It is a seat's conversation. */

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { clip, oneLine } from "../../base/text.js";
+import type { WorktreeReport } from "../../material/worktree-state.js";
 import type { ProgressEvent, SeatError, Usage } from "../events.js";
 import { modelNameSchema } from "../schemas/common.js";
 
@@ -149,6 +151,13 @@ export interface ThreadView {
   session_id?: string | undefined;
   endpoint?: string | undefined;
   agent_name?: string | undefined;
+  /** The start of its first prompt. */
+  title?: string | undefined;
+  cli_args?: string[] | undefined;
+  settings_file?: string | undefined;
+  worktree?: Pick<WorktreeReport, "path" | "branch" | "base"> | undefined;
+  /** The session from a terminal that it began as a copy of. */
+  forked_from?: string | undefined;
   /** The seat that the thread was made for. */
   seat?: string | undefined;
   tags: string[];
@@ -160,4 +169,25 @@ export interface ThreadView {
   turn?: TurnView | undefined;
   queue: QueuedTurn[];
   requests: PendingRequest[];
+}
+
+/** A thread, or a session from a terminal, whose settings we do not know. */
+export interface ListedThread extends Omit<ThreadView, "settings" | "turn_count"> {
+  settings?: FullSettings | undefined;
+  /** Left out for a session that is too long to be read for a listing. */
+  turn_count?: number | undefined;
+  origin?: "terminal" | undefined;
+  /** The session's program is running, and has an inbox. */
+  live?: boolean | undefined;
+}
+
+const TITLE_CHARS = 80;
+
+/** Only the first paragraph counts, since attached files follow the prompt. */
+export function deriveTitle(prompt: string): string {
+  const [paragraph = ""] = prompt
+    .trimStart()
+    .slice(0, 10 * TITLE_CHARS)
+    .split(/\n\s*\n/);
+  return clip(oneLine(paragraph), TITLE_CHARS);
 }

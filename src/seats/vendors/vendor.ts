@@ -41,6 +41,10 @@ export interface SessionTraits {
   forgetsInterrupted?: boolean;
   /** What it says when it will not start with its permissions bypassed, as for root. */
   refusesBypass?: RegExp;
+  /** Of the settings file that a thread can be given. */
+  settingsFormat?: "json" | "toml";
+  /** Options that would undo the thread's protocol, policy or conversation, and so cannot be added to its launch. */
+  reservedOptions?: string[];
   /** The ACP mode for each way of working. */
   modes?: Record<Sandbox | "plan" | "seat", string>;
 }

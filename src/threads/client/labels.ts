@@ -4,8 +4,8 @@ import type { ThreadView } from "../../seats/session/thread.js";
 import { askOwner } from "../connection.js";
 import { readThreads, reportKey, type TaggedReport } from "../state/journal.js";
 import { findThread, type ThreadReference } from "../state/lookup.js";
+import { checkedName, checkedTags } from "./checks.js";
 import { threadStatus } from "./reading.js";
-import { checkedName, checkedTags } from "./turns.js";
 
 export interface Labels {
   name?: string | undefined;

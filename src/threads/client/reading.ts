@@ -2,6 +2,7 @@ import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import {
   isActive,
+  type ListedThread,
   type PendingRequest,
   type ThreadStatus,
   type ThreadView,
@@ -62,6 +63,30 @@ export function chooseHandle({ id, name }: ThreadView, host: Host): string {
   return namesakes.length === 1 && /^[\p{L}\p{N}_.-]+$/u.test(name) ? name : id;
 }
 
+export function chooseTurns<Turn extends { id: string }>(
+  name: string,
+  turns: Turn[],
+  { turnId, last }: ReadOptions,
+): Turn[] {
+  const chosen = turns.filter(({ id }) => id.startsWith(turnId ?? "")).slice(-(last ?? 0));
+  if (turnId === undefined || chosen.length === 1) return chosen;
+  throw new UsageError(
+    chosen.length === 0 ? "not_found" : "ambiguous",
+    `"${name}" has ${chosen.length === 0 ? "no turn" : "several turns"} with the id ${turnId}.`,
+    "superbrain thread read lists its turns.",
+  );
+}
+
+/** Threads and sessions in one list, the most recently used first. */
+export function mergeListings(listings: ListedThread[][], limit: number | undefined): ListedThread[] {
+  const usedAt = ({ origin, updated_at, turn, created_at }: ListedThread): number =>
+    Date.parse(origin ? updated_at : (turn?.started_at ?? created_at));
+  return listings
+    .flat()
+    .sort((a, b) => usedAt(b) - usedAt(a))
+    .slice(0, limit);
+}
+
 /** The oldest turn first. */
 export function readThread(
   reference: ThreadReference,
@@ -69,14 +94,7 @@ export function readThread(
   host: Host,
 ): { thread: ThreadView; turns: TurnView[] } {
   const thread = findThread(host, reference);
-  const chosen = thread.turns.filter(({ id }) => id.startsWith(turnId ?? "")).slice(-(last ?? 0));
-  if (turnId !== undefined && chosen.length !== 1) {
-    throw new UsageError(
-      chosen.length === 0 ? "not_found" : "ambiguous",
-      `"${thread.record.name}" has ${chosen.length === 0 ? "no turn" : "several turns"} with the id ${turnId}.`,
-      "superbrain thread read lists its turns.",
-    );
-  }
+  const chosen = chooseTurns(thread.record.name, thread.turns, { turnId, last });
   const turns = chosen.map((turn) => readTurn(host, thread.record.id, turn)[0]);
   return { thread: buildThreadView(host, thread), turns: events ? turns : turns.map(withoutEvents) };
 }

@@ -1,6 +1,6 @@
 import { clip, counted, duration, oneLine } from "../../base/text.js";
 import type { ProgressEvent } from "../../seats/events.js";
-import type { PendingRequest, ThreadView } from "../../seats/session/thread.js";
+import type { ListedThread, PendingRequest } from "../../seats/session/thread.js";
 import type { ShownThread, ShownTurn } from "./compact.js";
 
 const PREVIEW_CHARS = 50;
@@ -15,8 +15,8 @@ function quoted(text: string, mark: string): string[] {
     : [];
 }
 
-function describeState({ status, stale, queue }: ThreadView): string {
-  return [status, stale && "silent for over 10 min", queue.length > 0 && `${queue.length} queued`]
+function describeState({ status, live, stale, queue }: ListedThread): string {
+  return [status, live && "live", stale && "silent for over 10 min", queue.length > 0 && `${queue.length} queued`]
     .filter(Boolean)
     .join(", ");
 }
@@ -39,7 +39,7 @@ export function errorLines({ error }: ShownTurn): string[] {
   return error ? [`${error.code}: ${error.message}`, error.hint] : [];
 }
 
-export function truncationLines(thread: ThreadView, { id, truncated }: ShownTurn): string[] {
+export function truncationLines(thread: ListedThread, { id, truncated }: ShownTurn): string[] {
   return truncated ? [`The whole answer: superbrain thread read ${thread.id} --turn ${id} --full`] : [];
 }
 
@@ -66,9 +66,10 @@ function eventLine(event: ProgressEvent): string | undefined {
   }
 }
 
-export function turnLines(thread: ThreadView, turn: ShownTurn): string[] {
-  const took = duration(Date.parse(turn.finished_at ?? new Date().toISOString()) - Date.parse(turn.started_at));
-  if (turn.status === "unknown") return [`Turn ${turn.id}: its record has been deleted`];
+export function turnLines(thread: ListedThread, turn: ShownTurn): string[] {
+  const ended = turn.finished_at ?? (turn.status === "unknown" ? turn.last_event_at : new Date().toISOString());
+  const took = duration(Date.parse(ended) - Date.parse(turn.started_at));
+  if (turn.status === "unknown" && !thread.origin) return [`Turn ${turn.id}: its record has been deleted`];
   return [
     `Turn ${turn.id}: ${turn.status} (${took})`,
     ...quoted(turn.prompt, "  >"),
@@ -79,21 +80,26 @@ export function turnLines(thread: ThreadView, turn: ShownTurn): string[] {
   ];
 }
 
-export function headingLines(thread: ThreadView): string[] {
-  const { name, id, backend, settings, turn, turn_count, seat, cwd, tags } = thread;
-  const model = settings.model ?? turn?.model;
-  const access =
-    seat === undefined ? `${settings.sandbox}${settings.plan ? ", planning" : ""} in ${cwd}` : `the seat ${seat}`;
-  const facts = [
-    model ? `${backend} (${model})` : backend,
-    access,
-    counted(turn_count, "turn"),
-    ...tags.map((tag) => `#${tag}`),
-  ];
-  return [`${name} (${id}): ${describeState(thread)}`, facts.join(", ")];
+function describePlace({ seat, settings, cwd }: ListedThread): string {
+  if (seat !== undefined) return `the seat ${seat}`;
+  return settings ? `${settings.sandbox}${settings.plan ? ", planning" : ""} in ${cwd}` : `from a terminal in ${cwd}`;
 }
 
-export function pendingLines({ id, status, queue, requests }: ThreadView): string[] {
+export function headingLines(thread: ListedThread): string[] {
+  const { name, id, title, backend, settings, turn, turn_count, tags } = thread;
+  const model = settings?.model ?? turn?.model;
+  const facts = [
+    model ? `${backend} (${model})` : backend,
+    describePlace(thread),
+    ...(turn_count === undefined ? [] : [counted(turn_count, "turn")]),
+    ...tags.map((tag) => `#${tag}`),
+  ];
+  // With one turn, the prompt below says the same.
+  const subject = title && title !== name && turn_count !== 1 ? [`Title: ${title}`] : [];
+  return [`${name} (${id}): ${describeState(thread)}`, facts.join(", "), ...subject];
+}
+
+export function pendingLines({ id, status, queue, requests }: ListedThread): string[] {
   const isHeld = queue.length > 0 && status !== "running" && status !== "waiting";
   return [
     ...queue.map((item, index) => `Queued ${index + 1} (${item.id}): ${oneLine(item.prompt)}`),
@@ -110,7 +116,13 @@ export function listLines(threads: ShownThread[]): string[] {
   const rows = threads.map((thread) => {
     const { id, backend, name, turn, requests } = thread;
     const latest = requests[0]?.summary ?? turn?.error?.message ?? turn?.activity ?? (turn?.text || turn?.prompt) ?? "";
-    return [id, describeState(thread), backend, name, clip(oneLine(latest), PREVIEW_CHARS)];
+    return [
+      id,
+      describeState(thread),
+      backend,
+      thread.origin ? clip(name, PREVIEW_CHARS) : name,
+      clip(oneLine(latest), PREVIEW_CHARS),
+    ];
   });
   const table = [["ID", "STATUS", "BACKEND", "NAME", "LATEST"], ...rows];
   const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));

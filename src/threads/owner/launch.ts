@@ -2,11 +2,12 @@ import { statSync } from "node:fs";
 import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
 import type { Launch } from "../../process/launch.js";
+import { createTempFolder } from "../../process/temp-folder.js";
 import { notInstalled } from "../../seats/cli/not-installed.js";
 import { listPerNameArgs } from "../../seats/cli/per-name.js";
 import { findVariant, probe } from "../../seats/cli/probe.js";
 import { buildLaunch, dropOption } from "../../seats/launch/build.js";
-import type { LaunchOptions } from "../../seats/launch/options.js";
+import type { LaunchOptions, VendorSettings } from "../../seats/launch/options.js";
 import { findSeatProgram, prepareLaunch } from "../../seats/launch/program.js";
 import { findRejectedOption } from "../../seats/launch/rejected-option.js";
 import { failed } from "../../seats/seat-error.js";
@@ -27,7 +28,7 @@ export interface LaunchRequest {
 
 /** How to start a thread's program. */
 export interface LaunchPlan {
-  prepare(session: Pick<LaunchOptions, "resume" | "newId">): Launch;
+  prepare(session: Pick<LaunchOptions, "resume" | "fork" | "newId">): Launch;
   /** Gives up the option that the program's output rejects, if the thread is as safe without it. */
   dropRejected(output: string): boolean;
   /** Removes whatever was set up for the program. */
@@ -36,7 +37,15 @@ export interface LaunchPlan {
 
 const ACCESS = { "read-only": "read", "workspace-write": "write", "danger-full-access": "full" } as const;
 
-function chooseThreadOptions({ thread, settings, env }: LaunchRequest): LaunchOptions {
+/** The names by which Super Agents tells an agent's commands who runs them. A seat runs none. */
+export function listShellVariables({ thread, settings: { model } }: LaunchRequest): Record<string, string> {
+  return thread.seat ? {} : { AGENT_SESSION_ID: thread.id, ...(model && { AGENT_MODEL: model }) };
+}
+
+function chooseThreadOptions(request: LaunchRequest): LaunchOptions {
+  const { thread, settings } = request;
+  const { AGENT_MODEL: _callersModel, ...inherited } = request.env;
+  const env = { ...inherited, ...listShellVariables(request) };
   if (!statSync(thread.cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new SessionError(
       failed("exit_failure", `Its folder, ${thread.cwd}, is gone.`, "Restore it, or start a new thread."),
@@ -63,16 +72,25 @@ async function chooseSeatOptions(request: LaunchRequest, program: Program, host:
 }
 
 /** A thread runs as its user has set the program up, and a seat as isolated as its preset. Rejects with a SessionError. */
-export async function planLaunch(request: LaunchRequest): Promise<LaunchPlan> {
+export async function planLaunch(
+  request: LaunchRequest,
+  vendorSettings: VendorSettings | undefined,
+): Promise<LaunchPlan> {
   const { thread, backend, settings, env } = request;
   const host = { env, cwd: thread.cwd, platform: process.platform };
   const program = findSeatProgram(backend.definition, host);
   if (!program) throw new SessionError({ type: "failed", error: notInstalled(backend.definition, host) });
   const seat = { ...backend.definition, model: settings.model, effort: settings.effort };
   let options = thread.seat ? await chooseSeatOptions(request, program, host) : chooseThreadOptions(request);
+  const folder = vendorSettings && createTempFolder(env);
+  if (folder) options = { ...options, vendorSettings, dir: folder.path };
   return {
-    dispose: thread.seat && (await makeSeatFolder(thread.cwd)),
-    prepare: (session) => prepareLaunch(program, buildLaunch(seat, { ...options, ...session }), thread.cwd),
+    dispose: thread.seat ? await makeSeatFolder(thread.cwd) : folder?.remove,
+    prepare(session) {
+      const launch = buildLaunch(seat, { ...options, ...session });
+      const args = [...launch.args, ...(thread.cli_args ?? [])];
+      return prepareLaunch(program, { ...launch, args }, options.dir ?? thread.cwd, thread.cwd);
+    },
     dropRejected(output) {
       const reduced =
         !options.allowByName && backend.traits.refusesBypass?.test(output)

@@ -4,11 +4,12 @@ import type { Host } from "../../base/host.js";
 import { knownSecrets } from "../../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../../privacy/secrets.js";
 import { nextRunId } from "../../runs/run-id.js";
+import { claimFolder } from "../../runs/shared-folder.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js";
 import type { TurnImage } from "../../seats/images.js";
 import { failed } from "../../seats/seat-error.js";
 import type { Listener } from "../../seats/session/driver.js";
-import { fullSettings, type ThreadSettings, withChanges } from "../../seats/session/thread.js";
+import { deriveTitle, fullSettings, type ThreadSettings, withChanges } from "../../seats/session/thread.js";
 import { findBackend } from "../choice.js";
 import type { Caller } from "../protocol.js";
 import type { StoredThread, ThreadRecord } from "../state/journal.js";
@@ -47,6 +48,7 @@ export interface TurnOrder {
 export interface RunningTurn {
   turn: Turn;
   done: Promise<TerminalEvent>;
+  warning: string | undefined;
 }
 
 export function cancelled(message: string): Failed {
@@ -101,6 +103,11 @@ export class LiveThread {
     this.around.registry.record({ type: "thread_saved", thread: { ...this.stored.record, ...changes } });
   }
 
+  /** The changes hold from the next turn on. */
+  configure(changes: ThreadSettings): void {
+    if (Object.keys(changes).length > 0) this.save({ settings: withChanges(this.stored.record.settings, changes) });
+  }
+
   get isStopping(): boolean {
     return this.stopping;
   }
@@ -116,7 +123,10 @@ export class LiveThread {
     const { prompt, settings: changes = {}, caller, seated } = order;
     const { host, registry } = this.around;
     const backend = findBackend(this.stored.record.backend, { seats: [caller.definition] });
-    if (Object.keys(changes).length > 0) this.save({ settings: withChanges(this.stored.record.settings, changes) });
+    const mask = this.createCallerMasker(caller);
+    const masked = mask(prompt).text;
+    this.configure(changes);
+    if (!seated && this.stored.turns.length === 0) this.save({ title: deriveTitle(masked) });
     const { record } = this.stored;
     const settings = fullSettings({ ...record.settings, ...(seated && { sandbox: "read-only" }) });
 
@@ -127,8 +137,7 @@ export class LiveThread {
       started_at: new Date().toISOString(),
       routine: caller.routine,
     };
-    const mask = this.createCallerMasker(caller);
-    const journal = new TurnJournal(turnFolder(host, reference), reference, record, mask(prompt).text, mask);
+    const journal = new TurnJournal(turnFolder(host, reference), reference, record, masked, mask);
     try {
       registry.record({ type: "turn_started", thread_id: record.id, turn: reference, queue_id: order.queueId });
     } catch (error) {
@@ -152,7 +161,9 @@ export class LiveThread {
       maxOutputBytes: seated?.maxOutputBytes ?? MAX_TURN_BYTES,
     });
     this.latestCaller = caller;
-    this.running = { turn, done: this.conduct(turn, journal, caller) };
+    const warning = settings.sandbox === "read-only" ? undefined : claimFolder(host, id, record.cwd);
+    if (warning) turn.emit({ type: "notice", message: warning });
+    this.running = { turn, done: this.conduct(turn, journal, caller), warning };
     return this.running;
   }
 
@@ -165,9 +176,9 @@ export class LiveThread {
   }
 
   /** Cancels the running turn and ends the program. The queue is kept. */
-  async stop(): Promise<void> {
+  async stop(reason: string): Promise<void> {
     this.stopping = true;
-    this.running?.turn.cut(cancelled("The threads were shut down."));
+    this.running?.turn.cut(cancelled(reason));
     await this.running?.done;
     await this.keeper.close();
   }
@@ -178,11 +189,12 @@ export class LiveThread {
   ): Promise<(OpenSession & { preamble: string[] }) | Failed> {
     const open = await this.keeper.open(request);
     if ("error" in open) return open;
-    const { session: known, id } = this.stored.record;
+    const { session: known, id, forked_from } = this.stored.record;
     const { instructions } = request.settings;
     const isNew = known?.id !== open.session.id;
     // ACP has no place for instructions, and no protocol replaces those of a conversation that has begun.
-    const told = isNew ? (request.backend.traits.protocol === "acp" ? undefined : instructions) : known.instructions;
+    const takesInstructions = request.backend.traits.protocol !== "acp" && forked_from === undefined;
+    const told = isNew ? (takesInstructions ? instructions : undefined) : known.instructions;
     if (isNew)
       unattended(() => this.save({ session: { id: open.session.id, instructions: told, has_history: false } }));
     turn.emit({ type: "started", model: open.session.model ?? request.settings.model, session_id: id });

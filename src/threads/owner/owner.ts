@@ -80,7 +80,6 @@ export class Owner {
     });
   }
 
-  /** Undefined when another process is the owner already. */
   /** Makes this process the owner of the state folder's threads, unless there is one already. */
   static async start(host: Host): Promise<Owner | undefined> {
     makePrivateFolder(lockFolder(host));
@@ -189,6 +188,9 @@ export class Owner {
     return {
       hello: async (params) => this.welcome(socket, params),
       create: async (params) => ({ thread_id: threads.create(params) }),
+      create_extended: async (params) => ({ thread_id: threads.create(params) }),
+      remove: (params) => done(threads.remove(params)),
+      configure: ({ thread_id, settings }) => done(threads.get(thread_id).configure(settings)),
       update: (params) => done(threads.update(params)),
       tag_report: (report) => done(registry.record({ type: "report_tagged", report })),
       submit: (params) => submit(threads.get(params.thread_id), registry, params),

@@ -51,7 +51,8 @@ export async function submit(thread: LiveThread, registry: Registry, order: Orde
 
   thread.drain(caller);
   if (!thread.running) {
-    return { delivery: "started", thread_id, turn_id: thread.begin({ prompt, settings, caller }).turn.id, warnings };
+    const { turn, warning } = thread.begin({ prompt, settings, caller });
+    return { delivery: "started", thread_id, turn_id: turn.id, warnings: warning ? [...warnings, warning] : warnings };
   }
   const item = { id: newId("q"), prompt, settings, queued_at: new Date().toISOString() };
   registry.record({ type: "turn_queued", thread_id, turn: item });

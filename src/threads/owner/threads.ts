@@ -1,12 +1,18 @@
 import { UsageError } from "../../base/errors.js";
+import { findSourceFolder } from "../../material/worktree.js";
 import { newId, type ParamsOf } from "../protocol.js";
 import type { ThreadRecord } from "../state/journal.js";
 import { cancelled, LiveThread, type ThreadContext } from "./live-thread.js";
 import { runningTurn } from "./submit.js";
 
+function findStartFolder({ cwd, worktree }: ThreadRecord): string {
+  return worktree ? findSourceFolder(worktree, cwd) : cwd;
+}
+
 /** All the threads of one state folder, as the owner holds them. */
 export class Threads {
   private readonly live = new Map<string, LiveThread>();
+  private readonly leaving = new Set<string>();
 
   constructor(private readonly around: ThreadContext) {}
 
@@ -20,7 +26,7 @@ export class Threads {
 
   get(id: string): LiveThread {
     const stored = this.around.registry.state.threads.get(id);
-    if (!stored)
+    if (!stored || this.leaving.has(id))
       throw new UsageError("not_found", `No thread has the id ${id}.`, "superbrain thread list shows them all.");
     const thread = this.live.get(id) ?? new LiveThread(stored, this.around);
     this.live.set(id, thread);
@@ -30,7 +36,10 @@ export class Threads {
   create({ thread, reuse_name }: ParamsOf<"create">): string {
     const record = { id: newId("th"), ...thread, created_at: new Date().toISOString() };
     if (!reuse_name)
-      this.checkNameIsFree(record, (other) => other.cwd === record.cwd && other.backend === record.backend);
+      this.checkNameIsFree(
+        record,
+        (other) => findStartFolder(other) === findStartFolder(record) && other.backend === record.backend,
+      );
     this.around.registry.record({ type: "thread_saved", thread: record });
     return record.id;
   }
@@ -42,6 +51,22 @@ export class Threads {
     const favoritedAt =
       (favorite ?? record.favorited_at) ? (record.favorited_at ?? new Date().toISOString()) : undefined;
     thread.save({ name: name ?? record.name, tags: tags ?? record.tags, favorited_at: favoritedAt });
+  }
+
+  async remove({ thread_id: id, force }: ParamsOf<"remove">): Promise<void> {
+    const thread = this.get(id);
+    if (!force && (thread.running || thread.stored.queue.length > 0)) {
+      const message = `"${thread.stored.record.name}" has a turn running or queued.`;
+      throw new UsageError("busy", message, "Wait for it, or add --force to cancel its turns.");
+    }
+    this.leaving.add(id);
+    try {
+      await thread.stop("The thread was removed.");
+      this.around.registry.record({ type: "thread_removed", id });
+    } finally {
+      this.live.delete(id);
+      this.leaving.delete(id);
+    }
   }
 
   unqueue({ thread_id, queue_id }: ParamsOf<"unqueue">): void {
@@ -72,7 +97,7 @@ export class Threads {
   }
 
   async stopAll(): Promise<void> {
-    await Promise.all([...this.live.values()].map((thread) => thread.stop()));
+    await Promise.all([...this.live.values()].map((thread) => thread.stop("The threads were shut down.")));
   }
 
   private checkNameIsFree({ name }: ThreadRecord, clashes: (other: ThreadRecord) => boolean): void {

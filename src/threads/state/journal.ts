@@ -4,6 +4,7 @@ import { messageOf, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { readJsonLines } from "../../base/json-lines.js";
 import { stateFolder } from "../../base/state-folder.js";
+import { worktreeSchema } from "../../material/worktree.js";
 import { type QueuedTurn, queuedTurnSchema, storedSettingsSchema } from "../../seats/session/thread.js";
 
 export const THREADS_VERSION = 1;
@@ -19,6 +20,15 @@ export const threadRecordSchema = z.object({
   agent_name: z.string().optional(),
   /** The routine that made it. */
   routine: z.string().optional(),
+  /** The start of its first prompt. */
+  title: z.string().optional(),
+  /** Further arguments for its program. */
+  cli_args: z.array(z.string()).optional(),
+  /** Read whenever its program starts. */
+  settings_file: z.string().optional(),
+  worktree: worktreeSchema.optional(),
+  /** The vendor's id of the session that its conversation begins as a copy of. */
+  forked_from: z.string().optional(),
   /** Set for a thread that was made for a seat, which stays as isolated as that seat. */
   seat: z.object({ id: z.string(), workspace: z.string().optional() }).optional(),
   session: z
@@ -54,6 +64,7 @@ const entry = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 const entrySchema = z.discriminatedUnion("type", [
   entry("format", { version: z.number() }),
   entry("thread_saved", { thread: threadRecordSchema }),
+  entry("thread_removed", { id: z.string() }),
   entry("turn_queued", { thread_id: z.string(), turn: queuedTurnSchema }),
   entry("turn_unqueued", { thread_id: z.string(), queue_id: z.string() }),
   entry("turn_started", { thread_id: z.string(), turn: turnReferenceSchema, queue_id: z.string().optional() }),
@@ -91,6 +102,7 @@ export function applyEntry({ threads, reports }: ThreadState, change: ThreadEntr
     if (known) known.record = change.thread;
     else threads.set(change.thread.id, { record: change.thread, turns: [], queue: [] });
   }
+  if (change.type === "thread_removed") threads.delete(change.id);
   if (!("thread_id" in change)) return;
   const thread = threads.get(change.thread_id);
   if (!thread) return;

@@ -60,6 +60,10 @@ function findMatches(host: Host, threads: StoredThread[], name: string): StoredT
   return ways.reduce<StoredThread[]>((found, way) => (found.length > 0 ? found : way()), []);
 }
 
+export function hasThread(host: Host, name: string): boolean {
+  return findMatches(host, findThreads(host), name.trim()).length > 0;
+}
+
 export function findThread(host: Host, reference: ThreadReference): StoredThread {
   const { name, ...scope } = typeof reference === "string" ? { name: reference } : reference;
   const threads = findThreads(host, scope);

@@ -98,7 +98,7 @@ export function withoutEvents({ events, ...turn }: TurnView): TurnView {
 }
 
 export function buildThreadView(host: Host, { record, turns, queue }: StoredThread): ThreadView {
-  const { session, seat, settings, config_path, ...facts } = record;
+  const { session, seat, settings, config_path, worktree, ...facts } = record;
   const latest = turns.at(-1);
   const [turn, requests = []] = latest ? readTurn(host, record.id, latest) : [];
   return {
@@ -108,6 +108,7 @@ export function buildThreadView(host: Host, { record, turns, queue }: StoredThre
     settings: fullSettings(settings),
     session_id: session?.id,
     seat: seat?.id,
+    worktree: worktree && { path: worktree.path, branch: worktree.branch, base: worktree.base },
     updated_at: turn?.last_event_at ?? record.created_at,
     turn_count: turns.length,
     turn: turn && withoutEvents(turn),

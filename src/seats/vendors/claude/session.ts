@@ -137,5 +137,5 @@ class ClaudeSession implements Session {
 
 /** Claude Code in stream-json mode. It is told the conversation's id by an argument. */
 export function openClaude(link: Link, options: SessionOptions): Promise<Session> {
-  return new ClaudeSession(link, options.resume ?? options.proposedId, options).open();
+  return new ClaudeSession(link, (options.fork ? undefined : options.resume) ?? options.proposedId, options).open();
 }

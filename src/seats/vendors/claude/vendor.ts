@@ -4,7 +4,7 @@ import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
 import { TOOL_SERVER } from "../../loop/tool-names.js";
 import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
 import { buildEffortSettings } from "./effort.js";
-import { buildThreadPolicy } from "./session-policy.js";
+import { buildThreadPolicy, RESERVED_OPTIONS } from "./session-policy.js";
 
 const OUTPUT = ["-p", "--output-format", "stream-json", "--verbose"];
 const SESSION = ["--input-format", "stream-json", "--replay-user-messages", "--permission-prompt-tool", "stdio"];
@@ -22,8 +22,9 @@ const ACCESS = {
 };
 
 function buildSessionArgs({ resume, fork, newId }: LaunchOptions): string[] {
-  if (resume) return ["--resume", resume, ...(fork ? ["--fork-session"] : [])];
-  return newId ? ["--session-id", newId] : [];
+  const naming = newId ? ["--session-id", newId] : [];
+  if (!resume) return naming;
+  return ["--resume", resume, ...(fork ? ["--fork-session", ...naming] : [])];
 }
 
 function buildAgentLaunch(
@@ -90,6 +91,8 @@ export const claude: Vendor = {
     takesImages: true,
     loadDriver: async () => (await import("./session.js")).openClaude,
     can: { steer: true, effort: true },
+    settingsFormat: "json",
+    reservedOptions: RESERVED_OPTIONS,
     refusesBypass: /cannot be used with root/,
   },
   agent: { load: () => import("./agent.js"), boundToFolder: true },

@@ -9,6 +9,7 @@ import { lenient } from "../../parsing/content.js";
 import type { Link, Session, SessionOptions } from "../../session/driver.js";
 import type { Sandbox } from "../../session/thread.js";
 import { isTerminal } from "../../terminal-event.js";
+import { buildConfig } from "./session-config.js";
 import { readCodexRequest } from "./session-requests.js";
 import { CodexTurn } from "./session-turn.js";
 import { CodexUsage } from "./usage.js";
@@ -68,7 +69,7 @@ class CodexSession implements Session {
   }
 
   async open(): Promise<Session> {
-    const { host, settings, resume } = this.options;
+    const { host, settings, resume, fork, name } = this.options;
     const clientInfo = { name: "superbrain", version: VERSION };
     await this.peer.request("initialize", { clientInfo, capabilities: { experimentalApi: true } });
     this.peer.notify("initialized");
@@ -76,6 +77,7 @@ class CodexSession implements Session {
       cwd: host.cwd,
       sandbox: settings.sandbox,
       developerInstructions: settings.instructions,
+      config: buildConfig(this.options),
       ...this.policy(),
     };
     const opened = openedSchema.parse(
@@ -84,6 +86,8 @@ class CodexSession implements Session {
     this.id = opened.thread.id;
     this.model = settings.model ?? opened.model;
     this.effort = settings.effort ?? opened.reasoningEffort;
+    // A name is only a courtesy to Codex's own list, so the thread neither waits for it nor fails without it.
+    if (name && (fork || !resume)) this.peer.request("thread/name/set", { threadId: this.id, name }).catch(() => {});
     if (opened.thread.status?.type === "active") await this.stopOrphanedTurn();
     return this;
   }
@@ -135,7 +139,10 @@ class CodexSession implements Session {
   private async resume(params: object): Promise<unknown> {
     for (const deadline = performance.now() + HANDOVER_LIMIT_MS; ; await sleep(POLL_MS)) {
       try {
-        return await this.peer.request("thread/resume", { ...params, excludeTurns: true });
+        return await this.peer.request(this.options.fork ? "thread/fork" : "thread/resume", {
+          ...params,
+          excludeTurns: true,
+        });
       } catch (error) {
         if (!/active writer/.test(messageOf(error)) || performance.now() > deadline) throw error;
       }
@@ -172,8 +179,8 @@ class CodexSession implements Session {
     const address = addressSchema.safeParse(params).data;
     if (method === "serverRequest/resolved") this.asking.get(address?.requestId ?? "")?.abort();
     const { running } = this;
-    // The count of a resumed thread can overtake the reply that gives us its id.
-    if (!address || address.threadId !== (this.id || this.options.resume)) return;
+    // The count of a resumed or forked thread can overtake the reply that gives us its id.
+    if (!address || (this.id !== "" && address.threadId !== this.id)) return;
     if (method === "thread/tokenUsage/updated") this.usage.update(params);
     if (!running) return;
     const turnId = address.turnId ?? address.turn?.id;

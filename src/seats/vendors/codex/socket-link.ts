@@ -10,7 +10,7 @@ import { MAX_MESSAGE_BYTES } from "../../session/process-link.js";
 const UNIX = "unix://";
 
 /** Connects to a running `codex app-server`, which speaks WebSocket on a Unix socket too. */
-export function openSocketLink(endpoint: string): Link {
+export function openSocketLink(endpoint: string): Link & { opened: Promise<unknown> } {
   const options = { perMessageDeflate: false, maxPayload: MAX_MESSAGE_BYTES };
   const socket = endpoint.startsWith(UNIX)
     ? new WebSocket("ws://localhost/", { ...options, createConnection: () => connect(endpoint.slice(UNIX.length)) })
@@ -33,6 +33,7 @@ export function openSocketLink(endpoint: string): Link {
       const lines = createJsonLines({ onValue: onMessage });
       socket.on("message", (frame) => lines.write(Buffer.from(`${frame}\n`)));
     },
+    opened,
     ended,
     async close() {
       socket.close();

@@ -8,7 +8,17 @@ const tokensSchema = z.object({
   reasoningOutputTokens: z.number().catch(0),
 });
 type Tokens = z.infer<typeof tokensSchema>;
-const updateSchema = z.object({ tokenUsage: z.object({ total: tokensSchema }) });
+const updateSchema = z.object({ tokenUsage: z.object({ total: tokensSchema, last: tokensSchema }) });
+
+function subtract(total: Tokens, part: Tokens | undefined): Tokens {
+  const less = (kind: keyof Tokens): number => Math.max(0, total[kind] - (part?.[kind] ?? 0));
+  return {
+    inputTokens: less("inputTokens"),
+    outputTokens: less("outputTokens"),
+    cachedInputTokens: less("cachedInputTokens"),
+    reasoningOutputTokens: less("reasoningOutputTokens"),
+  };
+}
 
 /** Codex counts tokens over the whole thread, and tells a client that resumes one where the count stands. */
 export class CodexUsage {
@@ -16,7 +26,11 @@ export class CodexUsage {
   private before: Tokens | undefined;
 
   update(params: unknown): void {
-    this.total = updateSchema.safeParse(params).data?.tokenUsage.total ?? this.total;
+    const usage = updateSchema.safeParse(params).data?.tokenUsage;
+    if (!usage) return;
+    // A fork carries its source's count on without saying so first.
+    this.before ??= subtract(usage.total, usage.last);
+    this.total = usage.total;
   }
 
   beginTurn(): void {
@@ -26,12 +40,12 @@ export class CodexUsage {
   ofTurn(): Usage | undefined {
     const { total, before } = this;
     if (!total || total === before) return undefined;
-    const spent = (kind: keyof Tokens): number => Math.max(0, total[kind] - (before?.[kind] ?? 0));
+    const spent = subtract(total, before);
     return {
-      input_tokens: spent("inputTokens"),
-      output_tokens: spent("outputTokens"),
-      cached_input_tokens: spent("cachedInputTokens") || undefined,
-      reasoning_tokens: spent("reasoningOutputTokens") || undefined,
+      input_tokens: spent.inputTokens,
+      output_tokens: spent.outputTokens,
+      cached_input_tokens: spent.cachedInputTokens || undefined,
+      reasoning_tokens: spent.reasoningOutputTokens || undefined,
     };
   }
 }

@@ -73,6 +73,8 @@ export const codex: Vendor = {
     loadDriver: async () => (await import("./session.js")).openCodex,
     can: { steer: true, effort: true, service_tier: true, endpoint: true },
     selectsModel: true,
+    settingsFormat: "toml",
+    reservedOptions: ["--listen"],
     // app-server has no --ignore-rules, and a command that the user's rules allow runs outside the sandbox.
     noWorkspace: true,
   },
