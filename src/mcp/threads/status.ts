@@ -1,4 +1,3 @@
-import { summariseRoutines } from "./routines.js";
 import { within } from "../../process/output.js";
 import { notInstalled } from "../../seats/cli/not-installed.js";
 import { findSeatProgram } from "../../seats/launch/program.js";
@@ -7,6 +6,7 @@ import type { ThreadAccess } from "../../threads/client/access.js";
 import { threadOwner } from "../../threads/client/reading.js";
 import { LOCAL_READ, type McpTool } from "../tool.js";
 import { type Json, jsonTool } from "./json-tool.js";
+import { summariseRoutines } from "./routines.js";
 import { identifyThread, queuedView, requestView, statusView, translateBackend } from "./views.js";
 
 const CONNECT_LIMIT_MS = 3000;
@@ -22,7 +22,9 @@ async function probeEndpoint(endpoint: string): Promise<string | undefined> {
 /** Whether a thread that names no backend could start. */
 async function checkReadiness(access: ThreadAccess): Promise<Json> {
   const { backend, defaults } = access.chooseBackend({});
-  const missing = findSeatProgram(backend.definition, access.host) ? undefined : notInstalled(backend.definition, access.host);
+  const missing = findSeatProgram(backend.definition, access.host)
+    ? undefined
+    : notInstalled(backend.definition, access.host);
   const error = defaults.endpoint
     ? await probeEndpoint(defaults.endpoint)
     : missing && `${missing.message} ${missing.hint}`;
