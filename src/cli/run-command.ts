@@ -28,8 +28,14 @@ function complaintAbout(error: unknown, command: string): Complaint {
   };
 }
 
+/** A seat with a shell could read our arguments in the process list. On Linux and macOS, a title overwrites them. */
+function hideBaselineText(args: string[]): void {
+  if (args.some((arg) => /^--baseline-text(=|$)/.test(arg))) process.title = "superbrain";
+}
+
 /** Runs one command line and exits. An action that does not succeed sets `process.exitCode`, or throws. */
 export async function runCommand(args: string[]): Promise<never> {
+  hideBaselineText(args);
   const program = buildProgram();
   const fail = (error: unknown): Promise<never> => {
     if (error instanceof CommanderError && error.exitCode === 0) return exit(EXIT.ok);

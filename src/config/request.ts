@@ -14,7 +14,13 @@ export function parseRequestFile(bytes: Buffer, name: string): Document {
   return parseDocument(bytes, requestSource(name));
 }
 
-/** `additions` come from flags: its files and choices add to the document's, and its other fields replace them. */
+function combineField(name: string, own: unknown, added: unknown): unknown {
+  if (name === "context" && typeof own === "string") return own.trim() ? `${added}\n\n${own}` : added;
+  const list = name === "constraints" && typeof own === "string" ? [own] : own;
+  return Array.isArray(list) && Array.isArray(added) ? [...list, ...added] : added;
+}
+
+/** `additions` come from flags: its lists and context add to the document's, and its other fields replace them. */
 export function checkRequest(document: Document, additions: Partial<Request> = {}): Request {
   const fields = checked(fieldsSchema, document);
   const baselineKey = Object.keys(fields).find((key) => /baseline/i.test(key));
@@ -23,12 +29,11 @@ export function checkRequest(document: Document, additions: Partial<Request> = {
       document,
       [baselineKey],
       "is refused: seats read the whole request, and one that has seen your own view no longer answers independently",
-      "Remove it. To put your view on record unseen, write it to a file and pass --baseline FILE.",
+      "Remove it. To put your view on record unseen, pass --baseline FILE or --baseline-text TEXT.",
     );
   }
   for (const [key, value] of Object.entries(additions)) {
-    const own = fields[key];
-    if (value !== undefined) fields[key] = Array.isArray(own) && Array.isArray(value) ? [...own, ...value] : value;
+    if (value !== undefined) fields[key] = combineField(key, fields[key], value);
   }
   const request = checked(requestSchema, document, fields);
   const choices = (request.choices ?? []).map((choice) => choice.trim().toLowerCase());

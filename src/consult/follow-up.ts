@@ -79,6 +79,14 @@ function describeExchange({ header, audit }: StoredRun, config: Config): string 
     .join("\n\n");
 }
 
+function warnOfDroppedConstraints(earlier: RunHeader, next: RunHeader): string[] {
+  const list = ({ request }: RunHeader): string[] => [request?.constraints ?? []].flat();
+  const kept = list(next);
+  return list(earlier).every((constraint) => kept.includes(constraint))
+    ? []
+    : [`The new constraints replace those of run ${earlier.id}. Repeat any that still hold.`];
+}
+
 /**
  * A new consultation of the same table. It carries the earlier context, constraints, material, question and final
  * answers, and never the baseline, the verdict or the chair's synthesis.
@@ -134,7 +142,7 @@ export async function planFollowUp(reference: string, options: ConsultInput, hos
   const stale = header.material_source
     ? await warnOfStaleMaterial(plan.header, check, host)
     : warnOfUncheckedMaterial(header, plan.header);
-  plan.warnings = [...stale, ...(plan.warnings ?? [])];
+  plan.warnings = [...stale, ...warnOfDroppedConstraints(header, plan.header), ...(plan.warnings ?? [])];
   for (const before of listFollowedRuns(run, host)) refuseEarlierBaseline(plan.header.attachments ?? [], before);
   return plan;
 }

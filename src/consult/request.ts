@@ -14,6 +14,8 @@ export interface RequestFlags {
   question?: string | undefined;
   /** A request file's path. */
   request?: string | undefined;
+  context?: string | undefined;
+  constraints?: string[] | undefined;
   files?: string[] | undefined;
   staged?: boolean | undefined;
   paths?: string[] | undefined;
@@ -79,9 +81,24 @@ export async function requestFromFlags(
   const document = bytes ? parseRequestFile(bytes, path ?? "stdin") : documentOf({}, "The request", "bad_request");
   const question =
     piped && flags.question === STDIN ? decodeText(piped, requestSource("stdin")).trim() : flags.question;
-  const { files, staged, paths, exclude, encoding, choices, shortAnswer, language } = flags;
+  const { context, constraints, files, staged, paths, exclude, encoding, choices, shortAnswer, language } = flags;
   const material = { files, staged, paths, exclude, encoding };
-  const request = checkRequest(document, { question, ...material, choices, short_answer: shortAnswer, language });
+  const request = checkRequest(document, {
+    question,
+    context,
+    constraints,
+    ...material,
+    choices,
+    short_answer: shortAnswer,
+    language,
+  });
+  if (context !== undefined && request.context !== context) {
+    throw new UsageError(
+      "bad_usage",
+      `There are two contexts: one in --context, and one in ${path ?? "the request on stdin"}.`,
+      "Put all of it in one of them.",
+    );
+  }
 
   const stdinEntries = countStdinEntries(request.files);
   refuseSecondUseOfStdin(uses + stdinEntries);

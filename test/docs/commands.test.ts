@@ -7,14 +7,14 @@ import { readDocument, shellFences } from "./fences.js";
 const ANSWER = "It holds up.\nPOSITION: Keep it simple.\nANSWER: A";
 
 /** A user's machine: fake CLIs under the presets' names, `superbrain` on PATH, and a repository with changes. */
-async function machine() {
+async function machine(when = []) {
   const box = sandbox();
   const commands = {
     "auth status": { stdout: '{"loggedIn": true}' },
     "doctor --json": { stdout: '{"auth.credentials": {"status": "ok"}}' },
   };
-  box.install("claude", { format: "claude-json", text: ANSWER, commands });
-  box.install("codex", { format: "codex-jsonl", text: ANSWER, commands });
+  box.install("claude", { format: "claude-json", text: ANSWER, commands, when });
+  box.install("codex", { format: "codex-jsonl", text: ANSWER, commands, when });
   box.write(join(box.bin, "superbrain"), `#!/bin/sh\nexec node "${BIN}" "$@"\n`, 0o755);
   for (const name of ["cat", "mktemp", "rm"]) {
     box.write(join(box.bin, name), `#!/bin/sh\nPATH="${process.env.PATH}" exec ${name} "$@"\n`, 0o755);
@@ -47,9 +47,17 @@ async function machine() {
 }
 
 test("every command in SKILL.md runs, in the order shown", async () => {
-  const { box, runFences } = await machine();
+  const findings = ["Jobs are held only in memory.", "A set drops a repeated job."].map((title) => ({ title }));
+  const verdicts = ["F1", "F2"].map((id) => ({ id, verdict: "confirm" }));
+  const { box, runFences } = await machine([{ has: "BEGIN DIFF", text: JSON.stringify({ findings, verdicts }) }]);
   box.config(["claude", "codex"]);
-  expect((await runFences("SKILL.md")).first).toMatchObject({
+  await runFences("SKILL.md");
+  const [question, , again] = box
+    .runIds()
+    .slice(0, 3)
+    .map((id) => box.audit(id));
+  expect(again.findings.map(({ since }) => since)).toEqual(["open", "dismissed"]);
+  expect(question).toMatchObject({
     status: "complete",
     files: [{ path: "src/queue.ts" }],
     baseline: { text: expect.stringContaining("Keep SQLite") },

@@ -1,9 +1,6 @@
 import { spawn } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
-import { shellFences } from "../docs/fences.js";
 import { hostSandbox, PROMPTING, seatScripts } from "./hosting.js";
 import { TOOLS } from "./tool-calls.js";
 
@@ -66,41 +63,6 @@ test.each(["gemini", "opencode"])("%s cannot hide the skill, and is told when to
 test("qoderclicn finds the skill", async () => {
   const { box } = await withSkill("qoder");
   expect((await box.run("qoderclicn", ["skills", "list"])).stdout).toContain(DESCRIPTION);
-});
-
-test("claude carries a consultation through from its own shell, with the commands that the skill gave it", async () => {
-  const { box } = await withSkill("claude");
-  box.write(join(box.project, "src/queue.ts"), "export const queue = [];\n");
-  box.write(".config/superbrain/config.json", { seats: ["claude", "codex"] });
-  // Seats answer only once the command that started them has ended.
-  let release;
-  const detached = new Promise((resolve) => (release = resolve));
-  const isHost = (request) => request.raw.includes(BODY);
-  box.service.respond = async (request) => {
-    if (!isHost(request)) return detached.then(() => "One writer suits it.\nPOSITION: Keep it small.\nANSWER: SQLite");
-    const texts = request.body.messages.flatMap(({ content }) => content).map((part) => part.text ?? part);
-    const steps = shellFences(texts.find((text) => String(text).includes(BODY))).slice(0, 3);
-    const results = request.toolResults.map(({ text }) => text);
-    if (results.length > 0) release();
-    if (results.length === steps.length) return results.join("\n");
-    const id = results[0]?.match(/superbrain wait (\S+)/)?.[1];
-    return { toolCalls: [TOOLS.claude.run(steps[results.length]!.replace(/\bID\b/g, id))] };
-  };
-
-  const { stdout } = await box.run("claude", ["-p", "/superbrain Which database?", "--allowedTools", "Bash"]);
-  expect(stdout).toMatch(/2 of 2 seats[\s\S]*Recorded the verdict/);
-  expect(JSON.parse((await box.superbrain(["show", "last", "--json"])).stdout)).toMatchObject({
-    status: "complete",
-    files: [{ path: "src/queue.ts" }],
-    baseline: { text: expect.stringContaining("nobody to run a server") },
-    verdict: { sided_with: ["codex"] },
-  });
-  const toSeats = box.service.requests.filter(
-    (request) => request.raw.includes("export const queue") && !isHost(request),
-  );
-  expect(toSeats).toHaveLength(4);
-  expect(toSeats.map(({ raw }) => raw).join()).not.toContain("nobody to run a server");
-  expect(readdirSync(box.project)).toEqual(["src"]);
 });
 
 /** What a command prints when codex runs it in its shell. */

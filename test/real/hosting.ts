@@ -1,4 +1,4 @@
-import { chmodSync, symlinkSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import type { Responder } from "../support/model-service/service.js";
 import { sandbox } from "./harness.js";
@@ -11,7 +11,6 @@ export async function hostSandbox(respond?: Responder) {
     box.write(join(box.bin, "superbrain"), `#!/bin/sh\nexec "${process.execPath}" "${SUPERBRAIN}" "$@"\n`),
     0o755,
   );
-  symlinkSync("/usr/bin/mktemp", join(box.bin, "mktemp"));
   delete box.env.SUPERBRAIN_HOME;
   box.env.GEMINI_CLI_TRUST_WORKSPACE = "true";
   return box;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
@@ -7,6 +6,8 @@ import { HOST_NAMES } from "../../src/skill/hosts.js";
 import { filesUnder, sandbox } from "../support/sandbox.js";
 
 const SKILL = readFileSync(new URL("../../SKILL.md", import.meta.url), "utf8");
+/** The files that 0.1.0 installed. */
+const RELEASED = JSON.parse(readFileSync(new URL("../fixtures/skill-0.1.0.json", import.meta.url), "utf8"));
 const read = (...path) => readFileSync(join(...path), "utf8");
 const frontMatter = (text) => parse(text.split("---\n")[1]);
 const skillsUnder = (folder) =>
@@ -26,7 +27,7 @@ async function installed() {
 }
 
 test("the root SKILL.md keeps to the Agent Skills specification", () => {
-  const { name, description, compatibility, license: _, ...others } = frontMatter(SKILL);
+  const { name, description, compatibility, license: _, "allowed-tools": __, ...others } = frontMatter(SKILL);
   expect([name, others]).toEqual(["superbrain", {}]);
   expect(description).toMatch(/^(?=.*only when the user asks for SuperBrain).{1,1024}$/);
   expect(compatibility.length).toBeLessThanOrEqual(500);
@@ -75,18 +76,18 @@ test("with no --host, it goes to the hosts that are found by program or by folde
   expect(stderr).toContain("not on PATH");
 });
 
-test("another version's copy is stale, whatever its line ends: doctor says so, and install replaces it", async () => {
+test("0.1.0's copy is stale, whatever its line ends: doctor says so, and install replaces it", async () => {
   const { box, folder, skill, doctor } = await installed();
-  const receipt = JSON.parse(read(folder, ".superbrain-install.json"));
-  receipt.files["SKILL.md"] = createHash("sha256").update("older\n").digest("hex");
-  box.write(join(folder, ".superbrain-install.json"), receipt);
-  box.write(join(folder, "SKILL.md"), "older\r\n");
+  const readFiles = () => filesUnder(folder).map((path) => [path, read(path)]);
+  const fresh = readFiles();
+  for (const [name, text] of Object.entries(RELEASED)) box.write(join(folder, name), text.replaceAll("\n", "\r\n"));
   expect(await doctor()).toMatchObject({
     status: "warning",
     message: expect.stringContaining("is stale"),
     hint: "Run: superbrain skill install --host claude",
   });
   expect(await skill("install")).toMatchObject({ action: "updated", state: "current" });
+  expect(readFiles()).toEqual(fresh);
 });
 
 test("edits are kept unless --force is given, and even then are backed up", async () => {

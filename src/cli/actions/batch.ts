@@ -19,7 +19,7 @@ import { stopOnSignals } from "../signals.js";
 import type { ConsultFlags } from "./consult.js";
 import { parseTableOptions } from "./flags.js";
 
-export interface BatchFlags extends Omit<ConsultFlags, "request" | "baseline" | "detach"> {
+export interface BatchFlags extends Omit<ConsultFlags, "request" | "baseline" | "baselineText" | "detach"> {
   concurrency: number;
   fresh?: boolean;
 }
@@ -84,6 +84,8 @@ function renderScoreboard(board: Scoreboard): string {
 export async function batch(file: string, flags: BatchFlags): Promise<void> {
   const host = currentHost();
   const additions = {
+    context: flags.context,
+    constraints: flags.constraint,
     files: flags.file,
     staged: flags.staged,
     paths: flags.path,

@@ -5,12 +5,14 @@ import { type ConsultInput, planConsultation } from "../../consult/plan.js";
 import { findUnreadStdin, requestFromFlags } from "../../consult/request.js";
 import { firstPrompt } from "../../table/prompts.js";
 import { refuseInsideSeat } from "../../table/seating.js";
-import type { LimitFlags, ResultFlags, TableFlags } from "./flags.js";
-import { parseTableOptions } from "./flags.js";
+import type { BaselineFlags, LimitFlags, ResultFlags, TableFlags } from "./flags.js";
+import { parseBaseline, parseTableOptions } from "./flags.js";
 import { announceMaterial, previewPlan, runPlan } from "./run-plan.js";
 
-export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
+export interface ConsultFlags extends BaselineFlags, TableFlags, LimitFlags, ResultFlags {
   request?: string;
+  context?: string;
+  constraint?: string[];
   file?: string[];
   diff?: string | true;
   staged?: boolean;
@@ -20,7 +22,6 @@ export interface ConsultFlags extends TableFlags, LimitFlags, ResultFlags {
   choice?: string[];
   shortAnswer?: boolean;
   language?: string;
-  baseline?: string;
   expect?: string;
   dryRun?: boolean;
   detach?: boolean;
@@ -39,12 +40,12 @@ export async function parseConsultOptions(
       "Put the question before --diff.",
     );
   }
+  const baseline = parseBaseline(flags);
   const asked = await requestFromFlags(
-    { ...flags, question, files: flags.file, paths: flags.path, choices: flags.choice },
+    { ...flags, question, constraints: flags.constraint, files: flags.file, paths: flags.path, choices: flags.choice },
     openStdin,
     host,
   );
-  const baseline = flags.baseline === undefined ? undefined : { path: flags.baseline };
   return { ...asked, ...parseTableOptions(flags), diff: flags.diff, expect: flags.expect, baseline };
 }
 

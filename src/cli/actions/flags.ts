@@ -1,3 +1,4 @@
+import { UsageError } from "../../base/errors.js";
 import type { Overrides, Rounds } from "../../config/schema.js";
 import type { ConsultInput } from "../../consult/plan.js";
 import type { Format } from "../../review/formats/names.js";
@@ -25,6 +26,11 @@ export interface LimitFlags {
   maxOutputBytes?: number;
   maxRequestChars?: number;
   maxCost?: number;
+}
+
+export interface BaselineFlags {
+  baseline?: string;
+  baselineText?: string;
 }
 
 export interface PublishFlags {
@@ -63,6 +69,12 @@ export function parseOverrides(flags: LimitFlags): Overrides {
     max_cost_usd: flags.maxCost,
     ...(maxRequestChars && { max_request_chars: maxRequestChars }),
   };
+}
+
+export function parseBaseline({ baseline: path, baselineText: text }: BaselineFlags): ConsultInput["baseline"] {
+  if (path === undefined) return text === undefined ? undefined : { text };
+  if (text === undefined) return { path };
+  throw new UsageError("bad_usage", "A run has one baseline.", "Give --baseline or --baseline-text, not both.");
 }
 
 export function parseTableOptions(flags: TableFlags & LimitFlags): Omit<ConsultInput, "request"> {

@@ -5,11 +5,18 @@ import { planReview, type ReviewInput } from "../../review/plan.js";
 import { listFindPrompts } from "../../review/prompts.js";
 import type { Severity } from "../../runs/findings/severity.js";
 import { refuseInsideSeat } from "../../table/seating.js";
-import { type LimitFlags, parseTableOptions, type ResultFlags, type TableFlags } from "./flags.js";
+import {
+  type BaselineFlags,
+  type LimitFlags,
+  parseBaseline,
+  parseTableOptions,
+  type ResultFlags,
+  type TableFlags,
+} from "./flags.js";
 import { refusePublishingDetached } from "./publish.js";
 import { announceMaterial, previewPlan, runPlan } from "./run-plan.js";
 
-export interface ReviewFlags extends TableFlags, LimitFlags, ResultFlags {
+export interface ReviewFlags extends BaselineFlags, TableFlags, LimitFlags, ResultFlags {
   staged?: boolean;
   pr?: string;
   path?: string[];
@@ -19,7 +26,6 @@ export interface ReviewFlags extends TableFlags, LimitFlags, ResultFlags {
   again?: string | true;
   failOn?: Severity;
   language?: string;
-  baseline?: string;
   partChars?: number;
   maxParts?: number;
   dryRun?: boolean;
@@ -33,7 +39,7 @@ export async function parseReviewOptions(target: string | undefined, flags: Revi
     ...(target === "-" ? { patch: await readAll(process.stdin) } : { target }),
     ...{ staged, pr, paths, exclude, encoding, focus, again, failOn, language, maxParts },
     partChars: flags.partChars,
-    baseline: flags.baseline === undefined ? undefined : { path: flags.baseline },
+    baseline: parseBaseline(flags),
   };
 }
 

@@ -1,13 +1,21 @@
 import type { Command } from "commander";
 import type { BatchFlags } from "../actions/batch.js";
-import { examples, repeatable, wholeNumber, withLimitOptions, withTableOptions } from "./options.js";
+import {
+  examples,
+  repeatable,
+  wholeNumber,
+  withContextOptions,
+  withLimitOptions,
+  withTableOptions,
+} from "./options.js";
 
 export function declareBatch(program: Command): void {
   const command = program
     .command("batch")
     .description("put a file of questions to the table, and score the answers")
     .argument("<file>", 'JSON Lines, or "-": a request a line, with "expected" if you know the answer')
-    .optionsGroup("For every line:")
+    .optionsGroup("For every line:");
+  withContextOptions(command)
     .option("-f, --file <path>", "also send a file, a folder or a glob (repeatable)", repeatable)
     .option("--diff [rev]", "also send the working changes, against HEAD or rev")
     .option("--staged", "also send the changes that are staged in git")

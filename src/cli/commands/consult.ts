@@ -2,7 +2,16 @@ import { Argument, type Command } from "commander";
 import type { DemoName } from "../../consult/demo/scripts.js";
 import type { ConsultFlags } from "../actions/consult.js";
 import type { ResultFlags } from "../actions/flags.js";
-import { examples, ID_HELP, repeatable, withLimitOptions, withResultOptions, withTableOptions } from "./options.js";
+import {
+  examples,
+  ID_HELP,
+  repeatable,
+  withBaselineOptions,
+  withContextOptions,
+  withLimitOptions,
+  withResultOptions,
+  withTableOptions,
+} from "./options.js";
 
 export const DETACH_HELP = "print the run's id at once, and go on in the background";
 
@@ -10,7 +19,8 @@ function withConsultOptions(command: Command): Command {
   command
     .argument("[question]", 'the question, or "-" to read it from stdin')
     .optionsGroup("Request:")
-    .option("--request <file>", 'read a JSON request from a file or "-"')
+    .option("--request <file>", 'read a JSON request from a file or "-"');
+  withContextOptions(command)
     .option(
       "-f, --file <path>",
       'send a file, an image, a folder, a glob or "-"; lines with FILE:10-20, the end with FILE:-200 (repeatable)',
@@ -24,8 +34,8 @@ function withConsultOptions(command: Command): Command {
     .option("--choice <text>", "an option to pick from; picks are tallied (repeatable)", repeatable)
     .option("--expect <choice>", "exit with 5 unless this choice wins outright")
     .option("--short-answer", "ask for a short final answer, and tally it")
-    .option("--language <name>", "answer in this language, not the question's")
-    .option("--baseline <file>", "seal your own view first; no seat sees it");
+    .option("--language <name>", "answer in this language, not the question's");
+  withBaselineOptions(command);
   return withResultOptions(withLimitOptions(withTableOptions(command)))
     .option("--dry-run", "show what each seat would get, and send nothing")
     .option("--detach", DETACH_HELP);

@@ -16,6 +16,18 @@ export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+function literalText(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError("Write some text, or leave the option out.");
+  if (text === "-") throw new InvalidArgumentError("Give the text itself: this option does not read stdin.");
+  return text;
+}
+
+/** A second value would otherwise replace the first without a word. */
+function singleText(text: string, earlier: string | undefined): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("Give the option once, with all of its text.");
+  return literalText(text);
+}
+
 export function secondsOrZero(text: string): number {
   if (!/^(\d+\.?\d*|\.\d+)$/.test(text) || Number(text) > 1_000_000)
     throw new InvalidArgumentError("Give a number of seconds, such as 90 or 0.5.");
@@ -42,6 +54,20 @@ function roundCount(text: string): Rounds {
   if (text === "auto") return text;
   if (text !== "1" && text !== "2") throw new InvalidArgumentError("Give 1, 2 or auto.");
   return text === "1" ? 1 : 2;
+}
+
+export function withContextOptions(command: Command): Command {
+  return command
+    .option("--context <text>", "facts that the seats need, without your own view", singleText)
+    .option("--constraint <text>", "what any answer must respect (repeatable)", (text, earlier: string[] | undefined) =>
+      repeatable(literalText(text), earlier),
+    );
+}
+
+export function withBaselineOptions(command: Command): Command {
+  return command
+    .option("--baseline <file>", "seal your own view first; no seat sees it")
+    .option("--baseline-text <text>", "the same, with the view as text", singleText);
 }
 
 export function withSeatOptions(command: Command): Command {

@@ -9,6 +9,7 @@ import {
   JSON_HELP,
   repeatable,
   wholeNumber,
+  withBaselineOptions,
   withLimitOptions,
   withPublishOptions,
   withResultOptions,
@@ -33,8 +34,8 @@ export function declareReview(program: Command): void {
     .option("--focus <text>", "what to look at most closely")
     .option("--again [id]", "continue this branch's last review: what is fixed, open and new")
     .addOption(new Option("--fail-on <severity>", "exit with 5 if a finding this severe stands").choices(SEVERITIES))
-    .option("--language <name>", "write findings in this language")
-    .option("--baseline <file>", "seal your own view first; no seat sees it");
+    .option("--language <name>", "write findings in this language");
+  withBaselineOptions(command);
   withLimitOptions(withTableOptions(command), { request: false, timeoutS: "600" })
     .option("--part-chars <n>", "split the change into parts of this size (default: 120000)", wholeNumber)
     .option("--max-request-chars <n>", "the same as --part-chars", wholeNumber)
