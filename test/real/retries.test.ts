@@ -28,14 +28,6 @@ test.each([500, 529])("every seat outlasts five seconds of %i", async (status) =
   expect(results).toEqual(forEachSeat(DEFAULT_SEATS, ["OK"]));
 });
 
-test("a rejected key is named before any CLI reaches its long waits", async () => {
-  const { results, arrivals } = await askOnce(() => ({ status: 401, message: "That key is wrong" }));
-
-  const error = { code: "not_logged_in", message: expect.stringContaining("That key is wrong") };
-  expect(results).toMatchObject(forEachSeat(DEFAULT_SEATS, [error]));
-  for (const times of Object.values(arrivals)) expect(times.length).toBeLessThanOrEqual(5);
-});
-
 test("spent quota, as each vendor reports it, is not retried", async () => {
   const error = { type: "insufficient_quota", code: "insufficient_quota", message: "You exceeded your current quota." };
   const { results, arrivals } = await askOnce((_, __, seat) =>

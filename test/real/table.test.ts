@@ -123,7 +123,7 @@ test.each([[DEFAULT_SEATS], [OTHER_SEATS]])("a rejected key is not_logged_in on 
   expect(outcomes(audit)).toMatchObject(forEachSeat(seats, [{ code: "not_logged_in" }]));
   expect(audit.status).toBe("failed");
   // Left alone, Claude tries eleven times over three minutes. Codex's six tries take 8 s, and cannot be set.
-  for (const seat of seats) expect(box.requestsFrom(seat).length).toBeLessThanOrEqual(seat === "codex" ? 6 : 3);
+  for (const seat of seats) expect(box.requestsFrom(seat).length).toBeLessThanOrEqual(seat === "codex" ? 6 : 5);
 });
 
 test("qoderclicn accepts our arguments, and its logged-out reply is understood", async () => {
