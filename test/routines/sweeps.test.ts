@@ -56,6 +56,8 @@ test("a routine does not overlap itself, and a killed sweep's event is not fired
     { cause: "file notes/second.md", status: "complete" },
     { cause: "file notes/first.md", status: "failed", error: { message: "The process that ran it died." } },
   ]);
+  await box.run(["resume", box.runIds()[0]]);
+  expect((await box.routine("show", "notes")).firings[1]).toMatchObject({ status: "complete" });
 });
 
 test("a review skips an empty change, continues its own last review, and stays due while it cannot start", async () => {
@@ -97,10 +99,15 @@ test("a thread's turn outlives a killed sweep without being doubled, and is neve
   expect(box.status("last").name).toBe("mine");
   expect((await box.json(["show", "last"])).json.id).toBe(turn.id);
 
-  await box.routine("add", "nudge", "DEAF", "--cron", "0 9 * * *", "--thread", "mine");
+  await box.routine("add", "nudge", "HOLD never", "--cron", "0 9 * * *", "--thread", "mine", "--timeout", "0.5");
   await box.run(["routine", "add", "elsewhere", "Hi", "--every", "1h", "--thread", "mine"], { cwd: box.home });
   await box.send("mine", "HOLD b");
   expect(await box.sweep("nudge", "--now")).toEqual(["thread_busy"]);
+  box.open("b");
+  await box.wait("mine");
+  expect((await box.routine("run", "nudge", "--now")).results).toMatchObject([
+    { status: "failed", error: { message: "The turn was cancelled after 0.5 s." } },
+  ]);
 
   await box.routine("disable", "nudge");
   const { client } = await connect(box, ["--threads"]);
@@ -110,7 +117,6 @@ test("a thread's turn outlives a killed sweep without being doubled, and is neve
     enabledCount: 1,
     nextRuns: [{ name: "chores", intervalSeconds: 3600, lastStatus: "complete", nextRunAt: expect.any(String) }],
   });
-  box.open("b");
 });
 
 test("mistakes are refused when a routine is added, and one damaged routine stops no other", async () => {
@@ -119,6 +125,7 @@ test("mistakes are refused when a routine is added, and one damaged routine stop
   const refusals = {
     "one trigger": ["a", "Why?"],
     name: ["../a", "Why?", "--every", "1h"],
+    "taken as the target": ["a", "--review", "Mind the locks.", "--every", "1h"],
     "no stdin": ["a", "Why?", "--every", "1h", "-f", "-"],
     "--choice does not apply to a review": ["a", "--review", "--every", "1h", "--choice", "x"],
     nobody: ["a", "Why?", "--every", "1h", "--seat", "nobody", "--seat", "alpha"],

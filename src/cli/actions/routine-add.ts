@@ -1,6 +1,6 @@
 import { UsageError } from "../../base/errors.js";
 import { currentHost, type Host } from "../../base/host.js";
-import { listed } from "../../base/text.js";
+import { clip, listed } from "../../base/text.js";
 import { checked, documentOf } from "../../config/check.js";
 import { textFromStdin } from "../../consult/request.js";
 import { EmptyChangeError } from "../../material/collection.js";
@@ -88,6 +88,8 @@ function buildTask(prompt: string | undefined, flags: AddFlags, args: string[], 
   if (thread !== undefined) return buildThreadTask(prompt, flags, args, host);
   if (newThread) return buildThreadTask(prompt, flags, pinConfig(args, host), host);
   const target = review === true ? undefined : review;
+  if (target?.includes(" ") && !target.includes("@{"))
+    refuse(`"${clip(target, 80)}" was taken as the target for --review.`, "Put the prompt before --review.");
   return { kind: review === undefined ? "consultation" : "review", prompt, target, args: pinConfig(args, host) };
 }
 

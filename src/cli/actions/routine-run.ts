@@ -29,8 +29,8 @@ export interface EmitFlags {
 function printResult(result: SweepResult): void {
   const cause = "cause" in result ? ` (${result.cause})` : "";
   const note = result.status === "waiting" ? result.message : describeOutcome(result);
-  const next = "run_id" in result && result.run_id ? `See: superbrain show ${result.run_id}` : "";
-  print(`${printableLine([`${result.routine}: ${result.status}${cause}.`, note, next].filter(Boolean).join(" "))}\n`);
+  const run = "run_id" in result && result.run_id ? `, run ${result.run_id}` : "";
+  print(`${printableLine(`${result.routine}: ${result.status}${cause}${run}. ${note}`).trimEnd()}\n`);
 }
 
 function chooseExitCode(results: SweepResult[]): number {
