@@ -13,7 +13,13 @@ const BROWSERS = {
   firefox: {
     names: ["firefox-esr", "firefox"],
     // This channel drives an ordinary Firefox over WebDriver BiDi, where the default needs Playwright's own build.
-    launch: (executablePath) => firefox.launch({ executablePath, channel: "moz-firefox" }),
+    // playwright-core stays at 1.64: later ones send emulation.setMediaFeaturesOverride, which Firefox 153 ESR lacks.
+    launch: (executablePath, colorScheme) =>
+      firefox.launch({
+        executablePath,
+        channel: "moz-firefox",
+        firefoxUserPrefs: { "layout.css.prefers-color-scheme.content-override": colorScheme === "dark" ? 0 : 1 },
+      }),
   },
 };
 
@@ -23,18 +29,18 @@ export const PHONE = { viewport: { width: 390, height: 844 } };
  * Starts the browser named in TEST_BROWSER, or Chromium, and returns a function that opens a page. A test fails if its
  * page throws, breaks its content policy, opens a dialog or asks for anything that is not below its own address.
  */
-export function withBrowser() {
+export function withBrowser({ colorScheme = "light" } = {}) {
   let browser;
   beforeAll(async () => {
     const { names, launch } = BROWSERS[process.env.TEST_BROWSER ?? "chromium"];
     const program = names.map((name) => findProgram(name, currentHost())).find(Boolean);
     if (!program) throw new Error(`None of ${names.join(", ")} is on PATH. On Debian: apt-get install ${names[0]}`);
-    browser = await launch(program.path);
+    browser = await launch(program.path, colorScheme);
   });
   afterAll(() => browser?.close());
 
   return async function open(url, options = {}) {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, colorScheme, ...options });
     const faults = [];
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(error.message));

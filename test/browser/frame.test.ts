@@ -3,7 +3,7 @@ import { CHOICES, serve, voting } from "../inspector/serve.js";
 import { sandbox } from "../support/sandbox.js";
 import { checkEveryTab, expectText, findLayoutFaults, PHONE, pressKeys, region, withBrowser } from "./browser.js";
 
-const open = withBrowser();
+const open = withBrowser({ colorScheme: "dark" });
 
 const WIDE = `${"x".repeat(300)}\n\n\`\`\`\n${"y".repeat(300)}\n\`\`\`\n\n|${"a|".repeat(40)}\n|${"-|".repeat(40)}\n`;
 
@@ -51,7 +51,7 @@ test("on a phone the list and the run take turns, and nothing is wider than the 
 });
 
 test("colours follow the system until the switch is pressed, and a reload keeps the choice", async () => {
-  const page = await open((await served()).url, { colorScheme: "dark" });
+  const page = await open((await served()).url);
   const red = () => page.evaluate("Number(/\\d+/.exec(getComputedStyle(document.body).backgroundColor))");
   expect(await red()).toBeLessThan(40);
   await page.getByRole("button", { name: "Dark colours", pressed: true }).click();

@@ -61,7 +61,7 @@ test.each(["served", "shared"])("the %s page opens on each finding beside the co
   await expectText(leak.locator(".code")).toContain("rate20");
 
   const sum = findCard(page, "initial value");
-  await sum.getByText("All 2 wordings").press("Enter");
+  await sum.getByText("Each seat's wording").press("Enter");
   await expectText(sum.locator(".reports")).toMatch(
     /^Ash high .* starts as an item object.* Elm high .* The reduce call/,
   );

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { counted, printableLine } from "../../../base/text.js";
+import { printableLine } from "../../../base/text.js";
 import type { Audit } from "../../../runs/audit.js";
 import type { Finding, FindingStatus, Place } from "../../../runs/findings/schema.js";
 import { Sentence } from "../markdown.js";
@@ -94,9 +94,7 @@ function Details({ run: { audit, attachments }, finding }: { run: Run; finding: 
         </p>
         <Verdicts audit={audit} finding={finding} />
         {reports.length > 1 && (
-          <Disclosure summary={`All ${counted(reports.length, "wording")}`}>
-            {() => <Reports audit={audit} finding={finding} />}
-          </Disclosure>
+          <Disclosure summary="Each seat's wording">{() => <Reports audit={audit} finding={finding} />}</Disclosure>
         )}
       </div>
     </div>
