@@ -8,7 +8,7 @@ import type { TurnEvent } from "../seats/events.js";
 import { isCliSeat, type Seat } from "../seats/seat.js";
 import type { Check } from "./check.js";
 
-export interface ToolTest {
+interface ToolTest {
   prompt: string;
   judge(events: TurnEvent[]): Check;
   remove(): void;

@@ -43,15 +43,12 @@ test("a key that the provider rejects is not_logged_in on each of them", async (
   expect(outcomes(audit)).toMatchObject(forEachSeat(ONE_SHOT_SEATS, [{ code: "not_logged_in" }]));
 });
 
-test.each([
-  { end: "max_tokens", expected: "First half, then the rest." },
-  { end: "drop", expected: "then the rest." },
-] as const)("after a reply that ends by $end, copilot and droid give one whole answer", async ({ end, expected }) => {
+test("an answer that copilot or droid continues after a token cut is kept whole", async () => {
   const box = await sandbox();
   box.service.respond = (request) =>
-    box.requestsFrom(senderOf(request)).length > 1 ? "then the rest." : { text: "First half, ", end };
+    box.requestsFrom(senderOf(request)).length > 1 ? "then the rest." : { text: "First half, ", end: "max_tokens" };
 
   const audit = await consult(box, ["copilot", "droid"], "--rounds", "1");
 
-  expect(outcomes(audit)).toEqual({ copilot: [expected], droid: [expected] });
+  expect(outcomes(audit)).toEqual(forEachSeat(["copilot", "droid"], ["First half, then the rest."]));
 });

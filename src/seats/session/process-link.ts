@@ -69,7 +69,8 @@ export function openProcessLink(launch: Launch): ProcessLink {
     ),
   );
   const exited = child.exited.then(async (exit) => {
-    await within(DRAIN_MS, pipesClosed);
+    // The program behind a killed launcher may still end its turn, and the next turn would then be sent to nobody.
+    await within(exit.signal ? 0 : DRAIN_MS, pipesClosed);
     lines.end();
     return explainExit(launch.command, exit, noise);
   });
