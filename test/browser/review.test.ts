@@ -111,7 +111,9 @@ test("a second review marks what is fixed, still open, new and dismissed, in a s
 
   await expectText(findCard(page, "initial value")).toContain("confirmed high still open");
   await expectText(findCard(page, "receipt")).toContain("confirmed medium new");
-  await expectText(region(page, "Fixed since the last review")).toContain("written to the log. fixed");
+  await expectText(region(page, "Fixed since the last review")).toMatch(/written to the log. fixed critical \S+$/);
+  await findCard(page, "card number").locator("summary").click();
+  await expectText(findCard(page, "card number")).toContain('no longer in the change: log.info("paid", card.number);');
   const dismissed = page.locator(".findings").first().locator(".finding").last();
   await dismissed.locator("summary").click();
   await expectText(dismissed).toMatch(/expired card .* dismissed .* Dismissed: The caller checks/);

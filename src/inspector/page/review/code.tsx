@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { clip } from "../../../base/text.js";
 import type { Attachment } from "../../../material/material.js";
-import type { Place } from "../../../runs/findings/schema.js";
+import type { Finding } from "../../../runs/findings/schema.js";
 import { cutCodeWindow, type ShownLine } from "../../data/code-window.js";
 import { MarkedText } from "../marked-text.js";
 
@@ -24,30 +24,31 @@ function CodeLine({ line, indent }: { line: ShownLine; indent: number }): VNode 
   );
 }
 
-function Quotation({ quote }: Place): VNode | null {
-  if (!quote) return null;
+function Quotation({ finding: { quote = "", quote_missing, found_by } }: { finding: Finding }): VNode {
+  const absence =
+    found_by.length > 0
+      ? "It quotes code that the seats were not given:"
+      : "It quoted code that is no longer in the change:";
   return (
-    <pre>
-      <MarkedText text={quote} />
-    </pre>
+    <figcaption>
+      {quote_missing ? absence : "It quotes code outside what was sent:"}
+      <pre>
+        <MarkedText text={quote} />
+      </pre>
+    </figcaption>
   );
 }
 
 /** The code at a finding's place, as the seats read it. The file itself may have changed since. */
-export function Code({ attachments, place }: { attachments: readonly Attachment[]; place: Place }): VNode | null {
+export function Code({ attachments, finding }: { attachments: readonly Attachment[]; finding: Finding }): VNode | null {
   const [reach, setReach] = useState(FIRST_REACH);
-  const { path, line, quote, quote_missing } = place;
-  const shown = useMemo(() => cutCodeWindow(attachments, place, reach), [attachments, path, line, quote, reach]);
+  const { path, line, quote, quote_missing } = finding;
+  const shown = useMemo(() => cutCodeWindow(attachments, finding, reach), [attachments, path, line, quote, reach]);
   if (!shown && !quote) return null;
   const indent = Math.min(...(shown?.lines ?? []).map(({ text }) => text.search(/\S/)).filter((at) => at >= 0));
   return (
     <figure class="code">
-      {(quote_missing || !shown) && (
-        <figcaption>
-          {quote_missing ? "It quotes code that the seats were not given:" : "It quotes code outside what was sent:"}
-          <Quotation quote={quote} />
-        </figcaption>
-      )}
+      {(quote_missing || !shown) && <Quotation finding={finding} />}
       {shown && (
         <table aria-label="Code as reviewed">
           <tbody>

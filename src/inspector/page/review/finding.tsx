@@ -84,7 +84,7 @@ function Details({ run: { audit, attachments }, finding }: { run: Run; finding: 
         )}
         <Wording why={finding.why} fix={finding.fix} />
       </div>
-      <Code attachments={attachments} place={finding} />
+      <Code attachments={attachments} finding={finding} />
       <div class="stack">
         <p class="divider">
           <span class="names">
@@ -117,7 +117,7 @@ export function FindingCard({ run, finding, isFixed }: { run: Run; finding: Find
         {since === "open" && <span class="tag">still open</span>}
         {user && <span class="tag">{user.decision}</span>}
         <code>{formatPlace(finding)}</code>
-        {finding.quote_missing && <strong>quoted code not found</strong>}
+        {finding.quote_missing && finding.found_by.length > 0 && <strong>quoted code not found</strong>}
         {finding.outside_change && !isFixed && <span>outside the changed lines</span>}
       </span>
     </>
