@@ -190,7 +190,7 @@ test("doctor checks the program, the owner and an endpoint", async () => {
   const { seats } = (await box.json(["doctor", "--live"])).json;
   const summary = seats.map(({ checks }) => checks.map(({ name, status }) => `${name} ${status}`).join(", "));
   expect(summary).toEqual([
-    "path ok, version ok, login ok, threads ok, live call ok",
+    "path ok, version ok, login ok, threads ok, tool use ok, live call ok",
     "path problem, threads ok",
     "endpoint problem, threads ok, tools warning",
   ]);
