@@ -3,7 +3,8 @@ import { messageOf, UsageError } from "../base/errors.js";
 import type { ToolDefinition } from "../seats/agent.js";
 import { unlessAborted } from "../seats/loop/halt.js";
 import { type Tool, typedTool } from "../seats/loop/tool.js";
-import { BUILT_IN_TOOLS, MAX_TOOL_NAME_BYTES, SERVED_PREFIX } from "../seats/loop/tool-names.js";
+import { BUILT_IN_TOOLS, MAX_TOOL_NAME_BYTES } from "../seats/loop/tool-names.js";
+import { SERVED_PREFIX } from "../seats/tool-server-name.js";
 
 const LONGEST_NAME = MAX_TOOL_NAME_BYTES - SERVED_PREFIX.length;
 

@@ -9,7 +9,7 @@ import { messageOf } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
 import { DEFAULT_TOOL_OUTPUT_CHARS, type LoopSession } from "../seats/loop/session.js";
 import { type Tool, withoutMiddle } from "../seats/loop/tool.js";
-import { TOOL_SERVER } from "../seats/loop/tool-names.js";
+import { TOOL_SERVER } from "../seats/tool-server-name.js";
 
 export interface ToolServer {
   url: string;

@@ -22,7 +22,4 @@ export const POLICY_TOOLS: Record<Policy, readonly string[]> = {
 
 export const BUILT_IN_TOOLS = [...POLICY_TOOLS["full-access"], "WebFetch"];
 
-/** The MCP server through which Claude Code and Codex reach the caller's tools. */
-export const TOOL_SERVER = "sb_tools";
-export const SERVED_PREFIX = `mcp__${TOOL_SERVER}__`;
 export const MAX_TOOL_NAME_BYTES = 64;

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { nameIn } from "../../../material/workspace.js";
 import type { ProgressEvent } from "../../events.js";
-import { SERVED_PREFIX } from "../../loop/tool-names.js";
 import type { Parser } from "../../parsing/parser.js";
+import { SERVED_PREFIX } from "../../tool-server-name.js";
 import { type Spending, subtractTotal } from "../vendor.js";
 import { createClaudeParser } from "./parser.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Environment } from "../../../base/host.js";
 import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
-import { TOOL_SERVER } from "../../loop/tool-names.js";
+import { TOOL_SERVER } from "../../tool-server-name.js";
 import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
 import { buildEffortSettings } from "./effort.js";
 import { buildThreadPolicy, RESERVED_OPTIONS } from "./session-policy.js";

@@ -1,5 +1,5 @@
 import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
-import { SERVED_PREFIX, TOOL_SERVER } from "../../loop/tool-names.js";
+import { SERVED_PREFIX, TOOL_SERVER } from "../../tool-server-name.js";
 import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
 
 const SANDBOXES = { none: "read-only", read: "read-only", write: "workspace-write", full: "danger-full-access" };
