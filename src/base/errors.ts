@@ -1,3 +1,5 @@
+import { type Hint, toHint } from "./hint.js";
+
 export const SEAT_ERROR_CODES = [
   "not_installed",
   "not_logged_in",
@@ -33,15 +35,24 @@ export type UsageErrorCode = (typeof USAGE_ERROR_CODES)[number];
 /** The caller asked for something that cannot be done, and nothing was sent. A seat's failure is data instead. */
 export class UsageError extends Error {
   override readonly name = "UsageError";
+  /** What to do next. */
+  readonly hint: string;
+  readonly #hints: Hint;
 
   constructor(
     readonly code: UsageErrorCode,
     message: string,
-    /** What to do next. */
-    readonly hint: string,
+    hint: Hint | string,
     options?: { cause: unknown },
   ) {
     super(message, options);
+    this.#hints = toHint(hint);
+    this.hint = this.#hints.shell;
+  }
+
+  /** The hint as it is worded for each kind of caller. */
+  get hints(): Hint {
+    return this.#hints;
   }
 }
 

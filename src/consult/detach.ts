@@ -24,7 +24,13 @@ const planSchema = z.object({
 
 /** The one line that a background run prints: that it is on record, or why it is not. */
 const replySchema = z.object({
-  error: z.object({ code: z.enum(USAGE_ERROR_CODES), message: z.string(), hint: z.string() }).optional(),
+  error: z
+    .object({
+      code: z.enum(USAGE_ERROR_CODES),
+      message: z.string(),
+      hints: z.object({ shell: z.string(), mcp: z.string() }),
+    })
+    .optional(),
 });
 
 export function readPlan(json: string): Plan {
@@ -32,7 +38,7 @@ export function readPlan(json: string): Plan {
 }
 
 export function replyLine(error?: UsageError): string {
-  return formatJsonLine({ error: error && { code: error.code, message: error.message, hint: error.hint } });
+  return formatJsonLine({ error: error && { code: error.code, message: error.message, hints: error.hints } });
 }
 
 /** Hands the plan to a process that outlives this one, and resolves with the run's id once it can be waited for. */
@@ -43,6 +49,6 @@ export async function detachRun(plan: Plan, host: Host): Promise<string> {
   if (sandbox) throw new UsageError("refused", sandbox.message, sandbox.hint);
   if (line === undefined)
     throw new UsageError("unsupported", "The background process did not start.", "Run it without --detach.");
-  if (error) throw new UsageError(error.code, error.message, error.hint);
+  if (error) throw new UsageError(error.code, error.message, error.hints);
   return plan.header.id;
 }

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { chooseLabelWord } from "../base/peer-labels.js";
 import { documentOf } from "../config/check.js";
@@ -66,7 +67,7 @@ function describeExchange({ header, audit }: StoredRun, config: Config): string 
     throw new UsageError(
       "refused",
       `No seat answered in run ${header.id}, so there is nothing to follow up.`,
-      `Finish it first: superbrain resume ${header.id}`,
+      wordHint`Finish it first: ${STEPS.resume(header.id)}`,
     );
   }
   const choices = header.request?.choices

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { dollars } from "../base/text.js";
 import { checked, documentOf } from "../config/check.js";
@@ -22,7 +23,7 @@ import { reloadImages } from "./images.js";
 /** A complete run counts too: passing over it would spend quota on an older run that nobody named. */
 export const CONTINUABLE_TARGET: RunTarget = {
   noun: "consultation or review of real seats",
-  hint: 'Start one with: superbrain consult "your question"',
+  hint: wordHint`Start one with: ${STEPS.consult}`,
   kinds: ["consultation", "review"],
   appliesTo: ({ scripted }) => !scripted,
 };
@@ -69,7 +70,7 @@ function refuseIfSpent({ id, cost_usd: spent = 0 }: Audit, limit: number | undef
   throw new UsageError(
     "refused",
     `Run ${id} has spent ${dollars(spent)}, and its limit is $${limit}.`,
-    `Give it a higher limit, for the whole run: superbrain resume ${id} --max-cost USD`,
+    wordHint`Give it a higher limit, for the whole run: ${STEPS.raiseCostLimit(id)}`,
   );
 }
 

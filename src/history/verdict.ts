@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { suggestion } from "../base/nearest.js";
 import { createMasker } from "../privacy/secrets.js";
@@ -27,7 +28,7 @@ function resolveSeat(audit: Audit, name: string): string {
 
 export const VERDICT_TARGET: RunTarget = {
   noun: "consultation or review",
-  hint: 'Start one with: superbrain consult "your question"',
+  hint: wordHint`Start one with: ${STEPS.consult}`,
   kinds: ["consultation", "review"],
 };
 
@@ -54,11 +55,10 @@ export async function recordVerdict(reference: string, given: Verdict, host: Hos
       : undefined,
   };
   if (Object.values(verdict).every((value) => value === undefined)) {
-    throw new UsageError(
-      "bad_usage",
-      "The verdict is empty.",
-      `Give your decision, --answer or --sided-with, as in: superbrain verdict ${audit.id} "We keep the monolith."`,
-    );
+    throw new UsageError("bad_usage", "The verdict is empty.", {
+      shell: `Give your decision, --answer or --sided-with, as in: superbrain verdict ${audit.id} "We keep the monolith."`,
+      mcp: "Give text, answer or sided_with.",
+    });
   }
   return amendRun(run, { type: "verdict", verdict: maskedCopy(verdict, createMasker(host.env)) });
 }

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { type Hint, STEPS, wordHint } from "../base/hint.js";
 import { counted, grouped } from "../base/text.js";
 import type { Masker } from "../privacy/secrets.js";
 import {
@@ -156,14 +157,17 @@ export class Collection {
     );
   }
 
-  get #tooMuchHint(): string {
+  get #tooMuchHint(): Hint | string {
     const raise = `Add --max-request-chars ${this.#chars} (limits.max_request_chars in the config)`;
-    const review = this.#hasDiff ? " For a large change, superbrain review splits it into parts." : "";
+    const review = this.#hasDiff ? wordHint` For a large change, ${STEPS.review} splits it into parts.` : "";
     const lines = this.#files > 0 ? " -f FILE:FROM-TO sends some lines of a file, and -f FILE:-200 its last 200." : "";
     if (this.budget.hint) return this.budget.hint;
-    if (this.#chars > MAX_REQUEST_CHARS)
-      return `No limit can be that high. Send less, with --path or --exclude.${lines}${review}`;
-    return `${raise}, or send less, with --path or --exclude.${lines}${review}`;
+    const lead = this.#chars > MAX_REQUEST_CHARS ? "No limit can be that high. Send" : `${raise}, or send`;
+    const sendLess = {
+      shell: `${lead} less, with --path or --exclude.${lines}`,
+      mcp: "Send less, with paths, exclude or FILE:FROM-TO in files. The user can raise limits.max_request_chars in the config.",
+    };
+    return wordHint`${sendLess}${review}`;
   }
 
   #tooMuch(): UsageError {

@@ -50,7 +50,7 @@ function toJsonSchema(schema: z.ZodObject): Listing["inputSchema"] {
 }
 
 function describeError(error: unknown): string {
-  if (error instanceof UsageError) return `${error.code}: ${error.message}\n${error.hint}`;
+  if (error instanceof UsageError) return `${error.code}: ${error.message}\n${error.hints.mcp}`;
   return `internal: ${messageOf(error)}\nThis is a fault in SuperBrain, not in the arguments. Tell the user.`;
 }
 

@@ -1,3 +1,4 @@
+import { type CallerKind, STEPS } from "../base/hint.js";
 import { grouped, listed } from "../base/text.js";
 import type { Audit } from "../runs/audit.js";
 import { extractRevisedAnswer } from "../table/revised-answer.js";
@@ -47,12 +48,12 @@ function readProse({ run }: Report, { role, attempt: { text = "", round } }: Rep
 
 /** The chair's synthesis and the answers that matter, in at most `room` characters. */
 function composeAnswers(report: Report, room: number): Block[] {
-  const { run, calls, conclusions } = report;
+  const { run, calls, conclusions, caller } = report;
   const finals = calls.filter(({ isFinal }) => isFinal);
   const seats = finals.filter(({ role }) => role === "seat" && !run.findings);
   const chosen: ShownAnswer[] = conclusions ? chooseAnswers(conclusions) : seats.map(({ seat }) => ({ seat }));
   const left = seats.filter(({ seat }) => !chosen.some((shown) => shown.seat === seat)).map(({ seat }) => seat.label);
-  const full = command(`superbrain show ${run.id} --full`);
+  const full = command(STEPS.showFull(run.id)[caller]);
   const elsewhere =
     left.length > 0
       ? [paragraph(line`The critiques, and the answer${left.length > 1 && "s"} of ${listed(left)}: ${full}`)]
@@ -64,7 +65,7 @@ function composeAnswers(report: Report, room: number): Block[] {
     const prose = readProse(report, call);
     const title = composeCallTitle(call, { remark: call.role === "seat" ? shown.role : undefined, shown: prose });
     const text = prose.slice(0, Math.max(0, room));
-    const show = command(`superbrain show ${run.id} --seat ${call.seat.id}`);
+    const show = command(STEPS.showSeat(run.id, call.seat.id)[caller]);
     const cutNote = paragraph(line`Cut short. All ${grouped(whole.length)} characters: ${show}`);
     return { role: call.role, title, text, length: quoteText(text).length, cutNote };
   });
@@ -123,6 +124,6 @@ export function composeDigest(report: Report): Block[] {
   return [...opening, ...claims, ...warnings, ...composeAnswers(report, room - measure(claims)), ...after];
 }
 
-export function renderDigest(audit: Audit): string {
-  return renderMarkdown(composeDigest(buildReport(audit)));
+export function renderDigest(audit: Audit, caller?: CallerKind): string {
+  return renderMarkdown(composeDigest(buildReport(audit, caller)));
 }

@@ -1,4 +1,5 @@
 // What the table made of a change.
+import { STEPS } from "../base/hint.js";
 import { counted, listed } from "../base/text.js";
 import { FINDING_STATUSES, type Finding } from "../runs/findings/schema.js";
 import {
@@ -148,7 +149,7 @@ export function composeFindings(
     ...briefly("Dismissed", shown.filter(isDismissed)),
     ...briefly("Fixed since the last review", fixed.slice(0, most)),
     ...(hidden > 0
-      ? [paragraph(line`${counted(hidden, "more finding")} did not fit: ${command(`superbrain show ${id} --full`)}`)]
+      ? [paragraph(line`${counted(hidden, "more finding")} did not fit: ${command(STEPS.showFull(id)[report.caller])}`)]
       : []),
   ];
 }

@@ -1,4 +1,5 @@
 import { type Fix, parseHint } from "../base/errors.js";
+import type { CallerKind } from "../base/hint.js";
 import type { Attempt, Audit, AuditSeat } from "../runs/audit.js";
 import { findPartCall, listParts } from "../runs/findings/progress.js";
 import { finalAnswerOf, seatsThatAnswered } from "../runs/fold.js";
@@ -24,6 +25,8 @@ export interface Report {
   attendance: { round: number; answered: number; seats: number };
   calls: ReportedCall[];
   canResume: boolean;
+  /** Whether a next step is named as a command or as a tool. */
+  caller: CallerKind;
   /** Of a consultation. */
   conclusions: Conclusions | undefined;
 }
@@ -50,11 +53,12 @@ function countAttendance(audit: Audit): Report["attendance"] {
   return { round, answered: answered.length, seats: seats.length };
 }
 
-export function buildReport(audit: Audit): Report {
+export function buildReport(audit: Audit, caller: CallerKind = "shell"): Report {
   const { seats, chair } = audit;
   const isConsultation = audit.kind === "consultation";
   return {
     run: audit,
+    caller,
     attendance: countAttendance(audit),
     calls: [
       ...seats.flatMap((seat) => listCalls(audit, seat, "seat")),

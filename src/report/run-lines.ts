@@ -1,4 +1,6 @@
 // The parts of a report that every kind of run has.
+import type { Fix } from "../base/errors.js";
+import { STEPS } from "../base/hint.js";
 import { counted, dollars, duration, grouped, listed, printableLine } from "../base/text.js";
 import type { Audit } from "../runs/audit.js";
 import { describeCall } from "../runs/call-name.js";
@@ -48,17 +50,17 @@ export function describeAttendance(
 type NoteName = "demo" | "question" | "follows" | "running" | "stopped" | "resumed" | "verdict";
 
 /** What a reader must know before the answers, in order. */
-export function describeNotes({ run, canResume }: Report): Record<NoteName, Line | undefined> {
+export function describeNotes({ run, canResume, caller }: Report): Record<NoteName, Line | undefined> {
   const { id, status, stopped, verdict } = run;
   const kept = run.resumes?.at(-1)?.kept;
-  const resume = `superbrain resume ${id}${stopped?.reason === "max_cost" ? " --max-cost USD" : ""}`;
+  const resume = (stopped?.reason === "max_cost" ? STEPS.raiseCostLimit : STEPS.resume)(id)[caller];
   const finish = canResume && status !== "complete" && line` Finish it with: ${command(resume)}`;
   const decision = [
     verdict?.text,
     verdict?.answer && `(right answer: ${verdict.answer})`,
     verdict?.sided_with && `(sided with ${listed(verdict.sided_with)})`,
   ];
-  const wait = command(`superbrain wait ${id}`);
+  const wait = command(STEPS.wait(id)[caller]);
   return {
     demo: run.scripted ? line`${strong("Demo:")} these answers are scripted. No model was called.` : undefined,
     question: line`${strong("Question:")} ${shorten(run.question, QUESTION_CHARS)}`,
@@ -118,7 +120,7 @@ export function describeAbsentDefaults({ run, calls }: Report): Block[] {
   ];
 }
 
-export function composeFailures({ run, calls, canResume }: Report): Block[] {
+export function composeFailures({ run, calls, canResume, caller }: Report): Block[] {
   const told = new Set<string>();
   const items = calls.flatMap((call) => {
     const { seat, attempt, isLatest } = call;
@@ -128,10 +130,13 @@ export function composeFailures({ run, calls, canResume }: Report): Block[] {
     const item = [
       line`${mention(seat)} (${describeCall(attempt)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,
     ];
-    const fix = chooseFix(run, attempt);
+    // The record holds a cancelled call's hint as a shell command.
+    const isResumedByTool = caller === "mcp" && canResume && attempt.error.code === "cancelled";
+    const fix: Fix | undefined = isResumedByTool
+      ? { type: "command", text: STEPS.resume(run.id).mcp }
+      : chooseFix(run, attempt);
     if (fix) item.push(line`Fix: ${{ type: fix.type, text: shorten(fix.text, 300) }}`);
-    if (attempt.partial_text)
-      item.push(line`What it had written: ${command(`superbrain show ${run.id} --seat ${seat.id}`)}`);
+    if (attempt.partial_text) item.push(line`What it had written: ${command(STEPS.showSeat(run.id, seat.id)[caller])}`);
     return [item];
   });
   const more =
@@ -140,7 +145,7 @@ export function composeFailures({ run, calls, canResume }: Report): Block[] {
     items.length > 0 ? [{ type: "list", items: [...items.slice(0, MOST_FAILURES), ...more] }] : [];
   // A run that was stopped says how to finish it at the top.
   const offersResume = items.length > 0 && canResume && run.finished_at && !run.stopped && !run.unsaved;
-  const resume = line`Once that is fixed, make just the missing calls: ${command(`superbrain resume ${run.id}`)}`;
+  const resume = line`Once that is fixed, make just the missing calls: ${command(STEPS.resume(run.id)[caller])}`;
   if (run.diagnosis) blocks.push(paragraph(line`${run.diagnosis.message} ${run.diagnosis.hint}`));
   else if (offersResume) blocks.push(paragraph(resume));
   return section("Failures", blocks);
@@ -191,7 +196,7 @@ export function describeMaterial(
   ].map(printableLine);
 }
 
-export function composeFooter({ run, calls }: Report): Block[] {
+export function composeFooter({ run, calls, caller }: Report): Block[] {
   const { usage, cost_usd, baseline } = run;
   const files = run.files.filter((file) => file.kind !== "image" || file.sent_to.length > 0);
   const cached = usage?.cached_input_tokens ? ` (${grouped(usage.cached_input_tokens)} cached)` : "";
@@ -207,7 +212,7 @@ export function composeFooter({ run, calls }: Report): Block[] {
     sent.size > 0 && `${counted(sent.size, "file")} sent`,
     baseline ? `baseline sealed (${baseline.sha256.slice(0, 12)})` : undefined,
   ];
-  const more = paragraph(line`Everything: ${command(`superbrain show ${run.id} --full`)}`);
+  const more = paragraph(line`Everything: ${command(STEPS.showFull(run.id)[caller])}`);
   return [
     { type: "footer", line: [joinDetails(figures, " · ")] },
     ...describeCosts(calls),

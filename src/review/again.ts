@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
 import type { Attachment, Skipped } from "../material/material.js";
@@ -13,7 +14,7 @@ import type { Target } from "./target.js";
 
 export function requireReview({ id, kind }: Audit): void {
   if (kind === "review") return;
-  throw new UsageError("bad_usage", `Run ${id} is not a review.`, "Find one with: superbrain history --kind review");
+  throw new UsageError("bad_usage", `Run ${id} is not a review.`, wordHint`Find one with: ${STEPS.listReviews}`);
 }
 
 /** The review that `--again` continues: the one named, or else this branch's last. Undefined if it has had none. */

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
 import { createMasker } from "../privacy/secrets.js";
@@ -11,7 +12,7 @@ import { requireReview } from "./again.js";
 
 export const REVIEW_TARGET: RunTarget = {
   noun: "review",
-  hint: "Start one with: superbrain review",
+  hint: wordHint`Start one with: ${STEPS.review}`,
   kinds: ["review"],
 };
 

@@ -45,7 +45,7 @@ export function readFindings(reply: string, locate: Locator): Reading {
   const { items = [], isIncomplete = true } = extractLists(reply, "findings") ?? {};
   const reports = items.slice(0, MAX_FINDINGS).flatMap((item) => readReport(item, locate) ?? []);
   if (reports.length === 0 && (isIncomplete || items.length > 0)) {
-    const hint = "Resume the run to ask again. superbrain show with --full has the reply.";
+    const hint = "Resume the run to ask again. Show the run in full to read the reply.";
     return { error: seatError("unparseable", "The reply has no readable list of findings.", hint) };
   }
   // A model that corrects its own list repeats most of it.
@@ -55,6 +55,6 @@ export function readFindings(reply: string, locate: Locator): Reading {
   if (!isIncomplete && reports.length === items.length) return { findings };
   return {
     findings,
-    warnings: ["Only part of its list of findings could be read. superbrain show with --full has the whole reply."],
+    warnings: ["Only part of its list of findings could be read. Show the run in full to read the reply."],
   };
 }

@@ -51,7 +51,7 @@ export function readVerdicts(reply: string, ids: readonly string[]): Reading {
   const given = extractLists(reply, "verdicts")?.items.flatMap((item) => readVerdict(item, ids) ?? []) ?? [];
   const verdicts = new Map(given.map((verdict) => [verdict.id, verdict]));
   if (verdicts.size === 0) {
-    const hint = "Resume the run to ask again. superbrain show with --full has the reply.";
+    const hint = "Resume the run to ask again. Show the run in full to read the reply.";
     return { error: seatError("unparseable", "The reply has no readable list of verdicts.", hint) };
   }
   const missing = ids.filter((id) => !verdicts.has(id));

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import type { Hint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { parseJsonLine } from "../base/json-lines.js";
 import { findRepository } from "../base/repository.js";
@@ -14,7 +15,7 @@ export interface RunTarget {
   /** What such a run is called: "consultation". */
   noun: string;
   /** How to get one, when there is none. */
-  hint: string;
+  hint: Hint;
   /** Runs of other kinds are passed over almost for free. */
   kinds: readonly RunHeader["kind"][];
   /** It gets the header alone, so that passing over a run costs one line of its journal. */

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { messageOf, UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import { readJournal } from "./journal-reader.js";
 import { acquireLock, type Lock } from "./lock.js";
 import { RunWriter } from "./run-writer.js";
@@ -8,7 +9,7 @@ export function stillRunning(id: string): UsageError {
   return new UsageError(
     "busy",
     `Run ${id} is still running.`,
-    `Wait for it (superbrain wait ${id}), or stop it (superbrain cancel ${id}).`,
+    wordHint`Wait for it (${STEPS.wait(id)}), or stop it (${STEPS.cancel(id)}).`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { errnoOf, messageOf, UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
 import { hasJournal, peekHeader } from "./journal-start.js";
@@ -70,19 +71,19 @@ export function resolveRunId(host: Host, reference: string): string {
     throw new UsageError(
       "not_found",
       `No run fits "${reference}". A routine's run is named only by its id.`,
-      "superbrain history lists them all.",
+      wordHint`${STEPS.history} lists them all.`,
     );
   }
   if (latest === undefined) {
     throw new UsageError(
       "not_found",
       `There are no runs in ${runsFolder(host)}.`,
-      'Start one with: superbrain consult "your question"',
+      wordHint`Start one with: ${STEPS.consult}`,
     );
   }
   throw new UsageError(
     "not_found",
     `No run has the id "${reference}".`,
-    `The latest is ${latest}; superbrain history lists them all.`,
+    wordHint`The latest is ${latest}; ${STEPS.history} lists them all.`,
   );
 }

@@ -2,6 +2,7 @@ import { connect, type Socket } from "node:net";
 import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UsageError } from "../base/errors.js";
+import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
 import { VERSION } from "../base/version.js";
@@ -21,7 +22,7 @@ function unreachable(pid: number | undefined, why: string): UsageError {
   return new UsageError(
     "busy",
     `The process that holds the threads${pid ? ` (${pid})` : ""} did not reply: ${why}.`,
-    "Check superbrain thread status and try again. If that process is stuck, end it; threads survive that.",
+    wordHint`Check ${STEPS.threadStatus} and try again. If that process is stuck, end it; threads survive that.`,
   );
 }
 
@@ -56,7 +57,7 @@ export class OwnerConnection {
     } catch (error) {
       const refusal = error instanceof RpcError ? refusalSchema.safeParse(error.data).data : undefined;
       throw refusal
-        ? new UsageError(refusal.code, messageOf(error), refusal.hint)
+        ? new UsageError(refusal.code, messageOf(error), { shell: refusal.hint, mcp: refusal.mcp_hint ?? refusal.hint })
         : unreachable(this.card.pid, messageOf(error));
     }
   }

@@ -111,6 +111,8 @@ export const SCHEMAS: {
 export const refusalSchema = z.object({
   code: z.enum(["bad_usage", "not_found", "ambiguous", "busy", "refused", "unsupported", "storage"]).catch("refused"),
   hint: z.string(),
+  /** An older owner sends none. */
+  mcp_hint: z.string().optional(),
 });
 
 export function newId(prefix: "th" | "q" | "r"): string {

@@ -21,7 +21,10 @@ test("a consultation returns the CLI's digest as data and as text, with progress
   );
 
   expect(data.status).toBe("complete");
-  expect(data.digest.trim()).toBe((await box.run(["show", data.id])).stdout.trim());
+  const { stdout } = await box.run(["show", data.id]);
+  expect(data.digest.trim()).toBe(
+    stdout.replaceAll(`superbrain show ${data.id} --full`, `superbrain_show {"id":"${data.id}","full":true}`).trim(),
+  );
   expect(text).toContain(`id: ${data.id}\nstatus: complete\n`);
   expect(text).toContain(data.digest);
   expect(progress.map(({ message }) => message)).toContain("round 1 ann: answered");

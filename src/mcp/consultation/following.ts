@@ -49,7 +49,7 @@ whole answers instead, a page at a time: use that when the digest has cut an ans
       const { audit } = findRun(id, host);
       const result = buildRunResult(audit);
       if (name === undefined && round === undefined && !full) return result;
-      const transcript = composeTranscript(buildReport(audit), { seat: resolveSeatOrChair(audit, name), round });
+      const transcript = composeTranscript(buildReport(audit, "mcp"), { seat: resolveSeatOrChair(audit, name), round });
       const page = cutPage(renderMarkdown(transcript), offset);
       const next = page.next_offset ? `For the rest, call again with offset ${page.next_offset}.` : result.data.next;
       const data = { id: audit.id, status: audit.status, next, ...page };

@@ -56,7 +56,12 @@ export function renderResult({ id, status, next }: Omit<RunResult["data"], "dige
 }
 
 export function buildRunResult(audit: Audit): RunResult {
-  const data = { id: audit.id, status: audit.status, digest: renderDigest(audit), next: describeNextStep(audit) };
+  const data = {
+    id: audit.id,
+    status: audit.status,
+    digest: renderDigest(audit, "mcp"),
+    next: describeNextStep(audit),
+  };
   const points = audit.points?.map(({ id, status, text, raised_by }) => ({ id, status, text, raised_by }));
   const isCounted = audit.status !== "running" && points?.length;
   return { data: { ...data, ...(isCounted && { points }) }, text: renderResult(data, data.digest) };

@@ -60,7 +60,7 @@ class Variables {
     try {
       return text ? await parse(text) : undefined;
     } catch (error) {
-      throw error instanceof UsageError ? new UsageError(error.code, `${name}: ${error.message}`, error.hint) : error;
+      throw error instanceof UsageError ? new UsageError(error.code, `${name}: ${error.message}`, error.hints) : error;
     }
   }
 

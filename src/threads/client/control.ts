@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../../base/errors.js";
+import { STEPS, wordHint } from "../../base/hint.js";
 import type { Host } from "../../base/host.js";
 import { counted } from "../../base/text.js";
 import { journalPath } from "../../runs/paths.js";
@@ -97,7 +98,10 @@ export async function unqueueTurn(
     throw new UsageError(
       only ? "ambiguous" : "not_found",
       `"${item}" fits ${counted(matches.length, "queued turn")}.`,
-      "superbrain thread status lists a thread's queue, with ids.",
+      {
+        shell: "superbrain thread status lists a thread's queue, with ids.",
+        mcp: "Use the id that super_agents_queue_turn returned.",
+      },
     );
   }
   await askOwner(host, "unqueue", { thread_id: only.thread_id, queue_id: only.item.id });
@@ -110,7 +114,7 @@ export async function answerRequest(requestId: string, reply: Reply, host: Host)
     throw new UsageError(
       "not_found",
       `No request ${requestId} is waiting.`,
-      "superbrain thread status shows those that are.",
+      wordHint`${STEPS.threadStatus} shows those that are.`,
     );
   await askOwner(host, "answer", { thread_id: request.thread_id, request_id: request.id, reply });
   return request;

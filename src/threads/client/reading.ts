@@ -1,4 +1,5 @@
 import { UsageError } from "../../base/errors.js";
+import { STEPS, wordHint } from "../../base/hint.js";
 import type { Host } from "../../base/host.js";
 import {
   isActive,
@@ -73,7 +74,7 @@ export function chooseTurns<Turn extends { id: string }>(
   throw new UsageError(
     chosen.length === 0 ? "not_found" : "ambiguous",
     `"${name}" has ${chosen.length === 0 ? "no turn" : "several turns"} with the id ${turnId}.`,
-    "superbrain thread read lists its turns.",
+    wordHint`${STEPS.readThread} lists its turns.`,
   );
 }
 

@@ -1,4 +1,5 @@
 import { UsageError } from "../../base/errors.js";
+import { STEPS, wordHint } from "../../base/hint.js";
 import type { Host } from "../../base/host.js";
 import { counted, listed } from "../../base/text.js";
 import type { Reply } from "../../seats/backend.js";
@@ -19,7 +20,7 @@ function findRequest(target: string, host: Host): PendingRequest {
   throw new UsageError(
     "not_found",
     `No request is waiting for "${target}".`,
-    "A request ends with its time limit, its turn or its process; superbrain thread status shows those that are left.",
+    wordHint`A request ends with its time limit, its turn or its process; ${STEPS.threadStatus} shows those that are left.`,
   );
 }
 

@@ -8,7 +8,7 @@ const HINTS: Partial<Record<SeatErrorCode, string>> = {
   rate_limited: "Wait for the limit to reset or add credit, then send the turn again.",
   network: "Check the connection and any proxy or gateway settings, then send the turn again.",
   output_limit: "Ask for less in one turn.",
-  empty_answer: "superbrain thread read --full shows what it did; send another turn to ask for an answer.",
+  empty_answer: "Read the thread in full to see what it did; send another turn to ask for an answer.",
   exit_failure: GO_ON_HINT,
   cancelled: GO_ON_HINT,
 };

@@ -155,7 +155,7 @@ export class Owner {
           return await dispatch(handlers, method, params);
         } catch (error) {
           throw error instanceof UsageError
-            ? new RpcError(error.message, { code: error.code, hint: error.hint })
+            ? new RpcError(error.message, { code: error.code, hint: error.hint, mcp_hint: error.hints.mcp })
             : error;
         }
       },

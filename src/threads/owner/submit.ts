@@ -1,4 +1,5 @@
 import { UsageError } from "../../base/errors.js";
+import { STEPS, wordHint } from "../../base/hint.js";
 import { counted } from "../../base/text.js";
 import { findBackend } from "../choice.js";
 import { type Delivery, newId, type ParamsOf } from "../protocol.js";
@@ -12,7 +13,7 @@ export function runningTurn(thread: LiveThread, turnId: string | undefined): Run
   if (running && (turnId ?? running.turn.id) === running.turn.id) return running;
   const message =
     turnId === undefined ? `"${stored.record.name}" has no active turn.` : `Turn ${turnId} is not active.`;
-  throw new UsageError("refused", message, "superbrain thread status shows how it ended.");
+  throw new UsageError("refused", message, wordHint`${STEPS.threadStatus} shows how it ended.`);
 }
 
 function checkSteerable({ stored: { record } }: LiveThread, { caller, if_busy, settings }: Order): void {

@@ -1,4 +1,5 @@
 import { UsageError } from "../../base/errors.js";
+import { STEPS, wordHint } from "../../base/hint.js";
 import { findSourceFolder } from "../../material/worktree.js";
 import { newId, type ParamsOf } from "../protocol.js";
 import type { ThreadRecord } from "../state/journal.js";
@@ -27,7 +28,7 @@ export class Threads {
   get(id: string): LiveThread {
     const stored = this.around.registry.state.threads.get(id);
     if (!stored || this.leaving.has(id))
-      throw new UsageError("not_found", `No thread has the id ${id}.`, "superbrain thread list shows them all.");
+      throw new UsageError("not_found", `No thread has the id ${id}.`, wordHint`${STEPS.listThreads} shows them all.`);
     const thread = this.live.get(id) ?? new LiveThread(stored, this.around);
     this.live.set(id, thread);
     return thread;
@@ -90,7 +91,7 @@ export class Threads {
       throw new UsageError(
         "not_found",
         `${request_id} is no longer waiting.`,
-        "superbrain thread status shows what is.",
+        wordHint`${STEPS.threadStatus} shows what is.`,
       );
     }
     if ("decision" in reply && reply.decision === "cancel") await this.cancel({ thread_id });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
+import { STEPS, wordHint } from "../../base/hint.js";
 import type { Host } from "../../base/host.js";
 import { nearest } from "../../base/nearest.js";
 import { clip, listed } from "../../base/text.js";
@@ -83,7 +84,9 @@ export function findThread(host: Host, reference: ThreadReference): StoredThread
     threads.map(({ record }) => record.name),
   );
   const otherwise =
-    threads.length > 0 ? "superbrain thread list shows them all." : "Start one with: superbrain thread start NAME";
+    threads.length > 0
+      ? wordHint`${STEPS.listThreads} shows them all.`
+      : wordHint`Start one with: ${STEPS.startThread}`;
   throw new UsageError(
     "not_found",
     `No thread is called "${clip(name, 120)}".`,
