@@ -30,6 +30,8 @@ export const MIGRATIONS: readonly string[] = [
    );
    CREATE INDEX graded_scorecards ON scorecards (id) WHERE graded_seats IS NOT NULL;
    CREATE TABLE stamps (name TEXT PRIMARY KEY, stamp TEXT NOT NULL);`,
+  // Searches now cover metadata.
+  "UPDATE runs SET stamp = '', unsettled = 1",
 ];
 
 function readVersion(db: Database): number {

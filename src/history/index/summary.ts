@@ -64,8 +64,23 @@ export function summarizeRun(audit: Audit): RunSummary {
   };
 }
 
+/** Without the keys: those that threads and batches use, such as "file", would match every run of theirs. */
+function listValues(value: unknown): unknown[] {
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(listValues) : [value];
+}
+
 /** What a search looks through. Attached files are left out, and so is the sealed baseline. */
-export function searchableText({ question, request, seats, chair, verdict }: Audit): string {
+export function searchableText({ question, request, seats, chair, verdict, metadata }: Audit): string {
   const answers = [...seats, ...(chair ? [chair] : [])].flatMap((seat) => seat.rounds.map((round) => round.text));
-  return [question, request?.context, request?.constraints, request?.choices, answers, verdict?.text].flat().join("\n");
+  return [
+    question,
+    request?.context,
+    request?.constraints,
+    request?.choices,
+    answers,
+    verdict?.text,
+    listValues(metadata),
+  ]
+    .flat()
+    .join("\n");
 }

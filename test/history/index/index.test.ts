@@ -191,6 +191,14 @@ describe("trouble", () => {
 });
 
 describe("migrations", () => {
+  test("runs that were indexed without their metadata are read again", async () => {
+    const box = sandbox();
+    const id = storeRun(box.state, { metadata: { ticket: "marmot" } });
+    expect(await idsIn(box, { words: "marmot" })).toEqual([id]);
+    (await connect(box)).exec("DELETE FROM words; PRAGMA user_version = 1");
+    expect(await idsIn(box, { words: "marmot" })).toEqual([id]);
+  });
+
   test("an index written by the first release is brought forward with its rows", async () => {
     const box = sandbox();
     const id = storeRun(box.state, { id: "20240101-120000-first" });

@@ -64,6 +64,7 @@ export function Request({ run: { audit, report } }: { run: Run }): VNode {
         </Panel>
       )}
       <Words title="Masked or left out" text={bulleted(describeMaterial(report.run))} />
+      <Words title="Metadata" text={audit.metadata && JSON.stringify(audit.metadata, null, 2)} />
       <Words title="Settings" text={bulleted(settings)} />
     </>
   );
