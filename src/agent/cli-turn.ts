@@ -5,6 +5,7 @@ import { listPerNameArgs } from "../seats/cli/per-name.js";
 import { SeatProcess } from "../seats/cli/seat-process.js";
 import type { TerminalEvent } from "../seats/events.js";
 import { buildLaunch } from "../seats/launch/build.js";
+import type { AgentSetup } from "../seats/launch/options.js";
 import { findSeatProgram, prepareLaunch } from "../seats/launch/program.js";
 import type { AgentTurn } from "../seats/loop/agent-turn.js";
 import { failed } from "../seats/seat-error.js";
@@ -16,6 +17,11 @@ const ACCESS = { "read-only": "read", "workspace-write": "write", "full-access":
 /** An agent's output holds every file that it reads. */
 const MAX_OUTPUT_BYTES = 100_000_000;
 
+/** How the CLIs and their services name the schema when they refuse it. */
+const NAMES_SCHEMA = /schema|response_format|text\.format/i;
+
+type CliTurn = AgentTurn & Pick<AgentSetup, "outputSchema" | "webSearch">;
+
 /** A proxy could not reach the tool server, and must not see its token. */
 function bypassProxy(env: Environment): Environment {
   const hosts = [env.no_proxy || env.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",");
@@ -23,12 +29,13 @@ function bypassProxy(env: Environment): Environment {
 }
 
 /** One run of a vendor's CLI in the workspace. The seat supplies the program, its model and its variables. */
-export async function runCliTurn(
+async function runProgram(
   { seat, agent }: CliRuntime,
-  turn: AgentTurn,
+  turn: CliTurn,
   keeper: ConversationKeeper,
 ): Promise<TerminalEvent> {
   const { host, workspace, prompt, instructions, policy, tools, signal, emit } = turn;
+  const { systemPrompt, outputSchema, webSearch } = turn;
   const program = findSeatProgram(seat, host);
   if (!program) return { type: "failed", error: notInstalled(seat, host) };
   const reader = await agent.load();
@@ -37,6 +44,7 @@ export async function runCliTurn(
   if (!Array.isArray(perNameArgs)) return perNameArgs;
 
   const { vendor: earlier = {}, borrowed } = keeper.link;
+  const { instructionsChanged } = keeper;
   const folder = createTempFolder(host.env);
   const over = new AbortController();
   let server: ToolServer | undefined;
@@ -56,7 +64,7 @@ export async function runCliTurn(
       dir: folder.path,
       prompt,
       perNameArgs,
-      agent: { instructions, instructionsChanged: keeper.instructionsChanged, tools, server },
+      agent: { systemPrompt, instructions, instructionsChanged, tools, server, outputSchema, webSearch },
     });
     const env = { ...launch.env, ...(server && bypassProxy(launch.env)) };
     const command = prepareLaunch(program, { ...launch, env }, folder.path, workspace);
@@ -76,4 +84,25 @@ export async function runCliTurn(
     await server?.close();
     folder.remove();
   }
+}
+
+/** The prompt holds the output schema too, so a CLI that refuses it before doing anything is asked again without. */
+export async function runCliTurn(
+  runtime: CliRuntime,
+  turn: CliTurn,
+  keeper: ConversationKeeper,
+): Promise<TerminalEvent> {
+  const outputSchema = turn.outputSchema && (await runtime.agent.load()).adaptSchema(turn.outputSchema);
+  const rewind = keeper.markSession();
+  let hasWorked = false;
+  const emit: CliTurn["emit"] = (event) => {
+    hasWorked ||= event.type !== "started" && event.type !== "notice";
+    turn.emit(event);
+  };
+  const ending = await runProgram(runtime, { ...turn, outputSchema, emit }, keeper);
+  if (!outputSchema || hasWorked || ending.type === "completed" || !NAMES_SCHEMA.test(ending.error.message))
+    return ending;
+  turn.emit({ type: "notice", message: `${runtime.seat.label} refused the schema, so only the prompt asks for it.` });
+  rewind();
+  return runProgram(runtime, { ...turn, outputSchema: undefined }, keeper);
 }

@@ -6,8 +6,9 @@ import type { Host } from "../base/host.js";
 import { checked } from "../config/check.js";
 import { parseDocument } from "../config/document.js";
 import { readBytes, type Source } from "../config/text-file.js";
-import type { McpServer } from "../seats/agent.js";
+import type { McpServer, RunOptions } from "../seats/agent.js";
 import { findConversation } from "./conversations.js";
+import { chooseSeat } from "./model-seat.js";
 import { mcpServersSchema } from "./options.js";
 
 function readJson<Schema extends z.ZodType>(schema: Schema, path: string, role: string, host: Host): z.output<Schema> {
@@ -30,7 +31,7 @@ export function readMcpConfig(path: string, host: Host): Record<string, McpServe
 }
 
 /** The seat for a command line that names none: that of the conversation which it goes on with. */
-export function impliedSeat(conversation: string | undefined, host: Host): string {
+function findImpliedSeat(conversation: string | undefined, host: Host): string {
   const spec = conversation === undefined ? undefined : findConversation(host, conversation).seat_spec;
   if (spec !== undefined) return spec;
   throw new UsageError(
@@ -38,4 +39,12 @@ export function impliedSeat(conversation: string | undefined, host: Host): strin
     "There is no seat to do the task.",
     "Add --seat claude, --seat codex or an API seat such as --seat ollama:qwen3",
   );
+}
+
+export function listSeats(
+  { seat: seats, model, resume, fork }: { seat?: string[]; model?: string } & Pick<RunOptions, "resume" | "fork">,
+  host: Host,
+): string[] {
+  if (model !== undefined) return [chooseSeat({ seat: seats?.[0], model })];
+  return seats ?? [findImpliedSeat(resume ?? fork, host)];
 }

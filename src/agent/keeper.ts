@@ -2,6 +2,7 @@ import { messageOf } from "../base/errors.js";
 import { clip, oneLine } from "../base/text.js";
 import { sha256Of } from "../material/text-file.js";
 import { maskedCopy } from "../runs/journal-masking.js";
+import { withoutImages } from "../seats/loop/history.js";
 import type { Message } from "../seats/loop/model.js";
 import { type ConversationLink, saveLink, saveMessages } from "./conversations.js";
 import type { AgentPlan } from "./plan.js";
@@ -36,7 +37,7 @@ export class ConversationKeeper {
       title: resumed?.title ?? clip(oneLine(mask(task.instruction)), TITLE_CHARS),
       at: new Date().toISOString(),
       forked_from: resumed ? resumed.forked_from : earlier?.conversation,
-      briefing: sha256Of(JSON.stringify([plan.instructions, plan.tools])),
+      briefing: sha256Of(JSON.stringify([plan.instructions, plan.tools]) + (plan.systemPrompt ?? "")),
       vendor: earlier?.vendor,
       borrowed: resumed ? resumed.borrowed : earlier?.vendor && true,
     };
@@ -51,6 +52,16 @@ export class ConversationKeeper {
     this.storing(() => saveLink(this.folder, this.link));
   }
 
+  /** Returns a function that goes back to the session as it is now, for a start that came to nothing. */
+  markSession(): () => void {
+    const { instructionsChanged } = this;
+    const { vendor, borrowed } = this.link;
+    return () => {
+      Object.assign(this.link, { vendor, borrowed });
+      this.instructionsChanged = instructionsChanged;
+    };
+  }
+
   keepMessages(messages: readonly Message[]): void {
     const stored = messages.map((message, index) => {
       const copy = this.masked.get(message) ?? this.maskedMessage(message);
@@ -63,7 +74,7 @@ export class ConversationKeeper {
   /** A thought is signed, so one that holds a secret goes whole. */
   private maskedMessage(message: Message): Message {
     const { masker } = this.plan.profile;
-    if (message.role !== "assistant") return maskedCopy(message, masker);
+    if (message.role !== "assistant") return maskedCopy(withoutImages(message), masker);
     const parts = message.parts
       .filter((part) => part.type !== "reasoning" || masker(part.text).found.length === 0)
       .map(({ echo, ...part }) => ({ ...maskedCopy(part, masker), echo }));

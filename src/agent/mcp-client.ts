@@ -1,4 +1,5 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
@@ -9,8 +10,9 @@ import { VERSION } from "../base/version.js";
 import { findProgram } from "../process/executable.js";
 import { requestWithin } from "../process/mcp-request.js";
 import { ChildTransport } from "../process/mcp-stdio.js";
+import { within } from "../process/output.js";
 import type { McpServer } from "../seats/agent.js";
-import { Halt } from "../seats/loop/halt.js";
+import { Halt, unlessAborted } from "../seats/loop/halt.js";
 import type { Tool } from "../seats/loop/tool.js";
 import { seatError } from "../seats/seat-error.js";
 import { resourceTools, serverTools } from "./tools/mcp.js";
@@ -24,7 +26,8 @@ export interface McpConnections {
 
 function createTransport(server: McpServer, host: Host): Transport {
   if ("url" in server) {
-    return new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } });
+    const HttpTransport = server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
+    return new HttpTransport(new URL(server.url), { requestInit: { headers: server.headers } });
   }
   const program = findProgram(server.command, host);
   if (!program) throw new Error(`${server.command} is not on PATH`);
@@ -53,12 +56,21 @@ export async function connectServers(
       const created = createTransport(server, host);
       transport = created;
       transports.push(created);
-      await requestWithin(CONNECT_TIMEOUT_MS, (options) => client.connect(created, options), signal);
+      // The SDK's time limit and signal cover its first request, but not the wait for an SSE stream before that.
+      const connecting = requestWithin(CONNECT_TIMEOUT_MS, (options) => client.connect(created, options), signal);
+      const connected = await within(
+        CONNECT_TIMEOUT_MS,
+        unlessAborted(signal, () => connecting.then(() => true)),
+      );
+      if (!connected) throw new Error(`no answer within ${CONNECT_TIMEOUT_MS / 1000} s`);
       return await serverTools(name, client, signal);
     } catch (error) {
       const said = transport instanceof ChildTransport ? oneLine(transport.stderr) : "";
       const message = `The MCP server "${name}" did not start: ${said || messageOf(error)}`;
-      throw new Halt("error", seatError("exit_failure", message, "Check its command or address."));
+      throw new Halt(
+        "error",
+        seatError("exit_failure", message, 'Check its command or address. An SSE server needs "type": "sse".'),
+      );
     }
   };
   try {

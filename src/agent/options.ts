@@ -3,7 +3,7 @@ import { checkFields, runControls, seatChoiceSchema, surroundings } from "../con
 import { requestSchema } from "../config/request-schema.js";
 import { type AgentOptions, type LoopOptions, POLICIES, type RunOptions, type Task } from "../seats/agent.js";
 import type { HookName } from "../seats/agent-hooks.js";
-import { secondsSchema } from "../seats/schemas/common.js";
+import { modelNameSchema, secondsSchema } from "../seats/schemas/common.js";
 
 // JavaScript callers have no compiler, and a misspelt denyTools or hook would silently let everything through.
 
@@ -11,6 +11,11 @@ const callback = z.custom((value) => typeof value === "function", "give a functi
 const text = z.string().min(1);
 const names = z.array(text).optional();
 const variables = z.record(z.string(), z.string()).optional();
+
+const commandSchema = z
+  .string()
+  .regex(/^[^\s*][^\n]*$/, "begin with a program's name, and use one line")
+  .refine((command) => !/:\*$/.test(command), 'to allow arguments, end it with " *"');
 
 const hooks: Record<HookName, typeof callback> = {
   SessionStart: callback,
@@ -38,7 +43,11 @@ export const mcpServersSchema = z.record(
       args: z.array(z.string()).optional(),
       env: variables,
     }),
-    z.strictObject({ type: z.literal("http").optional(), url: z.url({ protocol: /^https?$/ }), headers: variables }),
+    z.strictObject({
+      type: z.enum(["http", "sse"]).optional(),
+      url: z.url({ protocol: /^https?$/ }),
+      headers: variables,
+    }),
   ]),
 );
 
@@ -57,11 +66,18 @@ const loopOptions: Record<keyof LoopOptions, z.ZodType> = {
 };
 
 const agentOptions: Record<keyof AgentOptions, z.ZodType> = {
-  seat: seatChoiceSchema,
+  seat: seatChoiceSchema.optional(),
+  model: modelNameSchema.optional(),
   config: text.optional(),
   workspace: text.optional(),
   worktree: z.boolean().optional(),
   policy: z.enum(POLICIES).optional(),
+  allowCommands: z.array(commandSchema).optional(),
+  webSearch: z.boolean().optional(),
+  systemPrompt: text.optional(),
+  gitStatus: z.boolean().optional(),
+  remember: z.boolean().optional(),
+  bundledSkills: z.boolean().optional(),
   instructions: z.string().optional(),
   agentsMd: z.boolean().optional(),
   tools: z.array(z.looseObject({})).optional(),

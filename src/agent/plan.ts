@@ -3,7 +3,6 @@ import { join, resolve } from "node:path";
 import { messageOf, UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
-import { suggestion } from "../base/nearest.js";
 import { stateFolder } from "../base/state-folder.js";
 import { gatherMaterial } from "../material/gather.js";
 import type { Material } from "../material/material.js";
@@ -12,18 +11,19 @@ import { Workspace } from "../material/workspace.js";
 import { findSourceFolder, type Worktree } from "../material/worktree.js";
 import type { MaskOptions } from "../privacy/secrets.js";
 import { isInsideSeat } from "../process/environment.js";
+import { maskedCopy } from "../runs/journal-masking.js";
 import { isLocked } from "../runs/lock.js";
 import { runFolder } from "../runs/paths.js";
 import type { RunOptions, Task } from "../seats/agent.js";
 import type { Message } from "../seats/loop/model.js";
 import type { Tool } from "../seats/loop/tool.js";
-import { encloseFiles } from "../table/enclosed-files.js";
 import type { OutputCheck } from "../table/output-schema.js";
 import { findConversation, readMessages, type StoredLink } from "./conversations.js";
 import { checkRun } from "./options.js";
 import type { Profile } from "./profile.js";
-import type { Skill } from "./skills.js";
-import { renderSkill, skillTool } from "./tools/skill.js";
+import { buildPrompt } from "./prompt.js";
+import { chooseSkills } from "./task-skills.js";
+import { skillTool } from "./tools/skill.js";
 
 const MAX_TASK_CHARS = 400_000;
 
@@ -39,7 +39,9 @@ export interface AgentPlan {
   messages: Message[];
   material: Material;
   prompt: string;
+  systemPrompt: string | undefined;
   instructions: string;
+  outputSchema: Task["output_schema"];
   tools: Tool[];
   mask(text: string, options?: MaskOptions): string;
   checkOutput: OutputCheck | undefined;
@@ -93,18 +95,6 @@ function resolveWorkspace(
   return folder;
 }
 
-async function readSkills(folder: string | undefined, host: Host): Promise<Skill[]> {
-  return folder === undefined ? [] : (await import("./skills.js")).loadSkills(fullPath(folder, host));
-}
-
-function findSkill(name: string, skills: Skill[]): Skill {
-  const skill = skills.find((candidate) => candidate.name === name);
-  if (skill) return skill;
-  const names = skills.map((candidate) => candidate.name);
-  const hint = names.length > 0 ? suggestion(name, names) : "Give the agent its folder of skills.";
-  throw new UsageError("not_found", `There is no skill "${name}".`, hint);
-}
-
 async function projectInstructions(folder: string, mask: AgentPlan["mask"]): Promise<string> {
   // Through the workspace, so that a link of that name cannot send a file from elsewhere.
   const workspace = new Workspace(folder, { confined: true, mask });
@@ -113,17 +103,6 @@ async function projectInstructions(folder: string, mask: AgentPlan["mask"]): Pro
   } catch (error) {
     throw new UsageError("bad_material", messageOf(error), `Write ${join(folder, "AGENTS.md")}, or do not ask for it.`);
   }
-}
-
-function buildPrompt(task: Task, { attachments }: Material, skills: Skill[]): string {
-  const sections = [
-    task.instruction,
-    task.skill && `Follow this skill.\n\n${renderSkill(findSkill(task.skill, skills))}`,
-    attachments.length > 0 && encloseFiles(attachments),
-    task.output_schema &&
-      `Your last message must be only JSON that satisfies this schema:\n${JSON.stringify(task.output_schema)}`,
-  ];
-  return sections.filter(Boolean).join("\n\n");
 }
 
 export async function planRun(profile: Profile, given: string | Task, options: RunOptions): Promise<AgentPlan> {
@@ -136,8 +115,8 @@ export async function planRun(profile: Profile, given: string | Task, options: R
   const mask = (text: string, source?: MaskOptions): string => masker(text, source).text;
   const earlier = findEarlierRun(profile, options);
   const workspace = resolveWorkspace(profile, earlier, options.fork !== undefined);
-  const skills = await readSkills(agent.skills, host);
-  const offered = skills.filter((skill) => !skill.explicitOnly || skill.name === task.skill);
+  const { offered, named, warnings } = await chooseSkills(profile, task.skill);
+  await Promise.all(profile.tools.map((tool) => tool.prepare?.()));
   const budget = {
     chars: MAX_TASK_CHARS,
     usedChars: task.instruction.length,
@@ -157,8 +136,10 @@ export async function planRun(profile: Profile, given: string | Task, options: R
     workspace,
     earlier,
     messages: earlier && runtime.name === "loop" ? readMessages(host, earlier.run) : [],
-    material,
-    prompt: mask(buildPrompt(task, material, skills)),
+    material: { ...material, warnings: [...material.warnings, ...warnings] },
+    prompt: mask(buildPrompt(task, material, named)),
+    systemPrompt: agent.systemPrompt && mask(agent.systemPrompt),
+    outputSchema: maskedCopy(task.output_schema, masker),
     instructions: mask(instructions.filter(Boolean).join("\n\n")),
     tools: offered.length > 0 ? [...profile.tools, skillTool(offered, mask)] : profile.tools,
     mask,

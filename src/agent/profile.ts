@@ -8,7 +8,7 @@ import { seatFromSpec } from "../config/seats.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { AgentOptions } from "../seats/agent.js";
 import type { Tool } from "../seats/loop/tool.js";
-import { BUILT_IN_TOOLS } from "../seats/loop/tool-names.js";
+import { BUILT_IN_TOOLS, COMMAND_TOOL } from "../seats/loop/tool-names.js";
 import type { ApiSeat } from "../seats/schemas/api.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
 import { isCliSeat, type Seat } from "../seats/seat.js";
@@ -16,6 +16,7 @@ import { findVendor } from "../seats/vendors/registry.js";
 import type { Vendor } from "../seats/vendors/vendor.js";
 import { maskerFor } from "../table/seating.js";
 import { customTool } from "./custom-tool.js";
+import { chooseSeat } from "./model-seat.js";
 import { checkAgentOptions, listLoopOptions } from "./options.js";
 
 export interface CliRuntime {
@@ -46,8 +47,11 @@ function chooseRuntime(seat: Seat): Runtime {
   );
 }
 
-function resolveSeat({ seat, config }: AgentOptions, host: Host): Seat {
-  return typeof seat === "string" ? seatFromSpec(seat, loadConfig(config, host).seats) : seatFromObject(seat, host);
+function resolveSeat(options: AgentOptions, host: Host): Seat {
+  const seat = chooseSeat(options);
+  return typeof seat === "string"
+    ? seatFromSpec(seat, loadConfig(options.config, host).seats)
+    : seatFromObject(seat, host);
 }
 
 export function runsOnLoop(options: AgentOptions, host: Host): boolean {
@@ -63,6 +67,14 @@ function checkFit(options: AgentOptions, { seat }: Runtime): void {
       "Leave that out, or use an API seat such as anthropic:MODEL.",
     );
   }
+  if (seat.kind === "api" && options.webSearch) {
+    const hint = "Give it a search tool of your own or an MCP server's, or use claude or codex.";
+    throw new UsageError("unsupported", `${seat.label} is an API seat, and has no web search.`, hint);
+  }
+  if (options.allowCommands?.length && (options.policy ?? "read-only") === "read-only") {
+    const message = "A command can change files, and the agent is read-only.";
+    throw new UsageError("bad_usage", message, "Give it the policy workspace-write.");
+  }
   if (seat.kind === "api" && options.maxCostUsd !== undefined && !seat.price) {
     throw new UsageError(
       "bad_usage",
@@ -73,7 +85,11 @@ function checkFit(options: AgentOptions, { seat }: Runtime): void {
 }
 
 function checkToolNames(options: AgentOptions, tools: Tool[]): void {
-  const known = [...BUILT_IN_TOOLS, ...tools.map(({ name }) => name)];
+  const known = [
+    ...BUILT_IN_TOOLS,
+    ...(options.allowCommands?.length ? [COMMAND_TOOL] : []),
+    ...tools.map(({ name }) => name),
+  ];
   const twin = known.find((name, index) => known.indexOf(name) !== index);
   if (twin) throw new UsageError("bad_usage", `Two tools are named "${twin}".`, "Give each its own name.");
   // A server's tools are not known until it runs.
@@ -93,5 +109,11 @@ export function createProfile(options: AgentOptions, host: Host): Profile {
   checkFit(options, runtime);
   const tools = (options.tools ?? []).map(customTool);
   checkToolNames(options, tools);
-  return { options, host, runtime, tools, masker: maskerFor([runtime.seat], host) };
+  return {
+    options: { ...options, seat: chooseSeat(options), model: undefined },
+    host,
+    runtime,
+    tools,
+    masker: maskerFor([runtime.seat], host),
+  };
 }

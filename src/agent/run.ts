@@ -1,4 +1,5 @@
 import { setDeadline } from "../base/deadline.js";
+import type { SeatErrorCode } from "../base/errors.js";
 import { findRepository } from "../base/repository.js";
 import { ANSWER_STAGE, nameCall } from "../runs/call-name.js";
 import { CallRecorder, type Reading } from "../runs/call-recorder.js";
@@ -19,6 +20,8 @@ import { type AgentPlan, refuseIfRunning } from "./plan.js";
 
 const DEFAULT_TIMEOUT_S = 1800;
 const CANCEL_POLL_MS = 200;
+/** Failures after which the same conversation may well go on. */
+const PASSING_FAULTS: SeatErrorCode[] = ["rate_limited", "network", "provider_error", "empty_answer", "cancelled"];
 
 interface StopWatch {
   signal: AbortSignal;
@@ -64,11 +67,13 @@ function readOutput(text: string, { checkOutput }: AgentPlan, goOn: string): Rea
 /** The usual hints speak of `superbrain resume` and of the table's limits, which are not an agent's. */
 function addAgentHint(event: TerminalEvent, reason: StopReason, goOn: string, seconds: number): TerminalEvent {
   if (event.type === "completed") return event;
-  const error =
-    reason === "timeout"
-      ? seatError("timeout", `It had not finished within ${seconds} s.`, `Raise the timeout. ${goOn}`)
-      : { ...event.error, ...(/resume the run/i.test(event.error.hint) && { hint: `${event.error.hint} ${goOn}` }) };
-  return { ...event, error };
+  if (reason === "timeout") {
+    const error = seatError("timeout", `It had not finished within ${seconds} s.`, `Raise the timeout. ${goOn}`);
+    return { ...event, error };
+  }
+  const { code, hint } = event.error;
+  const canGoOn = reason === "invalid_output" || (reason !== "blocked" && PASSING_FAULTS.includes(code));
+  return canGoOn ? { ...event, error: { ...event.error, hint: `${hint} ${goOn}` } } : event;
 }
 
 /** Aborts when the caller does, when time is up, or on `superbrain cancel`. */
@@ -94,6 +99,7 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
   const id = nextRunId(host);
   const writer = RunWriter.create(runFolder(host, id), buildHeader(id, plan));
   const keeper = new ConversationKeeper(writer.folder, id, plan);
+  for (const warning of plan.material.warnings) writer.append({ type: "warning", message: plan.mask(warning) });
   const call = nameCall(ANSWER_STAGE, 1, profile.runtime.seat.id);
   const recorder = new CallRecorder(writer, call, { prompt }, masker);
 

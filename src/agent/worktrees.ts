@@ -4,7 +4,7 @@ import type { AgentResult } from "../seats/agent.js";
 import type { AgentPlan } from "./plan.js";
 
 /** A conversation that began in a worktree goes on there. Only a fork can ask for another. */
-export async function enterWorktree(plan: AgentPlan): Promise<AgentPlan> {
+async function enterWorktree(plan: AgentPlan): Promise<AgentPlan> {
   const { profile, options, earlier, workspace, material } = plan;
   const { host, runtime } = profile;
   const own = workspace === earlier?.workspace ? earlier.worktree : undefined;
@@ -19,11 +19,14 @@ export async function enterWorktree(plan: AgentPlan): Promise<AgentPlan> {
 }
 
 /** Gives a worktree to each run that wants one, or to none. One at a time, since git's bookkeeping has no lock. */
-export async function enterWorktrees(plans: AgentPlan[]): Promise<AgentPlan[]> {
+export async function enterWorktrees(
+  plans: AgentPlan[],
+  finishPlan: (plan: AgentPlan) => Promise<AgentPlan>,
+): Promise<AgentPlan[]> {
   const entered: AgentPlan[] = [];
   try {
     for (const plan of plans) entered.push(await enterWorktree(plan));
-    return entered;
+    return await Promise.all(entered.map(finishPlan));
   } catch (error) {
     for (const { worktree, profile } of entered) if (worktree) await removeUnchangedWorktree(worktree, profile.host);
     throw error;

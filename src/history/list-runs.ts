@@ -1,41 +1,15 @@
-import * as z from "zod";
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
 import { checked, documentOf } from "../config/check.js";
-import { statusSchema } from "../runs/audit.js";
-import { runFacts } from "../runs/header.js";
 import { resolveRunId } from "../runs/run-id.js";
 import { type IndexOptions, withIndex } from "./index/open.js";
 import { selectProblems, selectRuns } from "./index/queries.js";
 import type { RunProblem, RunSummary } from "./index/summary.js";
 import { parseMoment } from "./moment.js";
+import { DEFAULT_LIMIT, type RunList, type RunQuery, runQuerySchema } from "./run-query.js";
 
-export type { RunProblem, RunSummary };
+export type { RunProblem, RunQuery, RunSummary };
 export type IndexNotes = Pick<IndexOptions, "onWarning" | "onBacklog">;
-
-const DEFAULT_LIMIT = 20;
-
-export const runQuerySchema = z.strictObject({
-  words: z.string().max(1000).optional().describe("Words that must all occur in the question or the answers."),
-  status: statusSchema.optional(),
-  kind: runFacts.kind.optional(),
-  seat: z.string().min(1).optional().describe("A seat's id, label or model."),
-  here: z.boolean().optional().describe("Only runs that began in this repository."),
-  since: z.string().optional().describe("A date such as 2026-03-31, or an age such as 7d."),
-  until: z.string().optional().describe("A date, which is included, or an age."),
-  limit: z.number().int().positive().optional().describe(`At most this many runs; ${DEFAULT_LIMIT} when absent.`),
-  before: z.string().optional().describe("Only runs older than this id: the `next` of the page before."),
-});
-export type RunQuery = z.infer<typeof runQuerySchema>;
-
-export interface RunList {
-  /** Newest first. */
-  runs: RunSummary[];
-  /** Pass it as `before` for the next page; null on the last. */
-  next: string | null;
-  /** Every run that is damaged or from a newer format, whatever the query. */
-  problems: RunProblem[];
-}
 
 /** A value that starts like an id is used as it is, so that paging still works after its run is pruned. */
 function findPageStart(before: string | undefined, host: Host): string | undefined {

@@ -19,9 +19,19 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
   run(input: z.output<Input>, context: { signal: AbortSignal }): unknown;
 }
 
+/** A tool whose arguments are described, and checked, by a JSON Schema of `"type": "object"`. */
+export interface JsonToolDefinition extends Omit<ToolDefinition, "input"> {
+  inputSchema: Record<string, unknown>;
+}
+
 export type McpServer =
-  | { command: string; args?: string[] | undefined; env?: Record<string, string> | undefined }
-  | { url: string; headers?: Record<string, string> | undefined };
+  | {
+      type?: "stdio" | undefined;
+      command: string;
+      args?: string[] | undefined;
+      env?: Record<string, string> | undefined;
+    }
+  | { type?: "http" | "sse" | undefined; url: string; headers?: Record<string, string> | undefined };
 
 export interface Subagent {
   /** Tells the model when to use it. */
@@ -64,7 +74,10 @@ export interface LoopOptions {
 }
 
 export interface AgentOptions extends LoopOptions, Surroundings {
-  seat: SeatChoice;
+  /** Give this or `model`. */
+  seat?: SeatChoice | undefined;
+  /** A model's name alone, such as `claude-sonnet-4-6`. It runs on the loop, through the API that serves it. */
+  model?: string | undefined;
   /** The config file that names the seat. */
   config?: string | undefined;
   /** The folder to work in; by default the working folder, or that of the conversation being continued. */
@@ -73,13 +86,25 @@ export interface AgentOptions extends LoopOptions, Surroundings {
   worktree?: boolean | undefined;
   /** `read-only` by default. */
   policy?: Policy | "danger-full-access" | undefined;
+  /** Commands that it may run under `workspace-write`, such as `npm test`. One that ends in ` *` takes arguments. */
+  allowCommands?: string[] | undefined;
+  /** Switches on the web search of Claude Code or Codex. */
+  webSearch?: boolean | undefined;
+  /** Replaces the runtime's own system prompt. */
+  systemPrompt?: string | undefined;
   /** Added to the system prompt. */
   instructions?: string | undefined;
   /** Also add the workspace's AGENTS.md. */
   agentsMd?: boolean | undefined;
-  tools?: ToolDefinition[] | undefined;
+  /** Sends the workspace's branch, changed files and latest commits with each task. */
+  gitStatus?: boolean | undefined;
+  /** Each run goes on with the conversation of the one before. */
+  remember?: boolean | undefined;
+  tools?: (ToolDefinition | JsonToolDefinition)[] | undefined;
   /** A folder of Agent Skills, or one skill's folder. */
   skills?: string | undefined;
+  /** Also offers the skills commit, debug, review, simplify and test. A task can name one without this. */
+  bundledSkills?: boolean | undefined;
   /** Seconds for one run; 1,800 by default. */
   timeout?: number | undefined;
 }
@@ -88,7 +113,7 @@ export interface Task {
   instruction: string;
   /** Files, folders and globs, sent with the instruction. */
   files?: string[] | undefined;
-  /** One of the agent's skills, to be followed for this task. */
+  /** One of the agent's skills or a bundled one, to be followed for this task. */
   skill?: string | undefined;
   /** A JSON Schema that the answer must satisfy. */
   output_schema?: Record<string, unknown> | undefined;
@@ -147,4 +172,17 @@ export interface ConversationSummary {
   run_ids: string[];
   updated_at: string;
   forked_from?: string | undefined;
+}
+
+export type ConversationMessage = { run_id: string; text: string } & (
+  | { role: "user" }
+  /** `events` are its tool calls, commands and changed files. Unless `ok`, `text` is what there was of an answer. */
+  | { role: "assistant"; ok: boolean; events: AgentEvent[] }
+);
+
+export interface StoredConversation extends ConversationSummary {
+  /** Oldest first. A fork's begin with those that it was forked from. */
+  messages: ConversationMessage[];
+  /** Its first runs have been pruned, and their messages with them. */
+  pruned: boolean;
 }

@@ -21,7 +21,10 @@ const EXAMPLES = {
   ],
 };
 
-test.each(readdirSync(packagePath("examples")))("examples/%s", async (name) => {
+// The bot needs gh, so test/real/pull-request.test.ts runs it.
+const names = readdirSync(packagePath("examples")).filter((name) => name !== "pull-request-bot.mjs");
+
+test.each(names)("examples/%s", async (name) => {
   const [respond, printed] = EXAMPLES[name];
   const { box, seat } = await rig(respond);
   box.config([seat({ id: "one" }), seat({ id: "two", api: "anthropic" })]);
@@ -37,12 +40,18 @@ test("the declarations stand on their own, and type a tool's input from its sche
   box.write("tsconfig.json", { compilerOptions: { strict: true, module: "nodenext", noEmit: true, types: [] } });
   box.write(
     "use.mts",
-    `import { consult, createAgent, defineTool } from "superbrain";
+    `import { consult, createAgent, defineTool, listRuns, readRun, renderDigest, threads } from "superbrain";
      import * as z from "zod";
      const input = z.object({ n: z.number() });
      const tool = defineTool({ name: "a", description: "", input, run: ({ n }) => n.toFixed() });
      const ok: boolean = (await createAgent({ seat: "claude", tools: [tool], hooks: { Stop() {} } }).run("Go")).ok;
      for await (const entry of consult("Why?")) entry.seq.toFixed();
+     const raw = defineTool({ name: "c", description: "", inputSchema: { type: "object" }, run: ({ n }) => n });
+     createAgent({ model: "gpt-5.5", tools: [tool, raw, { name: "d", description: "", input, run: (given) => given }] });
+     for (const { id } of (await listRuns({ kind: "review" })).runs) renderDigest(await readRun(id)).trim();
+     (await threads.wait("t", { timeout: 1 })).turn?.text.trim();
+     // @ts-expect-error
+     threads.start("t", "Go", { sandbox: "none" });
      // @ts-expect-error
      defineTool({ name: "b", description: "", input, run: ({ n }) => n.trim() });`,
   );

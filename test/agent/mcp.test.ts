@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
+import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
 import { connectServers } from "../../src/agent/mcp-client.js";
@@ -16,21 +17,44 @@ const overStdio = {
   env: { GIVEN: "1" },
 };
 
-async function overHttp() {
+async function listen(handle) {
   const http = createServer(async (request, response) => {
     if (request.headers["x-pass"] !== "open") return response.writeHead(403).end();
-    const transport = new StreamableHTTPServerTransport({});
-    await notesServer().connect(transport);
-    await transport.handleRequest(request, response);
+    await handle(request, response);
   });
   await once(http.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => http.close().closeAllConnections());
   return { url: `http://127.0.0.1:${http.address().port}/mcp`, headers: { "x-pass": "open" } };
 }
 
+function overHttp() {
+  return listen(async (request, response) => {
+    const transport = new StreamableHTTPServerTransport({});
+    await notesServer().connect(transport);
+    await transport.handleRequest(request, response);
+  });
+}
+
+async function overSse() {
+  let transport: SSEServerTransport;
+  const server = await listen((request, response) => {
+    if (request.method === "POST") return transport.handlePostMessage(request, response);
+    transport = new SSEServerTransport("/messages", response);
+    return notesServer().connect(transport);
+  });
+  return { ...server, type: "sse" };
+}
+
+test("an SSE server that never answers does not outlast the run's limit", async () => {
+  const { agent } = await rig();
+  const mcpServers = { silent: { ...(await listen(() => {})), type: "sse" } };
+  expect(await agent({ mcpServers, timeout: 0.3 }).run("Go.")).toMatchObject({ stop_reason: "timeout" });
+});
+
 test.each([
   ["stdio", () => overStdio],
   ["HTTP", overHttp],
+  ["SSE", overSse],
 ])("the loop uses a server's tools and resources over %s", async (_, start) => {
   const { agent, use, service } = await rig();
   const mcpServers = { notes: await start() };

@@ -1,4 +1,6 @@
+import { execa } from "execa";
 import { expect, test } from "vitest";
+import { packagePath } from "../../src/base/package.js";
 import { review } from "../../src/index.js";
 import { connect } from "../mcp/client.js";
 import { LEAK, PAY, SILENT, SUM } from "../review/repository.js";
@@ -184,4 +186,23 @@ test("the library and the MCP tool read a pull request, the tool only within its
   expect((await call("review", { pr: 7, post: true })).isError).toBe(true);
   expect(github.requests.join()).not.toContain("secret");
   expect(github.reviews).toEqual([]);
+});
+
+test("examples/pull-request-bot.mjs previews a review, posts it once, and fails on a serious finding", async () => {
+  const { box } = await openGitHub();
+  const bot = (...args) =>
+    execa(process.execPath, [packagePath("examples/pull-request-bot.mjs"), "7", ...args], {
+      cwd: box.project,
+      env: box.env,
+      extendEnv: false,
+      reject: false,
+    });
+  const preview = await bot("--dry-run");
+  expect(preview.stdout, preview.stderr).toContain(LEAK.title);
+  expect(await bot()).toMatchObject({
+    exitCode: 5,
+    stdout: expect.stringMatching(/^Posted https:/),
+    stderr: expect.stringContaining(`src/pay.js:5: ${LEAK.title}`),
+  });
+  expect((await bot()).stdout).toMatch(/^Nothing new/);
 });

@@ -4,8 +4,12 @@ import { Workspace } from "../../material/workspace.js";
 import { type Tool, typedTool } from "../../seats/loop/tool.js";
 import type { Skill } from "../skills.js";
 
-export function renderSkill({ name, folder, body }: Skill): string {
-  return `# Skill: ${name}\nIts files are in ${folder}\n\n${body}`;
+export const ARGUMENTS = "$ARGUMENTS";
+
+/** `args` take the place of $ARGUMENTS, and follow a skill that has none. */
+export function renderSkill({ name, folder, body }: Skill, args = ""): string {
+  const appended = args && !body.includes(ARGUMENTS) ? `\n\nArguments: ${args}` : "";
+  return `# Skill: ${name}\nIts files are in ${folder}\n\n${body.replaceAll(ARGUMENTS, () => args)}${appended}`;
 }
 
 export function skillTool(skills: readonly Skill[], mask: (text: string) => string): Tool {
@@ -16,12 +20,13 @@ export function skillTool(skills: readonly Skill[], mask: (text: string) => stri
     readOnly: true,
     input: z.object({
       skill: z.string(),
+      args: z.string().optional().describe("What to apply the skill to."),
       file: z.string().optional().describe("A file that the instructions name, relative to the skill's folder."),
     }),
-    async run({ skill: name, file }) {
+    async run({ skill: name, args, file }) {
       const skill = skills.find((candidate) => candidate.name === name);
       if (!skill) throw new Error(`There is no skill ${name}. You have ${listed(skills.map((known) => known.name))}.`);
-      if (!file) return renderSkill(skill);
+      if (!file) return renderSkill(skill, args);
       const folder = new Workspace(skill.folder, { confined: true, mask });
       return (await folder.lines(await folder.locate(file))).join("\n");
     },

@@ -1,5 +1,5 @@
 import { buildAgent, runTogether } from "../../agent/agent.js";
-import { impliedSeat, readMcpConfig, readOutputSchema } from "../../agent/command-line.js";
+import { listSeats, readMcpConfig, readOutputSchema } from "../../agent/command-line.js";
 import { summariseConversations } from "../../agent/conversations.js";
 import { runsOnLoop } from "../../agent/profile.js";
 import { UsageError } from "../../base/errors.js";
@@ -17,6 +17,12 @@ import type { SeatFlags } from "./flags.js";
 import { loadTerminalStyle, printDocument } from "./result.js";
 
 export interface AgentFlags extends SeatFlags {
+  model?: string;
+  allowCommand?: string[];
+  webSearch?: boolean;
+  systemPrompt?: string;
+  gitStatus?: boolean;
+  bundledSkills?: boolean;
   file?: string[];
   skills?: string;
   skill?: string;
@@ -71,6 +77,7 @@ async function readTask(text: string | undefined, flags: AgentFlags, host: Host)
 
 function createSeatAgent(seat: string, flags: AgentFlags, host: Host): Agent {
   const { config, workspace, policy, instructions, agentsMd, skills, timeout, maxTurns } = flags;
+  const { webSearch, systemPrompt, gitStatus, bundledSkills } = flags;
   const options: AgentOptions = {
     seat,
     config,
@@ -82,6 +89,11 @@ function createSeatAgent(seat: string, flags: AgentFlags, host: Host): Agent {
     skills,
     timeout,
     maxTurns,
+    webSearch,
+    systemPrompt,
+    gitStatus,
+    bundledSkills,
+    allowCommands: flags.allowCommand,
     allowTools: flags.allowTool,
     denyTools: flags.denyTool,
     maxCostUsd: flags.maxCost,
@@ -153,7 +165,7 @@ export async function agent(text: string | undefined, flags: AgentFlags): Promis
     throw new UsageError("bad_usage", "--list takes no task.", "Leave one of them out.");
   if (flags.list) return list(flags.json, host);
   const task = await readTask(text, flags, host);
-  const results = await runAgents(flags.seat ?? [impliedSeat(flags.resume ?? flags.fork, host)], task, flags, host);
+  const results = await runAgents(listSeats(flags, host), task, flags, host);
   // One seat or several, so that a script need not know which.
   if (flags.json) printJson({ ok: results.every(({ ok }) => ok), results });
   for (const result of results) {

@@ -9,16 +9,26 @@ export function declareAgent(program: Command): void {
     .description("give a task to Claude Code, Codex or an API model, with tools")
     .argument("[task]", 'the instruction, or "-" to read it from stdin');
   withSeatOptions(command.optionsGroup("Agent:"))
+    .option("--model <name>", "in place of a seat: a model, through the API that serves it")
     .option("--workspace <dir>", "work in this folder (default: the current one)")
     .option("--worktree", "give each seat a git branch and folder of its own")
     .addOption(new Option("--policy <name>", "what it may do (default: read-only)").choices(POLICIES))
+    .option(
+      "--allow-command <command>",
+      "let it run this under workspace-write; a final * allows arguments (repeatable)",
+      repeatable,
+    )
+    .option("--web-search", "switch on the web search of Claude Code or Codex")
+    .option("--system-prompt <text>", "replace the system prompt")
     .option("--instructions <text>", "add to the system prompt")
     .option("--agents-md", "add the workspace's AGENTS.md too")
+    .option("--git-status", "send the branch, the changed files and the latest commits")
     .option("--skills <dir>", "offer the Agent Skills in this folder")
+    .option("--bundled-skills", "offer the skills commit, debug, review, simplify and test")
     .option("--timeout <s>", "seconds for the run (default: 1800)", seconds)
     .optionsGroup("Task:")
     .option("-f, --file <path>", "send a file, a folder or a glob (repeatable)", repeatable)
-    .option("--skill <name>", "follow this one of the skills")
+    .option("--skill <name>", "follow this skill, of yours or bundled")
     .option("--output-schema <file>", "require JSON that satisfies this JSON Schema")
     .optionsGroup("Conversations:")
     .option("--resume <id>", 'go on with a conversation: its id, a unique prefix, or "last"')
@@ -38,6 +48,7 @@ export function declareAgent(program: Command): void {
       examples(
         'agent "Where is the retry logic?" --seat ollama:qwen3',
         'agent "Fix the typos in docs/" --seat codex --policy workspace-write',
+        'agent "Fix the test" --seat claude --policy workspace-write --allow-command "npm test *"',
         'agent "Find the bug in src/pool.ts" --seat claude --seat codex',
         'agent --resume last "Now list the callers"',
       ),

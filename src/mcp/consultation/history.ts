@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import { findRepository } from "../../base/repository.js";
-import { listRuns, runQuerySchema } from "../../history/list-runs.js";
+import { listRuns } from "../../history/list-runs.js";
+import { runQuerySchema } from "../../history/run-query.js";
 import { statusSchema } from "../../runs/audit.js";
 import { defineTool, LOCAL_READ, type McpTool } from "../tool.js";
 

@@ -76,6 +76,20 @@ function wireMessage(message: Message, model: string): LanguageModelV3Message {
   }
 }
 
+/** Chat Completions has no place for an image in a tool's result. Every protocol takes one in a message after it. */
+function wireImages(message: Message): LanguageModelV3Message[] {
+  if (message.role !== "tool") return [];
+  const content = message.results.flatMap(({ id, image }) =>
+    image
+      ? [
+          { type: "text" as const, text: `The image from call ${id}:` },
+          { type: "file" as const, mediaType: image.media_type, data: image.data },
+        ]
+      : [],
+  );
+  return content.length > 0 ? [{ role: "user", content }] : [];
+}
+
 function buildProviderOptions(seat: ApiSeat, protocol: Protocol): LanguageModelV3CallOptions["providerOptions"] {
   const effort = buildEffortOptions(seat, protocol);
   if (protocol === "anthropic") return { anthropic: effort };
@@ -88,7 +102,7 @@ export function callOptions(
   protocol: Protocol,
   { system, messages, tools }: ModelRequest,
 ): LanguageModelV3CallOptions {
-  const prompt = messages.map((message) => wireMessage(message, seat.model));
+  const prompt = messages.flatMap((message) => [wireMessage(message, seat.model), ...wireImages(message)]);
   const last = prompt.at(-1);
   // With tools the whole history will be sent again, and Anthropic caches it only when asked to.
   if (last && tools.length > 0) last.providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };

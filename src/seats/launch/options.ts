@@ -50,6 +50,11 @@ export interface LaunchOptions {
 }
 
 export interface AgentSetup {
+  /** In place of the program's own. */
+  systemPrompt?: string | undefined;
+  /** For the program's own structured output, as `adaptSchema` returned it. */
+  outputSchema?: Record<string, unknown> | undefined;
+  webSearch?: boolean | undefined;
   /** For the system prompt; may be empty. */
   instructions: string;
   /** The instructions or tools differ from those of the run that is resumed. */

@@ -3,6 +3,13 @@ import type { Message } from "./model.js";
 
 /** On the high side for English, about right for code, and by bytes so that it holds for Chinese too. */
 const BYTES_PER_TOKEN = 3;
+/** Services scale an image down to about this, whatever its size in bytes. */
+const TOKENS_PER_IMAGE = 1600;
+
+/** A message as it is stored and measured. A model that needs an image again can read it again. */
+export function withoutImages(message: Message): Message {
+  return message.role === "tool" ? { ...message, results: message.results.map(({ image, ...rest }) => rest) } : message;
+}
 
 export function estimateTokens(value: unknown): number {
   return Math.ceil(Buffer.byteLength(JSON.stringify(value)) / BYTES_PER_TOKEN);
@@ -40,6 +47,10 @@ export class History {
   /** The size of the next request. `preamble` is what it holds besides the messages. */
   tokens(preamble: unknown): number {
     const { messages, tokens } = this.measured ?? { messages: 0, tokens: estimateTokens(preamble) };
-    return tokens + estimateTokens(this.list.slice(messages));
+    const added = this.list.slice(messages);
+    const images = added
+      .flatMap((message) => (message.role === "tool" ? message.results : []))
+      .filter(({ image }) => image);
+    return tokens + estimateTokens(added.map(withoutImages)) + images.length * TOKENS_PER_IMAGE;
   }
 }

@@ -20,8 +20,16 @@ const partSchema = z.union([
 ]);
 export type MessagePart = z.infer<typeof partSchema>;
 
-const toolResultSchema = z.object({ id: z.string(), name: z.string(), output: z.string(), is_error: z.boolean() });
+const toolResultSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  output: z.string(),
+  is_error: z.boolean(),
+  /** Sent for the rest of the run, and never stored. `data` is Base64. */
+  image: z.object({ media_type: z.string(), data: z.string() }).optional(),
+});
 export type ToolResult = z.infer<typeof toolResultSchema>;
+export type ToolImage = NonNullable<ToolResult["image"]>;
 
 /** Conversations are stored in this form, so it belongs to us and not to a provider library. */
 export const messageSchema = z.discriminatedUnion("role", [

@@ -4,13 +4,13 @@ import { listed } from "../../base/text.js";
 import type { ToolUse } from "../agent-hooks.js";
 import { Halt, haltIfAborted } from "./halt.js";
 import { askGuard } from "./hooks.js";
-import type { ToolCall, ToolResult } from "./model.js";
+import type { ToolCall, ToolImage, ToolResult } from "./model.js";
 import type { LoopSession } from "./session.js";
 import { type Tool, withoutMiddle } from "./tool.js";
 
 const PARALLEL_READS = 10;
 
-type ToolOutcome = Pick<ToolResult, "output" | "is_error">;
+type ToolOutcome = Pick<ToolResult, "output" | "is_error" | "image">;
 
 function findTool({ tools }: LoopSession, call: ToolCall): Tool | undefined {
   return tools.find((tool) => tool.name === call.name);
@@ -28,8 +28,13 @@ async function objectionTo(use: ToolUse, { fire, canUseTool, signal }: LoopSessi
 
 async function attempt(tool: Tool, call: ToolCall, { signal, emit }: LoopSession): Promise<ToolOutcome> {
   haltIfAborted(signal);
+  let image: ToolImage | undefined;
+  const attach = (attached: ToolImage): void => {
+    image = attached;
+  };
   try {
-    return { output: await tool.run(call.input, { callId: call.id, signal, emit }), is_error: false };
+    const output = await tool.run(call.input, { callId: call.id, signal, emit, attach });
+    return { output, is_error: false, image };
   } catch (error) {
     if (error instanceof Halt) throw error;
     haltIfAborted(signal);
@@ -52,13 +57,13 @@ async function runCall(call: ToolCall, session: LoopSession): Promise<ToolOutcom
   const objection = await objectionTo(use, session);
   if (objection !== undefined) return refuse(objection);
 
-  const { output: raw, is_error } = await attempt(tool, call, session);
+  const { output: raw, is_error, image } = await attempt(tool, call, session);
   // Masked first: a cut could leave half a secret that no longer looks like one.
   const output = withoutMiddle(session.mask(raw), session.maxToolOutputChars) || "(no output)";
   const withheld = await (is_error
     ? fire("PostToolUseFailure", { ...use, error: output })
     : fire("PostToolUse", { ...use, output }));
-  return withheld === undefined ? { output, is_error } : { output: withheld, is_error: true };
+  return withheld === undefined ? { output, is_error, ...(image && { image }) } : { output: withheld, is_error: true };
 }
 
 /** Neighbouring reads form one batch; anything else stands alone, so that a read sees the writes before it. */
@@ -88,7 +93,7 @@ export async function runToolCalls(
     session.emit({ type: "tool_call", call_id: call.id, name: call.name, input: call.input });
     const outcome = await runCall(call, session);
     onResult(calls.indexOf(call), { id: call.id, name: call.name, ...outcome });
-    session.emit({ type: "tool_result", call_id: call.id, ...outcome });
+    session.emit({ type: "tool_result", call_id: call.id, output: outcome.output, is_error: outcome.is_error });
   };
   const limit = pLimit(PARALLEL_READS);
   for (const batch of splitIntoBatches(calls, session)) {

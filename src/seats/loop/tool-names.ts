@@ -22,4 +22,7 @@ export const POLICY_TOOLS: Record<Policy, readonly string[]> = {
 
 export const BUILT_IN_TOOLS = [...POLICY_TOOLS["full-access"], "WebFetch"];
 
+/** Runs the commands that the user has named. */
+export const COMMAND_TOOL = "RunCommand";
+
 export const MAX_TOOL_NAME_BYTES = 64;

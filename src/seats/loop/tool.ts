@@ -1,14 +1,18 @@
 import * as z from "zod";
 import { clip, grouped } from "../../base/text.js";
-import type { ToolOffer } from "./model.js";
+import type { ToolImage, ToolOffer } from "./model.js";
 import type { LoopSession } from "./session.js";
 
 export interface ToolContext extends Pick<LoopSession, "signal" | "emit"> {
   callId: string;
+  /** Sends an image with the call's result. Only the loop offers it. */
+  attach?(image: ToolImage): void;
 }
 
 export interface Tool extends ToolOffer {
   readOnly: boolean;
+  /** Called before a run starts, so that what it throws is a refusal. */
+  prepare?(): Promise<unknown>;
   /** What it throws goes to the model as an error. It must end soon after the signal aborts. */
   run(input: unknown, context: ToolContext): Promise<string>;
   /** State that the model must still know after its history has been summarised. */

@@ -17,7 +17,7 @@ export interface Vendor {
   exactModelNames?: boolean;
   session: SessionTraits;
   /** Present if it can run as an agent. */
-  agent?: { load(): Promise<AgentReader>; boundToFolder?: boolean };
+  agent?: { load(): Promise<AgentReader>; boundToFolder?: boolean; sandboxesCommands?: boolean };
 }
 
 /** How a program holds a conversation. */
@@ -54,6 +54,8 @@ export type Spending = Pick<TurnFacts, "usage" | "cost_usd">;
 export interface AgentReader {
   /** The format's parser, with the events that only an agent has. The tool server reports its own calls. */
   createAgentParser(workspace: string): Parser;
+  /** An output schema in the form that the CLI's own structured output takes, if there is one. */
+  adaptSchema(schema: Record<string, unknown>): Record<string, unknown> | undefined;
   /** What this run spent, although the CLI reports a figure for the whole session. */
   subtractSpending(reported: Spending, earlier: Spending): Spending;
 }
@@ -62,8 +64,9 @@ export const TOOL_TIMEOUT_S = 3600;
 
 /** A CLI keeps a session's first system prompt, so later instructions can only go with the task. */
 export function prependInstructions(prompt: string, instructions: string, { resume, agent }: LaunchOptions): string {
-  return resume && agent?.instructionsChanged && instructions
-    ? `Your instructions from now on:\n\n${instructions}\n\nThe task:\n\n${prompt}`
+  const briefing = [agent?.systemPrompt, instructions].filter(Boolean).join("\n\n");
+  return resume && agent?.instructionsChanged && briefing
+    ? `Your instructions from now on:\n\n${briefing}\n\nThe task:\n\n${prompt}`
     : prompt;
 }
 

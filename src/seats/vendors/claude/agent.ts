@@ -2,11 +2,24 @@ import * as z from "zod";
 import { nameIn } from "../../../material/workspace.js";
 import type { ProgressEvent } from "../../events.js";
 import type { Parser } from "../../parsing/parser.js";
+import { failed } from "../../seat-error.js";
 import { SERVED_PREFIX } from "../../tool-server-name.js";
 import { type Spending, subtractTotal } from "../vendor.js";
 import { createClaudeParser } from "./parser.js";
 
 const FILE_TOOLS = ["Write", "Edit", "NotebookEdit"];
+
+/** The schema is an argument, and Windows allows 32,767 characters for all of them. */
+const MAX_SCHEMA_CHARS = 16_000;
+
+const structuredSchema = z.looseObject({ type: z.literal("result"), structured_output: z.looseObject({}) });
+const gaveUpSchema = z.object({ subtype: z.literal("error_max_structured_output_retries") });
+const reminderSchema = z.looseObject({
+  isSynthetic: z.literal(true),
+  message: z.object({
+    content: z.tuple([z.looseObject({ text: z.string().startsWith("[structured-output-enforce]") })]),
+  }),
+});
 
 type ToolCallEvent = Extract<ProgressEvent, { type: "tool_call" }>;
 type ToolResultEvent = Extract<ProgressEvent, { type: "tool_result" }>;
@@ -31,6 +44,19 @@ function listEffects(
   ];
 }
 
+/** The value is the answer. A reminder to give it starts the answer anew, unlike Claude Code's other messages. */
+function rewriteStructured(value: unknown): unknown {
+  const result = structuredSchema.safeParse(value).data;
+  if (result) return { ...result, result: JSON.stringify(result.structured_output) };
+  const reminder = reminderSchema.safeParse(value).data;
+  return reminder ? { ...reminder, isSynthetic: false } : value;
+}
+
+/** It becomes a tool's input, which must be an object. Claude Code refuses a `$schema` other than draft 7. */
+export function adaptSchema({ $schema, ...schema }: Record<string, unknown>): Record<string, unknown> | undefined {
+  return schema.type === "object" && JSON.stringify(schema).length <= MAX_SCHEMA_CHARS ? schema : undefined;
+}
+
 export function createAgentParser(workspace: string): Parser {
   const base = createClaudeParser();
   const calls = new Map<string, ToolCallEvent>();
@@ -43,7 +69,20 @@ export function createAgentParser(workspace: string): Parser {
     const call = calls.get(event.call_id);
     return call ? [...listEffects(call, event, workspace), event] : [];
   };
-  return { ...base, accept: (value) => (base.accept?.(value) ?? []).flatMap(translate) };
+  let gaveUp = false;
+  return {
+    ...base,
+    accept(value) {
+      gaveUp ||= gaveUpSchema.safeParse(value).success;
+      return (base.accept?.(rewriteStructured(value)) ?? []).flatMap(translate);
+    },
+    finish(end) {
+      const ending = base.finish(end);
+      if (!gaveUp || ending.type === "completed") return ending;
+      const invalid = failed("unparseable", ending.error.message, "Ask it to correct that.");
+      return { ...ending, ...invalid, stop_reason: "invalid_output" };
+    },
+  };
 }
 
 export function subtractSpending({ usage, cost_usd }: Spending, earlier: Spending): Spending {

@@ -29,21 +29,24 @@ function buildSessionArgs({ resume, fork, newId }: LaunchOptions): string[] {
 
 function buildAgentLaunch(
   options: LaunchOptions,
-  { instructions, server }: AgentSetup,
+  { systemPrompt, instructions, server, outputSchema, webSearch }: AgentSetup,
 ): ReturnType<Vendor["buildLaunch"]> {
   const { access, dir = "", prompt = "" } = options;
   const { agentMode, tools } = ACCESS[access];
   const confined = access !== "full";
-  const allow = [`mcp__${TOOL_SERVER}`, ...(confined ? [] : tools)];
+  const search = webSearch ? ["WebSearch"] : [];
+  const allow = [`mcp__${TOOL_SERVER}`, ...(confined ? [] : tools), ...search];
   const permissions = { allow, blockReadsOutsideWorkingDirectories: confined };
   const settings = { disableAllHooks: true, permissions, ...buildEffortSettings(options) };
   const served = server && { type: "http", url: server.url, headers: { Authorization: `Bearer ${server.token}` } };
   const args = [
     OUTPUT,
-    ["--permission-mode", agentMode, "--tools", tools.join(",")],
+    ["--permission-mode", agentMode, "--tools", [...tools, ...search].join(",")],
     // A repository's own settings can name programs to run, and -p would take them on trust.
     ["--setting-sources", "user", "--settings", JSON.stringify(settings), "--disable-slash-commands"],
     ["--mcp-config", join(dir, "mcp.json"), "--strict-mcp-config"],
+    outputSchema ? ["--json-schema", JSON.stringify(outputSchema)] : [],
+    systemPrompt ? ["--system-prompt-file", join(dir, "system.md")] : [],
     instructions ? ["--append-system-prompt-file", join(dir, "instructions.md")] : [],
     buildSessionArgs(options),
   ];
@@ -53,6 +56,7 @@ function buildAgentLaunch(
     env: { CLAUDE_CODE_SAFE_MODE: undefined, MCP_TOOL_TIMEOUT: String(TOOL_TIMEOUT_S * 1000) },
     files: {
       "mcp.json": JSON.stringify({ mcpServers: { [TOOL_SERVER]: served } }),
+      ...(systemPrompt && { "system.md": systemPrompt }),
       ...(instructions && { "instructions.md": instructions }),
     },
     // A prompt that starts with a slash is taken for a command.

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
 import { SERVED_PREFIX, TOOL_SERVER } from "../../tool-server-name.js";
 import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
@@ -41,8 +42,8 @@ function buildInstructions({ instructions, tools }: AgentSetup): string {
 }
 
 function buildAgentLaunch(options: LaunchOptions, agent: AgentSetup): ReturnType<Vendor["buildLaunch"]> {
-  const { access, resume, fork, prompt = "" } = options;
-  const { server } = agent;
+  const { access, resume, fork, dir = "", prompt = "" } = options;
+  const { server, systemPrompt, outputSchema, webSearch } = agent;
   const instructions = buildInstructions(agent);
   const served = server && {
     url: server.url,
@@ -55,12 +56,23 @@ function buildAgentLaunch(options: LaunchOptions, agent: AgentSetup): ReturnType
     ["exec", ...(resume ? [fork ? "fork" : "resume", resume] : [])],
     // A rule of the user's can let a command out of the sandbox.
     ["--json", "--skip-git-repo-check", "--ignore-rules", "{options}"],
-    buildOverrides({ ...SWITCHED_OFF, sandbox_mode: SANDBOXES[access], developer_instructions: instructions }),
+    outputSchema ? ["--output-schema", join(dir, "schema.json")] : [],
+    buildOverrides({
+      ...SWITCHED_OFF,
+      ...(webSearch && { web_search: "live" }),
+      ...(systemPrompt && { model_instructions_file: join(dir, "system.md") }),
+      sandbox_mode: SANDBOXES[access],
+      developer_instructions: instructions,
+    }),
     buildOverrides(served ?? {}, `mcp_servers.${TOOL_SERVER}.`),
     ["-"],
   ];
   const input = prependInstructions(prompt, instructions, options);
-  return { args: args.flat(), env: { [TOKEN_VARIABLE]: server?.token }, input };
+  const files = {
+    ...(outputSchema && { "schema.json": JSON.stringify(outputSchema) }),
+    ...(systemPrompt && { "system.md": systemPrompt }),
+  };
+  return { args: args.flat(), env: { [TOKEN_VARIABLE]: server?.token }, files, input };
 }
 
 export const codex: Vendor = {
@@ -78,5 +90,5 @@ export const codex: Vendor = {
     // app-server has no --ignore-rules, and a command that the user's rules allow runs outside the sandbox.
     noWorkspace: true,
   },
-  agent: { load: () => import("./agent.js") },
+  agent: { load: () => import("./agent.js"), sandboxesCommands: true },
 };
