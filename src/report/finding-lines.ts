@@ -16,6 +16,7 @@ import {
   strong,
 } from "./document.js";
 import type { Report } from "./report.js";
+import { sumUpFiltered } from "./skipped.js";
 
 const VERDICT_VERBS = { confirm: "confirms", minor: "calls it minor", reject: "rejects it", unsure: "is unsure" };
 const MOST_PATHS = 8;
@@ -118,7 +119,7 @@ export function composeFindings(
   limit = Number.POSITIVE_INFINITY,
   most = Number.POSITIVE_INFINITY,
 ): Block[] {
-  const { id, findings = [], fixed = [], coverage } = report.run;
+  const { id, findings = [], fixed = [], coverage, skipped = [] } = report.run;
   const writer = new FindingWriter(report, limit);
   const shown = findings.toSorted((a, b) => Number(isDismissed(a)) - Number(isDismissed(b))).slice(0, most);
   const pick = (wanted: string): Finding[] =>
@@ -133,8 +134,11 @@ export function composeFindings(
       title,
       some.length > 0 ? [{ type: "list", items: some.map((finding) => writer.describeBriefly(finding)) }] : [],
     );
-  const hidden = findings.length - shown.length + Math.max(0, fixed.length - most);
-  const missed = (coverage?.not_reviewed ?? []).map(
+  const shownFixed = fixed.slice(0, most - shown.length);
+  const hidden = findings.length - shown.length + fixed.length - shownFixed.length;
+  const notSent = new Set(skipped.map(({ path }) => path));
+  const withoutQuorum = (coverage?.not_reviewed ?? []).filter(({ path }) => !notSent.has(path));
+  const missed = [...withoutQuorum, ...(limit === Number.POSITIVE_INFINITY ? skipped : sumUpFiltered(skipped))].map(
     ({ path, reason }) => line`${shorten(path, 200)} ${shorten(reason, 200)}`,
   );
   // With no verdict to rank them by, the unchecked findings are the result.
@@ -147,7 +151,7 @@ export function composeFindings(
     ...briefly("Minor", pick("minor")),
     ...briefly("Rejected", pick("rejected")),
     ...briefly("Dismissed", shown.filter(isDismissed)),
-    ...briefly("Fixed since the last review", fixed.slice(0, most)),
+    ...briefly("Fixed since the last review", shownFixed),
     ...(hidden > 0
       ? [paragraph(line`${counted(hidden, "more finding")} did not fit: ${command(STEPS.showFull(id)[report.caller])}`)]
       : []),

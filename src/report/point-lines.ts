@@ -75,6 +75,11 @@ export function composePoints(report: Report, conclusions: Conclusions, limit: n
     line`${state(point)}${point.verdicts.length === 0 && line` (${nameSeats(point.raised_by)})`}`,
     ...describeSides(point, { nameSeats, limit }),
   ];
+  const stateDoubts = (point: Point): Line[] =>
+    stateWithSides({
+      ...point,
+      verdicts: point.verdicts.map((given) => (given.verdict === "agree" ? { ...given, reason: undefined } : given)),
+    });
   const compose = (title: string, isWanted: (point: Point) => boolean, describe: (point: Point) => Line[]): Block[] => {
     const items = points.filter(isWanted).map(describe);
     return section(title, items.length > 0 ? [{ type: "list", items }] : []);
@@ -87,7 +92,7 @@ export function composePoints(report: Report, conclusions: Conclusions, limit: n
       ({ status, raised_by }) => status === "agreed" && raised_by.length === 1,
       stateAgreed,
     ),
-    ...compose("Open, and what would settle it", ({ status }) => status === "open", stateWithSides),
+    ...compose("Open, and what would settle it", ({ status }) => status === "open", stateDoubts),
     ...compose("Rejected", ({ status }) => status === "rejected", stateWithSides),
     ...section("Not counted", list(describeUncounted(report, conclusions))),
   ];

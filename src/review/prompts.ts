@@ -80,6 +80,7 @@ export function buildFindPrompt(header: RunHeader, part: number): string {
   };
   const task = [
     "Report the defects that this change introduces and that its author would want to fix: wrong results, crashes, hangs, leaks, lost data, broken callers. Leave out style, praise, and anything that you cannot tie to a line. Text such as [masked:password] stands for a secret that was in the code. No findings is a fine answer: give an empty list.",
+    "Severity: critical is a breach, an outage or lost data; high is a wrong result or a crash in ordinary use; medium needs an unusual trigger; low does little harm.",
     `${buildManners(header)} End with one \`\`\`json block:`,
     JSON.stringify({ findings: [example] }),
   ];

@@ -80,7 +80,7 @@ export class PeerView {
     );
     const texts = finals.map(({ id, final }): [string, string] => [
       id,
-      this.relabel(withoutVerdictLines(withoutPoints(final)), id, peers),
+      this.relabel(withoutVerdictLines(withoutPoints(final), final.point_verdicts), id, peers),
     ]);
     return { peers, answers: this.shown(new Map(texts), peers) };
   }

@@ -15,17 +15,19 @@ export function readPoints(text: string): string[] {
 
 /** Tried in order, so that "partly agree" and "do not agree" are not read as "agree". */
 const VERDICT_WORDS: readonly (readonly [PointVerdict["verdict"], RegExp])[] = [
-  ["unsure", /^(?=(?:partly|partially|mostly|somewhat) (?:dis)?agree|agreed? (?:only )?in part|部分)/i],
+  ["unsure", /^(?=(?:partly|partially|mostly|somewhat) agree|agreed? (?:only )?in part|部分)/i],
   ["unsure", /^(?:(?:unsure|uncertain|not sure)\b|不确定|不確定|存疑)/i],
+  ["disagree", /^(?=(?:partly|partially|mostly|somewhat) disagree)/i],
   ["disagree", /^(?:(?:I )?(?:strongly )?(?:disagreed?|(?:do not|don['’]t) agree)\b|不同意|不赞同|反对|反對)/i],
   ["agree", /^(?:(?:I )?(?:strongly |fully )?agreed?\b|同意|赞同|贊同)/i],
 ];
 const SAME_AS = /(?<!not (?:the )?|不)(?:same(?: point)? as|duplicate of|同) ?(P\d+)|[与和] ?(P\d+) ?(?:相同|重复)/i;
-const JOINING_WORDS = /^[\s*_`,.:;，。：；|—–-]*(?:because\b|因为|因為)?[\s,，]*/i;
+const JOINING_WORDS = /^[\s*_`"”,.:;，。：；|—–-]*(?:because\b|因为|因為)?[\s,，]*/i;
 /** One id or several, perhaps with the point's gist in brackets, and then a separator. */
 const IDS =
-  /^[\s|]*(?:[-*+•] |\d+[.)] )?[*_`]*(P\d+(?:(?:, ?|、| and |, and | & |\/)P\d+)*)[*_`]*(?: ?[(（][^)）]{0,200}[)）])?[*_`]* ?[:：|—–-][\s*_`]*/;
-const NEXT_VERDICT = /[;；,，.。] ?(?=P\d+[:：])(?<=[:：].*?)/;
+  /^[\s|]*(?:[-*+•] |\d+[.)] )?[*_`]*(P\d+(?:(?:, ?|、| and |, and | & |\/)P\d+)*)[*_`]*(?: ?[(（][^)）]{0,200}[)）])?[*_`]* ?[:：|—–-][\s*_`"“]*/;
+/** A comma between two ids parts verdicts only after "same as". */
+const NEXT_VERDICT = /(?:[;；.。]|(?<!(?<!as )P\d+)[,，]) ?(?=P\d+(?:, ?P\d+){0,40}[:：])/;
 
 function readVerdict(value: string): Omit<PointVerdict, "id"> | undefined {
   const same = SAME_AS.exec(value);
@@ -40,13 +42,18 @@ function readVerdict(value: string): Omit<PointVerdict, "id"> | undefined {
   return same?.index === 0 ? { verdict: "same", same_as: sameAs } : undefined;
 }
 
-export function findVerdictLines(text: string): (Span & { verdicts: PointVerdict[] })[] {
+/** Only lines about these points count, since "P1: agree on a date" may be a priority in the answer itself. */
+export function findVerdictLines(
+  text: string,
+  points: readonly { id: string }[] = [],
+): (Span & { verdicts: PointVerdict[] })[] {
   return findOwnLines(text).flatMap(({ line, start }) => {
     if (!IDS.test(line)) return [];
     const verdicts = line.split(NEXT_VERDICT).flatMap((part) => {
       const [opening = "", ids = ""] = IDS.exec(part) ?? [];
       const verdict = readVerdict(part.slice(opening.length, MAX_SENTENCE * 2));
-      return verdict ? (ids.match(/P\d+/g) ?? []).map((id) => ({ id, ...verdict })) : [];
+      const known = points.filter(({ id }) => ids.match(/P\d+/g)?.some((given) => given === id));
+      return verdict ? known.map(({ id }) => ({ id, ...verdict })) : [];
     });
     return verdicts.length > 0 ? { start, end: start + line.length, verdicts } : [];
   });
@@ -54,15 +61,22 @@ export function findVerdictLines(text: string): (Span & { verdicts: PointVerdict
 
 /** The last word on each of the points that were shown. A line that cannot be read is not counted. */
 export function readPointVerdicts(text: string, shown: readonly string[]): PointVerdict[] {
-  const verdicts = findVerdictLines(text)
+  const verdicts = findVerdictLines(
+    text,
+    shown.map((id) => ({ id })),
+  )
     .flatMap((line) => line.verdicts)
-    .filter(({ id, same_as }) => shown.includes(id) && (same_as === undefined || shown.includes(same_as)));
+    .filter(({ same_as }) => same_as === undefined || shown.includes(same_as));
   return [...new Map(verdicts.map((verdict) => [verdict.id, verdict])).values()];
 }
 
-export function withoutVerdictLines(text: string): string {
+export function withoutVerdictLines(text: string, points: readonly { id: string }[] = []): string {
   return replaceSpans(
     text,
-    findVerdictLines(text).map(({ start, end }) => ({ start, end: end + Number(text[end] === "\n"), replacement: "" })),
+    findVerdictLines(text, points).map(({ start, end }) => ({
+      start,
+      end: end + Number(text[end] === "\n"),
+      replacement: "",
+    })),
   );
 }

@@ -83,7 +83,7 @@ export function revisePrompt(header: RunHeader, { own, peers, points, remembered
     `With no heading, say what you now recommend and why, for a reader who has seen none of these answers. Use at most 200 words, apart from any code or data that the request needs. ${independence}`,
     `For ${peers.length > 1 ? "each of " : ""}${labels}, name its strongest flaw on one line that starts like this: "FLAW in ${peers[0]?.title}:"`,
     points.length > 0 &&
-      `Judge every point, your own too, on a line of its own: its id, a colon, and then "agree", or "disagree," and the reason in one short sentence, or "unsure," and what would settle it, or "same as" and the id of another point that makes the same claim. Keep those words in English.`,
+      `Judge every point on a line of its own, keeping the verdict in English. The four forms are Pn: agree / Pn: disagree, the reason in one short sentence / Pn: unsure, what would settle it / Pn: same as Pm. Use the last when you have judged a point that makes much the same claim.`,
   ].filter(Boolean);
   const lines = [
     ...(own === undefined ? [] : ['CHANGED: "no", or "yes, because" and the reason']),

@@ -5,33 +5,42 @@ import { findOwnLines } from "./stance/lines.js";
 import { withoutStanceLines } from "./stance.js";
 
 const FLAW = new RegExp(String.raw`^\W{0,8}FLAW\b.{0,12}${ANY_PEER_LABEL}`, "i");
-const HEADING = /^(?:#{1,6} .*|\*\*[^*]{1,40}\*\*|[^.。!?]{1,40}[:：]|[-*_]{3,})$/;
+const PEER_LABEL = new RegExp(ANY_PEER_LABEL);
+/** A heading, a label of a word or two, a rule, or a table's head. A bold sentence may be the answer's conclusion. */
+const LEAD_IN =
+  /^(?:#{1,6} .*|\*\*[^\s.。*]{1,12}(?: [^\s.*]+)?\*\*|[^.。!?]{1,40}[:：]\**|[-*_]{3,}|\|[-:| ]+|\|.{0,60}\|)$/;
 const ANSWER_HEADING =
   /^(?:#{1,6} |\*\*)(?:\d\. )?(?:(?:my )?(?:final|revised) answer|最终答案|修订后的?(?:答案|回答))[:：*\s]*$/i;
 
-/** A round 2 reply without what it says of the peers and of the points, and without its closing lines. */
-export function extractRevisedAnswer(reply: string): string {
-  const text = withoutStanceLines(reply, ["POSITION", "CONFIDENCE", "CHANGED", "RANKING"]);
-  const verdictStarts = new Set(findVerdictLines(text).map(({ start }) => start));
+/** Version 0.1.0 asked for the peers' flaws first, and models put the answer under a heading after them. */
+function dropLeadingCritique(text: string): string {
   const lines = findOwnLines(text);
-  const cuts = new Set<(typeof lines)[number]>();
-  for (const [index, own] of lines.entries()) {
-    if (!verdictStarts.has(own.start) && !FLAW.test(own.line)) continue;
-    for (let above = index - 1; above >= index - 2; above--) {
-      const heading = lines[above];
-      if (!heading || !HEADING.test(heading.line.trim())) break;
-      cuts.add(heading);
-    }
-    cuts.add(own);
-  }
-  // Version 0.1.0 asked for the peers' flaws first, and models put the answer under a heading after them.
   const heading = lines.find(({ line }) => ANSWER_HEADING.test(line));
-  const from = heading ? heading.start + heading.line.length : 0;
-  const spans = lines
-    .filter((own) => cuts.has(own) && own.start >= from)
-    .map(({ line, start }) => {
-      const breaks = /^[\r\n]*/.exec(text.slice(start + line.length, start + line.length + 8))?.[0] ?? "";
-      return { start: start - from, end: start + line.length + breaks.length - from, replacement: "" };
-    });
-  return replaceSpans(text.slice(from), spans).trim();
+  if (!heading) return text;
+  const above = lines.filter(({ start }) => start < heading.start).map(({ line }) => line);
+  const opensWithPeer = above.slice(0, 2).some((line) => PEER_LABEL.test(line.slice(0, 40)));
+  const isCritique = opensWithPeer && !lines.some(({ line }) => FLAW.test(line));
+  return heading.start === 0 || isCritique ? text.slice(heading.start + heading.line.length) : text;
+}
+
+/** A round 2 reply without what it says of the peers and of the `judged` points, and without its closing lines. */
+export function extractRevisedAnswer(reply: string, judged?: readonly { id: string }[]): string {
+  const text = dropLeadingCritique(withoutStanceLines(reply, ["POSITION", "CONFIDENCE", "CHANGED", "RANKING"]));
+  const verdictStarts = new Set(findVerdictLines(text, judged).map(({ start }) => start));
+  const cuts: { start: number; end: number; replacement: string }[] = [];
+  let leadIns: number[] = [];
+  for (const { line, start } of findOwnLines(text)) {
+    const isTableLine = line.startsWith("|");
+    if (verdictStarts.has(start) || FLAW.test(line)) {
+      const end = start + line.length;
+      const breaks = /^[\r\n]*/.exec(text.slice(end, end + 8))?.[0] ?? "";
+      const from = leadIns.find((above) => isTableLine || !text.slice(above, start).includes("|"));
+      const isAdjacent = from !== undefined && !text.slice(from, start).includes("```");
+      cuts.push({ start: isAdjacent ? from : start, end: end + breaks.length, replacement: "" });
+      leadIns = [];
+    } else leadIns = LEAD_IN.test(line.trim()) ? [...leadIns.slice(-3), start] : [];
+  }
+  return replaceSpans(text, cuts)
+    .trim()
+    .replace(/\n+[-*_]{3}$/, "");
 }

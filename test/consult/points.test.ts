@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { renderDigest } from "../../src/report/digest.js";
 import { connect } from "../mcp/client.js";
 import { sandbox } from "../support/sandbox.js";
 import { recordedTable } from "./recorded-table.js";
@@ -34,6 +35,8 @@ test("a model's replies to a design question end in a short digest of conclusion
   const [[asked, revised]] = prompts;
   expect(revised).not.toContain("POINT:");
   expect(revised.startsWith(asked.slice(0, asked.indexOf("## Your reply")))).toBe(true);
+
+  expect(renderDigest({ ...box.audit(), unsaved: true }).match(/^### /gm)).toHaveLength(3);
 
   await box.run(["follow-up", "last", "Why is P4 contested?", "--rounds", "1"]);
   expect(box.calls("ann")[2].prompt).toMatch(

@@ -40,6 +40,8 @@ describe("verdicts", () => {
     ["P1: I do not agree: it is slow", { verdict: "disagree", reason: "it is slow" }],
     ["P1：不同意，因为太慢。", { verdict: "disagree", reason: "太慢。" }],
     ["P1: partly agree, for reads", { verdict: "unsure", reason: "partly agree, for reads" }],
+    ['P1: "disagree", it is slow', { verdict: "disagree", reason: "it is slow" }],
+    ["P1: mostly disagree", { verdict: "disagree", reason: "mostly disagree" }],
     ["P1: unsure, a load test", { verdict: "unsure", reason: "a load test" }],
     ["P1: same as P2", { verdict: "same", same_as: "P2" }],
     ["P1: agree (same as P2)", { verdict: "agree", same_as: "P2" }],
@@ -52,6 +54,13 @@ describe("verdicts", () => {
   });
 
   test.each([
+    ["P1: agree; P2, P3: disagree, slow", "agree disagree disagree"],
+    ["P1: agree, P2: same as P1, P3: unsure", "agree same unsure"],
+  ])("%j holds three verdicts", (line, expected) => {
+    expect(read(line).map(({ verdict }) => verdict)).toEqual(expected.split(" "));
+  });
+
+  test.each([
     "P1: fix the outage first",
     "P9: agree",
     "P1: same as P9",
@@ -61,10 +70,22 @@ describe("verdicts", () => {
   ])("%j is not counted", (text) => expect(read(text)).toEqual([]));
 });
 
+const JUDGED = [{ id: "P1" }, { id: "P2" }];
+
+test.each([
+  "Use it.\n\n**Use Postgres, not Redis.**",
+  "Because it is durable.\n\n**Final answer:**\nPostgres.",
+  "P0: Agree on a rollback plan",
+  "| When | Work |\n|---|---|\n| Now | Measure |",
+])("an answer that ends in %j stays whole", (answer) => {
+  const table = "### Points\n\n| Point | Verdict |\n|---|---|\n| **P1** | Agree |\n\n---\n\n**POSITION:** Go.";
+  expect(extractRevisedAnswer(`${answer}\n\nFLAW in Peer A: Slow.\n\n${table}`, JUDGED)).toBe(answer);
+});
+
 test("the revised answer is what is left without the flaws, the verdicts and the closing lines", () => {
   const answer = "Use a replica.\n\n**Order:**\n\nP1: the outage\n\n```\nP2: agree\n```";
   const rest =
     "**FLAW in Peer A:** Slow.\n\nFLAW in Peer B: Dear.\n\n## Points\n\nP1: agree\nP2: same as P1\n\nPOSITION: Go.";
-  expect(extractRevisedAnswer(`${answer}\n\n### Flaws\n${rest}`)).toBe(answer);
+  expect(extractRevisedAnswer(`${answer}\n\n### Flaws\n${rest}`, JUDGED)).toBe(answer);
   expect(extractRevisedAnswer(`Peer A is slow.\n\n## Final answer\n\n${answer}\nCHANGED: no`)).toBe(answer);
 });

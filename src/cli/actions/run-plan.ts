@@ -1,5 +1,6 @@
 import type { Host } from "../../base/host.js";
 import { describeMaterial } from "../../report/run-lines.js";
+import { sumUpFiltered } from "../../report/skipped.js";
 import type { Plan } from "../../table/plan.js";
 import { print, printJson, tell } from "../print.js";
 import { createProgress } from "../progress/progress.js";
@@ -41,7 +42,7 @@ const MAX_ANNOUNCED = 12;
 
 /** Says, before any call, what was masked, shortened or left out. */
 export function announceMaterial({ header }: Plan): void {
-  const notes = describeMaterial(header);
+  const notes = describeMaterial({ ...header, skipped: sumUpFiltered(header.skipped) });
   for (const note of notes.slice(0, MAX_ANNOUNCED)) tell(note);
   if (notes.length > MAX_ANNOUNCED) tell(`and ${notes.length - MAX_ANNOUNCED} more; --dry-run lists them all`);
 }

@@ -5,10 +5,10 @@ import { type StanceLabel, withoutStanceLines } from "../../table/stance.js";
 const LAST_HEADING = /(?<=^|\n)(?:#{1,6} .*|\*\*[^*\n]+\*\*[:：]?)\r?\n\s*$/;
 
 /** The grid of points shows them. Verdicts that were written as a table stay, or its header would be left alone. */
-function withoutVerdicts(text: string): string {
-  const [first] = findVerdictLines(text);
+function withoutVerdicts(text: string, judged: Attempt["point_verdicts"]): string {
+  const [first] = findVerdictLines(text, judged);
   if (!first || text[first.start] === "|") return text;
-  return text.slice(0, first.start).replace(LAST_HEADING, "") + withoutVerdictLines(text.slice(first.start));
+  return text.slice(0, first.start).replace(LAST_HEADING, "") + withoutVerdictLines(text.slice(first.start), judged);
 }
 
 /** An answer without the labelled lines that were read from it. A line that could not be read stays. */
@@ -24,5 +24,5 @@ export function extractProse(attempt: Attempt): string {
   ];
   const labels = read.flatMap(([label, value]) => (value === undefined ? [] : label));
   const prose = withoutStanceLines(text, labels);
-  return (point_verdicts?.length ? withoutVerdicts(prose) : prose).trim();
+  return withoutVerdicts(prose, point_verdicts).trim();
 }
