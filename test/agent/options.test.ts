@@ -101,6 +101,24 @@ test("the command takes a bare model, a system prompt, a bundled skill and git's
   expect((await box.run(["agent", "More.", "--resume", "last"], { env })).stdout).toBe("Done.");
 });
 
+test("in a worktree, the status and the named commands are the worktree's, and its warnings reach the result", async () => {
+  const { seat, service } = await rig(inTurn(calling(["RunCommand", { command: "git branch --show-current" }])));
+  const box = createRepository();
+  box.write("src/pay.js", "uncommitted");
+  symlinkSync("/bin/sh", join(box.bin, "sh"));
+  const options = {
+    worktree: true,
+    gitStatus: true,
+    policy: "workspace-write",
+    allowCommands: ["git branch --show-current"],
+  };
+  const env = { ...box.env, TEST_ACCESS: KEY };
+  const { worktree, warnings } = await createAgent({ seat: seat(), cwd: box.project, env, ...options }).run("Go.");
+  const { lastUserText, toolResults } = service.requests.at(-1);
+  expect(lastUserText).toContain(`## ${worktree.branch}\n\nLatest commits`);
+  expect([toolResults[0].text, warnings]).toEqual([worktree.branch, [expect.stringMatching(/commit/i)]]);
+});
+
 test("skills take arguments, and one of the user's hides the bundled one", async () => {
   const { box, agent, use, service } = await rig();
   box.write("skills/review/SKILL.md", "---\ndescription: Mine\n---\nLook at $ARGUMENTS, after !`git diff`.");

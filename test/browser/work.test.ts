@@ -18,7 +18,7 @@ test("an agent's run shows its tool calls, commands and file changes", async () 
     ),
   );
   symlinkSync("/bin/sh", join(box.bin, "sh"));
-  await agent({ policy: "full-access" }).run("Add a sum.");
+  await agent({ policy: "full-access" }).run("Add a sum.", { metadata: { ticket: "<b>SHOP-41</b>" } });
   const page = await open((await serve(box)).url);
 
   await expectText(region(page, "Answer").locator("code")).toBe("sum.js");
@@ -28,6 +28,8 @@ test("an agent's run shows its tool calls, commands and file changes", async () 
   await expectText(region(page, "File changes")).toContain("added sum.js");
   await page.locator(".step summary").last().press("Enter");
   await expectText(page.locator(".step").last()).toContain("output 42");
+  await page.getByRole("tab", { name: "Request" }).click();
+  await expectText(region(page, "Metadata")).toContain('"ticket": "<b>SHOP-41</b>"');
 });
 
 test("a thread's turn shows an approval while it waits, and then how it was settled", async () => {

@@ -41,6 +41,7 @@ async function expectToWork(box, source, clone) {
   expect(readdirSync(join(box.home, ".claude/skills/superbrain"))).toContain("SKILL.md");
   const installed = join(prefix, "lib/node_modules/superbrain");
   expect(readdirSync(join(installed, "dist"))).toContain("THIRD-PARTY-LICENSES.txt");
+  expect(readdirSync(join(installed, "agent-skills/commit"))).toEqual(["SKILL.md"]);
   // Each of these loads packages from the install's own node_modules.
   const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
   const options = { cwd: box.project, env: box.env, extendEnv: false, input: `${JSON.stringify(ping)}\n` };

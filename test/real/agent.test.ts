@@ -193,7 +193,8 @@ test("superbrain agent gives one task to all three, and checks their structured 
   const seats = ["claude:opus", "codex:gpt-5.5", "anthropic:test-model"].flatMap((seat) => ["--seat", seat]);
   const { stdout, exitCode } = await box.superbrain(["agent", "Count.", ...seats, "--output-schema", schema, "--json"]);
   expect(JSON.parse(stdout).results.map(({ output }) => output)).toEqual([{ count: 3 }, { count: 3 }, { count: 3 }]);
-  expect(box.service.requests.map(({ model }) => model).sort()).toEqual([
+  // Claude Code asks a second time when the model ignores its output tool.
+  expect([...new Set(box.service.requests.map(({ model }) => model))].sort()).toEqual([
     expect.stringContaining("opus"),
     "gpt-5.5",
     "test-model",
