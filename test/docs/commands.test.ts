@@ -1,10 +1,16 @@
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { packagePath } from "../../src/base/package.js";
 import { BIN, sandbox } from "../support/sandbox.js";
 import { readDocument, shellFences } from "./fences.js";
 
 const ANSWER = "It holds up.\nPOSITION: Keep it simple.\nANSWER: A";
+
+const findings = ["Jobs are held only in memory.", "A set drops a repeated job."].map((title) => ({ title }));
+const verdicts = ["F1", "F2"].map((id) => ({ id, verdict: "confirm" }));
+const REVIEWS = [{ has: "BEGIN DIFF", text: JSON.stringify({ findings, verdicts }) }];
 
 /** A user's machine: fake CLIs under the presets' names, `superbrain` on PATH, and a repository with changes. */
 async function machine(when = []) {
@@ -47,9 +53,7 @@ async function machine(when = []) {
 }
 
 test("every command in SKILL.md runs, in the order shown", async () => {
-  const findings = ["Jobs are held only in memory.", "A set drops a repeated job."].map((title) => ({ title }));
-  const verdicts = ["F1", "F2"].map((id) => ({ id, verdict: "confirm" }));
-  const { box, runFences } = await machine([{ has: "BEGIN DIFF", text: JSON.stringify({ findings, verdicts }) }]);
+  const { box, runFences } = await machine(REVIEWS);
   box.config(["claude", "codex"]);
   await runFences("SKILL.md");
   const [question, , again] = box
@@ -66,7 +70,35 @@ test("every command in SKILL.md runs, in the order shown", async () => {
 });
 
 test("every command in README.md runs, in the order shown, for a newcomer with two CLIs and no config", async () => {
-  const { first, followUp } = await (await machine()).runFences("README.md");
-  expect(first).toMatchObject({ status: "partial", files: [{ kind: "diff", path: "src/queue.ts" }] });
-  expect(followUp.verdict.text).toBeTypeOf("string");
+  const { box, runFences } = await machine(REVIEWS);
+  box.write("design.md", "# The export\n");
+  const { first } = await runFences("README.md");
+  expect(first).toMatchObject({ status: "complete", files: [{ path: "design.md" }] });
+  expect(box.audit(box.runIds()[1]).findings.map(({ since }) => since)).toEqual(["open", "dismissed"]);
+});
+
+test("every link between the pages leads to a page and a heading that exist", () => {
+  const pages = [
+    "README.md",
+    "CONTRIBUTING.md",
+    ...readdirSync(packagePath("docs"))
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => `docs/${name}`),
+  ];
+  const listAnchors = (page) =>
+    [...readDocument(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages.flatMap((page) =>
+    [...readDocument(page).matchAll(/\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return existsSync(packagePath(target)) && (!anchor || listAnchors(target).includes(anchor))
+        ? []
+        : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
 });
