@@ -7,7 +7,7 @@ import { dropOption } from "../launch/build.js";
 import type { LaunchOptions } from "../launch/options.js";
 import { findRejectedOption } from "../launch/rejected-option.js";
 import type { CliSeat } from "../schemas/cli.js";
-import { readModelCatalog } from "./model-catalog.js";
+import { dropModelCatalog, readModelCatalog } from "./model-catalog.js";
 import { listPerNameArgs } from "./per-name.js";
 import { findVariant, probe } from "./probe.js";
 
@@ -50,11 +50,9 @@ export class LaunchSetup {
     const reduced = dropOption(this.seat, this.options, option);
     if (reduced)
       return this.adapt(reduced, `This version rejects ${option}, so it ran without it; it still has no more tools.`);
-    if (this.options.modelCatalog && /model.catalog/i.test(output))
-      return this.adapt(
-        { modelCatalog: undefined },
-        "This version rejects our model catalog, so its requests are longer.",
-      );
+    const withoutCatalog = dropModelCatalog(this.options, output);
+    if (withoutCatalog)
+      return this.adapt(withoutCatalog, "This version rejects our model catalog, so its requests are longer.");
     this.variantLookup ??= this.adoptVariant(program, signal);
     await this.variantLookup;
   }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
+import type { LaunchOptions } from "../launch/options.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { probe } from "./probe.js";
 
@@ -27,4 +28,9 @@ export async function readModelCatalog(
   } catch {
     return undefined;
   }
+}
+
+/** The options without the catalog, if `output` is the program's complaint about it. */
+export function dropModelCatalog(options: LaunchOptions, output: string): LaunchOptions | undefined {
+  return options.modelCatalog && /model.catalog/i.test(output) ? { ...options, modelCatalog: undefined } : undefined;
 }

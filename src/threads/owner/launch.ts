@@ -3,6 +3,7 @@ import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
 import type { Launch } from "../../process/launch.js";
 import { createTempFolder } from "../../process/temp-folder.js";
+import { dropModelCatalog, readModelCatalog } from "../../seats/cli/model-catalog.js";
 import { notInstalled } from "../../seats/cli/not-installed.js";
 import { listPerNameArgs } from "../../seats/cli/per-name.js";
 import { findVariant, probe } from "../../seats/cli/probe.js";
@@ -64,11 +65,14 @@ async function chooseSeatOptions(request: LaunchRequest, program: Program, host:
       failed("exit_failure", `This ${definition.executable} cannot hold a thread without tools.`, hint),
     );
   }
-  const perNameArgs = await listPerNameArgs(definition, program, host, signal);
+  const [perNameArgs, modelCatalog] = await Promise.all([
+    listPerNameArgs(definition, program, host, signal),
+    thread.seat?.workspace === undefined ? readModelCatalog(definition, program, host, signal) : undefined,
+  ]);
   if (!Array.isArray(perNameArgs)) throw new SessionError(perNameArgs);
   const workspace = thread.seat?.workspace;
   const access = workspace === undefined ? "none" : "read";
-  return { mode: "session", access, isolated: true, dir: thread.cwd, workspace, perNameArgs, env };
+  return { mode: "session", access, isolated: true, dir: thread.cwd, workspace, perNameArgs, modelCatalog, env };
 }
 
 /** A thread runs as its user has set the program up, and a seat as isolated as its preset. Rejects with a SessionError. */
@@ -95,7 +99,7 @@ export async function planLaunch(
       const reduced =
         !options.allowByName && backend.traits.refusesBypass?.test(output)
           ? { ...options, allowByName: true }
-          : dropOption(seat, options, findRejectedOption(output));
+          : (dropOption(seat, options, findRejectedOption(output)) ?? dropModelCatalog(options, output));
       options = reduced ?? options;
       return reduced !== undefined;
     },
