@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { messageOf, UsageError } from "../../base/errors.js";
+import { withoutNodeWarnings } from "../../base/node-warnings.js";
 
 export type SqlValue = string | number | null;
 
@@ -19,20 +20,9 @@ const moduleSchema = z.object({
   DatabaseSync: z.custom<SqliteDriver["DatabaseSync"]>((value) => typeof value === "function"),
 });
 
-/** Loading it warns on stderr wherever Node still calls it experimental, which is nothing a user can act on. */
-function quietlyLoadBuiltIn(): unknown {
-  const { emitWarning } = process;
-  process.emitWarning = () => {};
-  try {
-    return process.getBuiltinModule("node:sqlite");
-  } finally {
-    process.emitWarning = emitWarning;
-  }
-}
-
 /** Node 20 has no SQLite, and early releases of 22 have one without full-text search. */
 function loadBuiltIn(): SqliteDriver | undefined {
-  const loaded = moduleSchema.safeParse(quietlyLoadBuiltIn()).data;
+  const loaded = moduleSchema.safeParse(withoutNodeWarnings(() => process.getBuiltinModule("node:sqlite"))).data;
   if (!loaded) return undefined;
   const probe = new loaded.DatabaseSync(":memory:");
   const canSearch = probe.prepare("SELECT 1 WHERE sqlite_compileoption_used('ENABLE_FTS5')").all().length > 0;

@@ -1,5 +1,6 @@
 import { unescape as decodeLeniently } from "node:querystring";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from "undici";
+import { withoutNodeWarnings } from "../../base/node-warnings.js";
 import type { ProxySetting } from "./proxy.js";
 
 /** By default Node gives each of a host's addresses 250 ms, which is less than a distant host's handshake takes. */
@@ -8,6 +9,10 @@ const CONNECT = { autoSelectFamilyAttemptTimeout: 2500, timeout: 30_000 };
 /** A model may think in silence for longer than undici's five minutes. The call's own limit ends the wait. */
 const withoutIdleLimits: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) =>
   dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+
+/** undici calls its SOCKS support experimental when the first request is dispatched. */
+const withoutNotices: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) =>
+  withoutNodeWarnings(() => dispatch(options, handler));
 
 const direct = new Agent({ connect: CONNECT });
 
@@ -45,7 +50,7 @@ export async function sendToService(
     headers: [...new Headers(init.headers)],
     body: typeof init.body === "string" ? init.body : undefined,
     redirect: "manual",
-    dispatcher: agent.compose(withoutIdleLimits),
+    dispatcher: agent.compose(withoutIdleLimits, withoutNotices),
   });
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller): void {

@@ -11,7 +11,10 @@ export interface ProxySetting {
 
 const HTTP = ["http_proxy", "HTTP_PROXY"];
 const ALL = ["all_proxy", "ALL_PROXY"];
-/** curl's order. Unlike curl, https falls back on the proxy for http. */
+/**
+ * curl's order. Unlike curl, https falls back on the proxy for http. undici's own reading skips ALL_PROXY, and
+ * proxy-from-env reads only process.env and takes HTTPS_PROXY=host:port for a proxy that speaks TLS.
+ */
 const VARIABLES = { http: [...HTTP, ...ALL], https: ["https_proxy", "HTTPS_PROXY", ...ALL, ...HTTP] };
 
 function parseProxyUrl(value: string): URL | undefined {

@@ -78,7 +78,12 @@ test.each([
   ],
 ])("a proxy is used, given %s", async (_, buildEnv, asked) => {
   const proxies = await startProxies();
+  const warnings = [];
+  const note = (warning) => warnings.push(warning);
+  process.on("warning", note);
+  onTestFinished(() => void process.off("warning", note));
   expect(await ask("http://models.test/v1", buildEnv(proxies))).toBe("Answered.");
+  expect(warnings).toEqual([]);
   expect(proxies.asked).toEqual(asked);
 });
 
