@@ -1,5 +1,6 @@
 import type { LanguageModelV3StreamPart, LanguageModelV3Usage, SharedV3ProviderMetadata } from "@ai-sdk/provider";
 import { type Emit, echoSchema, type MessagePart, type ModelReply } from "../loop/model.js";
+import { chargeAtPrice } from "../prices/configured-price.js";
 import type { ApiSeat } from "../schemas/api.js";
 
 type Prose = Extract<MessagePart, { text: string }>;
@@ -28,13 +29,7 @@ function countSpending(tokens: LanguageModelV3Usage, price: ApiSeat["price"]): P
     ...(cacheWrite > 0 && { cache_write_tokens: cacheWrite }),
     reasoning_tokens: reasoning,
   };
-  if (!price) return { usage };
-  const microDollars =
-    (input - cacheRead - cacheWrite) * price.input +
-    cacheRead * (price.cached_input ?? price.input) +
-    cacheWrite * (price.cache_write ?? price.input) +
-    output * price.output;
-  return { usage, costUsd: microDollars / 1e6 };
+  return price ? { usage, costUsd: chargeAtPrice(usage, price) } : { usage };
 }
 
 /** Folds a provider's stream into one reply. */

@@ -1,5 +1,6 @@
 import type { Usage } from "../events.js";
 import type { Seat } from "../seat.js";
+import { chargeAtPrice } from "./configured-price.js";
 
 /** What one model charges. */
 export interface Rate {
@@ -14,13 +15,6 @@ export interface Rate {
 /** Ollama serves models on the user's own machine, under names that vendors also sell. */
 function isLocal({ id, aliases = [] }: Seat): boolean {
   return [id, ...aliases].includes("ollama");
-}
-
-function buildConfiguredRate(price: NonNullable<Seat["price"]>): Rate {
-  return {
-    charge: ({ input_tokens: input, output_tokens: output, cached_input_tokens: cached = 0 }) =>
-      ((input - cached) * price.input + cached * (price.cached_input ?? price.input) + output * price.output) / 1e6,
-  };
 }
 
 async function findListedRate(model: string, url: string | undefined): Promise<Rate | undefined> {
@@ -50,7 +44,8 @@ async function findListedRate(model: string, url: string | undefined): Promise<R
 
 /** The seat's configured price, or else the list price of the first of these models that has one. */
 export async function findRate(seat: Seat, models: (string | undefined)[]): Promise<Rate | undefined> {
-  if (seat.price) return buildConfiguredRate(seat.price);
+  const { price } = seat;
+  if (price) return { charge: (usage) => chargeAtPrice(usage, price) };
   if (isLocal(seat)) return undefined;
   for (const model of new Set(models)) {
     const rate = model && (await findListedRate(model, seat.kind === "api" ? seat.base_url : undefined));
