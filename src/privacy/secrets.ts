@@ -1,4 +1,5 @@
 import type { Environment } from "../base/host.js";
+import { findWholeValue } from "./secrets/assignments.js";
 import type { Finding } from "./secrets/finding.js";
 import { findKnown, knownSecrets } from "./secrets/known.js";
 import { findNamedValues } from "./secrets/named-values.js";
@@ -11,6 +12,8 @@ import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
 export interface MaskOptions {
   /** The file that the text is the whole of. Its name says how values are written in it. */
   path?: string | undefined;
+  /** The key that the text is the whole value of, such as `password`. */
+  name?: string | undefined;
 }
 
 export type Masker = (
@@ -28,7 +31,7 @@ const MASK = /\[masked:[a-z-]{1,30}\]/g;
  */
 export function createMasker(env: Environment, extraSecrets: readonly string[] = []): Masker {
   const known = knownSecrets(env, extraSecrets);
-  return (original, { path } = {}) => {
+  return (original, { path, name } = {}) => {
     const syntax = detectSyntax(path);
     const counts = new Map<string, number>();
     let text = original;
@@ -41,6 +44,7 @@ export function createMasker(env: Environment, extraSecrets: readonly string[] =
         ...findTokens(text),
         ...findKnown(text, known),
         ...findNamedValues(text, syntax),
+        ...(name ? findWholeValue(text, name) : []),
       ];
       const spans = findings.length > 0 ? mergeSpans(findings, spansOf(text, MASK)) : [];
       if (spans.length === 0) break;

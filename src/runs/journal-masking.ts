@@ -2,14 +2,22 @@ import { isTooDeep } from "../base/nesting.js";
 import { findUndecidedTail, type Masker } from "../privacy/secrets.js";
 import type { ProgressEvent } from "../seats/events.js";
 
+/** The name that a value has: its list's, the one beside it in a `name` and `value` pair, or else its key. */
+function findName(holder: object, key: string, holderName: string): string {
+  if (Array.isArray(holder)) return holderName;
+  const paired: unknown = key === "value" && (Reflect.get(holder, "name") ?? Reflect.get(holder, "key"));
+  return typeof paired === "string" ? paired : key;
+}
+
 /** A copy of a JSON-like value with every string in it masked. */
 export function maskedCopy<Value>(value: Value, mask: Masker): Value {
   const copy = structuredClone([value] as const);
-  const pending: object[] = [copy];
-  for (const holder of pending) {
+  const pending: [object, string][] = [[copy, ""]];
+  for (const [holder, holderName] of pending) {
     for (const [key, item] of Object.entries(holder)) {
-      if (typeof item === "string") Reflect.set(holder, key, mask(item).text);
-      else if (typeof item === "object" && item !== null) pending.push(item);
+      const name = findName(holder, key, holderName);
+      if (typeof item === "string") Reflect.set(holder, key, mask(item, { name }).text);
+      else if (typeof item === "object" && item !== null) pending.push([item, name]);
     }
   }
   return copy[0];

@@ -85,7 +85,7 @@ export function prepareForSharing(run: StoredRun, host: Host): RunUpdate {
   const hideFolders = createFolderHider(run.header.workspace, host);
   const entries = run.entries.flatMap((entry) => publicPart(entry, run));
   return {
-    entries: maskedCopy(entries, (text) => mask(hideFolders(text))),
+    entries: maskedCopy(entries, (text, options) => mask(hideFolders(text), options)),
     owner_alive: run.audit.status === "running",
     damaged_lines: readJournal(run.folder).damagedLines,
   };

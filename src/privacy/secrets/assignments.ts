@@ -38,12 +38,24 @@ export function readAssignment(text: string, nameSpan: Span, syntax: Syntax): Fi
   // A lexer has tokens too, but not in its settings or its environment.
   const isSetting = link.bare === "literal" || (isUpperCase(name) && /\d/.test(value));
   const kind = nameKind === "hint" && isSetting && /token$/i.test(name) ? "secret" : nameKind;
-  const repeatsName = toSnakeCase(name).includes(toSnakeCase(value));
-  if (repeatsName || !isSecret(value, kind) || (link.inSentence && !standsOutInProse(value))) return undefined;
+  if (repeatsName(value, name) || !isSecret(value, kind) || (link.inSentence && !standsOutInProse(value)))
+    return undefined;
   return {
     kind: kind === "password" ? "password" : "secret",
     spans: block ? [...readIndentedLines(text, block.start)] : [first],
   };
+}
+
+/** A text that stands alone, with its name outside it. */
+export function findWholeValue(text: string, name: string): Finding[] {
+  const kind = classifyName(name);
+  const value = text.slice(0, JUDGED_CHARS).trim();
+  if (!kind || repeatsName(value, name) || !isSecret(value, kind)) return [];
+  return [{ kind: kind === "password" ? "password" : "secret", spans: [{ start: 0, end: text.length }] }];
+}
+
+function repeatsName(value: string, name: string): boolean {
+  return toSnakeCase(name).includes(toSnakeCase(value));
 }
 
 function isSecret(value: string, kind: NameKind): boolean {
