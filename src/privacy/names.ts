@@ -51,7 +51,7 @@ export function redactNames(text: string, { author, seats, requestText }: Redact
     const span = selfReferences.has(mention) ? includeAddress(text, mention) : mention;
     return seat ? [{ start: span.start, end: span.end, replacement: seat.label }] : [];
   });
-  for (const name of findUnlistedNames(text).filter(isOutsideLabels)) {
+  for (const name of findUnlistedNames(text, roster).filter(isOutsideLabels)) {
     redactions.push({ ...name, replacement: roster.author.label });
   }
   return replaceSpans(text, mergeNeighbours(text, redactions));

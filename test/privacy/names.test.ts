@@ -177,6 +177,64 @@ describe("custom seats", () => {
   });
 });
 
+describe("a seat that is named by a common word", () => {
+  const table = ["two", "deep", "security", "safety", "api", "本地"].map((id) => seat("[a reviewer]", id));
+
+  it.each([
+    "A merge needs two votes. Two votes are enough, and two would do.",
+    "I agree with two of them. Two are wrong.",
+    "Divided by two. There are two here.",
+    "Deep analysis shows that it nests too deep here.",
+    "**Security:** this needs a security review (security).",
+    "Security concerns remain in Spring Security and on the Security tab.",
+    "Safety matters, and thread safety is wrong here.",
+    "## Missing Safety Checks\nAPI response codes differ.",
+    "先在本地说明问题。本地缓存更快。",
+  ])("leaves %j alone, whoever wrote it", (text) => {
+    for (const { id } of table) expect(redactNames(text, { author: id, seats: table, requestText: "" })).toBe(text);
+  });
+
+  it.each([
+    ["As safety said, I agree with deep.", "As [a reviewer] said, I agree with [a reviewer]."],
+    [
+      "Security's point stands, and so does that of Deep.",
+      "[a reviewer]'s point stands, and so does that of [a reviewer].",
+    ],
+  ])("still goes from %j", (text, redacted) => {
+    expect(redactNames(text, { author: "two", seats: table, requestText: "" })).toBe(redacted);
+  });
+});
+
+describe("a name that no list holds", () => {
+  const redact = (text: string) => redactNames(text, { author: "kimi", seats, requestText: "" });
+
+  it.each([
+    ["I am Vela, an assistant from Norrland Labs. Vela is new.", "I am [you], an assistant from [you]. [you] is new."],
+    ["Je suis Vela, un assistant développé par Norrland.", "Je suis [you], un assistant développé par [you]."],
+    [
+      "Ich bin ein Sprachmodell, das von Norrland entwickelt wurde.",
+      "Ich bin ein Sprachmodell, das von [you] entwickelt wurde.",
+    ],
+    ["Я — языковая модель, созданная компанией Norrland.", "Я — языковая модель, созданная компанией [you]."],
+    ["私はVelaです。ノルランドが開発したAIアシスタントです。", "私は[you]です。[you]が開発したAIアシスタントです。"],
+    ["저는 노를란드 연구소에서 개발한 언어 모델 Vela입니다.", "저는 [you]에서 개발한 언어 모델 [you]입니다."],
+  ])("goes from %j", (text, redacted) => {
+    expect(redact(text)).toBe(redacted);
+  });
+
+  it.each([
+    "I was wrong about the model created by Prisma.",
+    "As an AI, I cannot see the file created by Webpack.",
+    "I'm confident, a simpler model built by Prisma will do.",
+    "私はPrismaが作成したモデルを使います。",
+    "저는 Django가 만든 모델을 추천합니다.",
+    "我是一个擅长Python的AI助手。",
+    "Я бы выбрал модель, созданную компанией Prisma.",
+  ])("stays in %j", (text) => {
+    expect(redact(text)).toBe(text);
+  });
+});
+
 describe("on any text", () => {
   const redact = (text: string) => redactNames(text, { author: "claude", seats, requestText: "" });
 

@@ -48,6 +48,16 @@ const isInsideWord = precededBy(`[${LETTER}\\d](?=[${LETTER}\\d])`);
 /** Finnish and Slavic languages inflect a name: "Googlen". */
 const skipCaseEnding = extender(new RegExp(`(?:n|[ae]m|[uа-я]|ом)${WORD_END}`));
 
+const PLAIN_WORD = /^(?:[A-Z]?[a-zà-ÿа-я ]+|[A-Z]+|[\u4e00-\u9fff]{2})$/;
+const isInMidSentence = precededBy(/\b(?!the |an? )[a-z]+ /);
+
+/** Any word may be a seat's name, so one counts as a name only by a capital of its own in the middle of a sentence. */
+export function isPlainWord(text: string, span: Span): boolean {
+  const written = text.slice(span.start, span.end);
+  const hasOwnCapital = /^[A-Z][a-z]/.test(written) && isInMidSentence(text, span.start);
+  return PLAIN_WORD.test(written) && (!hasOwnCapital || isPartOfLongerName(text, span));
+}
+
 /** `customNames` are the seats' names that are no known product, in lower case. */
 export function findMentions(text: string, customNames: readonly string[]): Mention[] {
   // One pattern of all the names takes longer to compile than any answer takes to read.
@@ -65,13 +75,15 @@ export function findMentions(text: string, customNames: readonly string[]): Ment
     let end = customNames.includes(name) ? nameEnd : findEndOfName(text, nameEnd);
     if (isInsideWord(text, end) && name.length > 4 && !ORDINARY_WORDS.has(name)) end = skipCaseEnding(text, end);
     if (isInsideWord(text, end)) continue;
-    const looksOrdinary = (ORDINARY_WORDS.has(name) && end === nameEnd && found === name) || found === "XAI";
+    const known = KNOWN_NAMES.get(name);
+    const isWord = known ? ORDINARY_WORDS.has(name) && end === nameEnd : isPlainWord(text, { start, end });
+    const looksOrdinary = (isWord && found === name) || found === "XAI";
     mentions.push({
       start,
       end,
       name,
       written: text.slice(start, end).toLowerCase(),
-      known: KNOWN_NAMES.get(name),
+      known,
       isEverydayWord: looksOrdinary && !(text[start - 1] === "(" && text[end] === ")" && found === name),
       place: findPlace({ start, end }),
     });

@@ -53,7 +53,7 @@ export class Roster {
     return known ? this.author.vendors.has(known.vendor) : this.author.names.includes(name);
   }
 
-  isInRequest({ name }: Mention): boolean {
+  isInRequest({ name }: Pick<Mention, "name">): boolean {
     const { text, terms } = this.request;
     const isUsed = terms.get(name) ?? new RegExp(`(?<![a-z])${escapeRegExp(name)}(?![a-z])`, "i").test(text);
     terms.set(name, isUsed);

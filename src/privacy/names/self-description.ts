@@ -55,7 +55,7 @@ const followsMakerCue = anyRule(
   precededBy("由|[来來]自|基于|名为|توسط", OPENING),
 );
 /** Many languages put the maker before the verb: "Google-built", "Googleが開発した". */
-const precedesMade = followedBy(CLOSING, `(?:[ -]?| tarafından |[^ -~。，、][^。，、.,\\n]{0,20}?)${MADE}`);
+export const precedesMade = followedBy(CLOSING, `(?:[ -]?| tarafından |[^ -~。，、][^。，、.,\\n]{0,20}?)${MADE}`);
 
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|Inc|Ltd|Co))[.!?][*_"”)]{0,3}\s|", ?"|[\n。！？।؟]|$/g;
 

@@ -3,7 +3,17 @@ import type { Span } from "../spans.js";
 import type { Mention } from "./mentions.js";
 import type { Roster } from "./roster.js";
 import { findInSelfDescriptions, followsProductCue } from "./self-description.js";
-import { AS, CLOSING, FIRST_PERSON, I_AM, I_AM_LAST, MY_NAME, OPENING, SENTENCE_START } from "./vocabulary.js";
+import {
+  AS,
+  CLAUSE_START,
+  CLOSING,
+  FIRST_PERSON,
+  I_AM,
+  I_AM_LAST,
+  MY_NAME,
+  OPENING,
+  SENTENCE_START,
+} from "./vocabulary.js";
 
 /** The names by which an answer identifies its author, whichever vendor's they are. */
 export function findSelfReferences(text: string, mentions: readonly Mention[], roster: Roster): Mention[] {
@@ -11,7 +21,7 @@ export function findSelfReferences(text: string, mentions: readonly Mention[], r
   const candidates = mentions.filter((each) => each.place !== "code" && (each.known || roster.isAuthors(each)));
   const claimed = candidates.filter(
     (mention) =>
-      (!mention.isEverydayWord || endsPhrase(text, mention.end)) &&
+      (!mention.isEverydayWord || standsAlone(text, mention)) &&
       (isIntroduction(text, mention) || isSignature(text, mention)),
   );
   const inSentences = candidates.filter(({ place, isEverydayWord }) => place !== "comment" && !isEverydayWord);
@@ -47,6 +57,13 @@ const precedesIAm = anyRule(
   followedBy(CLOSING, ",? ?(?:here|speaking|reporting|at your service)(?: ?[.,:;!—–-]| with | again| for duty|$)"),
 );
 const namesSomeoneElse = followedBy(/(?: [A-Z][a-zà-ÿ]{2,20})?(?:['’]s)?(?: \w+)? (?:user|fan|customer)\b|-[a-z]+ed\b/);
+
+const startsClause = precededBy(CLAUSE_START, OPENING);
+
+/** "alpha here" and "I am alpha.", but not "too deep here" or "Divided by two." */
+function standsAlone(text: string, { start, end, known }: Mention): boolean {
+  return endsPhrase(text, end) && (known !== undefined || startsClause(text, start) || followsIAm(text, start));
+}
 
 /** "I am Kimi", "You are talking to Claude", "As Gemini, I…", "Codex here". */
 function isIntroduction(text: string, { start, end }: Span): boolean {

@@ -1,8 +1,8 @@
 import { anyOf, anyRule, followedBy, precededBy, type Rule, words } from "../patterns.js";
-import type { Mention } from "./mentions.js";
+import { isPlainWord, type Mention } from "./mentions.js";
 import type { Member, Roster } from "./roster.js";
 import { ORDINARY_WORDS } from "./vendors.js";
-import { CLOSING, I_AM, OPENING } from "./vocabulary.js";
+import { CLAUSE_START, CLOSING, I_AM, OPENING } from "./vocabulary.js";
 
 /** "Codex and Kimi both…" */
 const OTHERS = /(?:(?:,? and |, |[、和与與] ?)[A-Z][\w.-]{1,24}(?: [A-Z]\b)?){0,3}/;
@@ -18,13 +18,16 @@ function precedesSpeech(verbs: string, nouns: string, phrases: string): Rule {
   );
 }
 
+const VIEWS = "answer|point|argument|view|position|proposal|recommendation|objection|verdict|critique|opinion";
+const REPORTS = "response|reply|analysis|reasoning|suggestion|claim|review|concern|assessment|round";
+
 const holdsView = precedesSpeech(
   anyOf(
     "recommend(?:s|ed)?|argue[sd]?|thinks?|believes?|(?:dis)?agree[sd]?|concede[sd]?|conclude[sd]?|vote[sd]|said",
     "point(?:s|ed) out|overlook(?:s|ed)|propose[sd]?|(?:is|was|are|were) (?:right|wrong|correct|mistaken)",
     "recommande|pense|empfiehlt|meint|recomienda|opina|recomenda|consiglia|рекомендует|считает|предлагает",
   ),
-  "answer|point|argument|view|position|proposal|recommendation|objection|verdict|critique|opinion",
+  VIEWS,
   "认为|認為|建议|建議|指出|主张|同意|反对|觉得|说得对|の(?:意見|見解|結論)|의 (?:의견|견해|결론)|的(?:观点|觀點|看法|意见|答案|建议|结论)",
 );
 const isAnsweredTo = precededBy(
@@ -40,7 +43,7 @@ const reports = precedesSpeech(
     "says?|suggest(?:s|ed)?|note[sd]|claim(?:s|ed)|wrote|mention(?:s|ed)|miss(?:es|ed)|prefer(?:s|red)|favou?r(?:s|ed)",
     "answer(?:s|ed)|repl(?:ies|ied)|warn(?:s|ed)|raise[sd]|cho(?:se|oses)|pick(?:s|ed)|sees|finds|would(?! be)|is sure",
   ),
-  "response|reply|analysis|reasoning|suggestion|claim|review|concern|assessment|round",
+  REPORTS,
   "说|說|提到|提出|推荐|表示|的(?:回答|分析|方案|说法)|が言|の回答|의 답변",
 );
 const isCited = precededBy(words("according to|per|selon|laut|según"), OPENING);
@@ -56,24 +59,36 @@ const precedesOwnView = followedBy(
 const followsIAm = precededBy(I_AM, OPENING);
 const followsDeterminer = precededBy(`${words("an?|the|this|its|our|your|(?<!(?:opinion|answer) )of")} `);
 
+const startsClause = precededBy(CLAUSE_START, OPENING);
+const endsClause = followedBy(CLOSING, String.raw`[.,:;!?)，。]|$| (?:that|on)\b`);
+const readsAsGrammar = followedBy(
+  CLOSING,
+  " ",
+  words(VIEWS, REPORTS, "votes|notes|claims|mentions|misses|answers|replies|would|are|were|have"),
+);
+
+/** "alpha thinks so" and "I agree with alpha.", but not "two votes", "a security review" or "agree with two of them". */
+function isPlainWordSpeaking(text: string, { start, end }: Mention): boolean {
+  if (isAnsweredTo(text, start) || isCited(text, start) || followsIAm(text, start)) return endsClause(text, end);
+  return startsClause(text, start) && !readsAsGrammar(text, end) && (holdsView(text, end) || reports(text, end));
+}
+
 /** The seat that a name cites as a voice at the table. */
 export function findSpeaker(text: string, mention: Mention, roster: Roster): Member | undefined {
   const { start, end, name, written, known } = mention;
   const seat = roster.findMember(mention);
   if (!seat || (ORDINARY_WORDS.has(written) && followsDeterminer(text, start))) return undefined;
+  if (!known && isPlainWord(text, mention)) return isPlainWordSpeaking(text, mention) ? seat : undefined;
   if (holdsView(text, end) || isAnsweredTo(text, start)) return seat;
 
   // The rest can also be said of a product.
   if (mention.place === "json" || roster.isInRequest(mention)) return undefined;
-  const isDistinctive = known
-    ? seat.names[0] === written && written !== name && seat !== roster.author
-    : !ORDINARY_WORDS.has(name);
+  const isDistinctive = !known || (seat.names[0] === written && written !== name && seat !== roster.author);
   if (isDistinctive) return text[start - 1] === "`" || text[start - 1] === "/" ? undefined : seat;
   if (followsDeterminer(text, start)) return undefined;
   const speaks =
     reports(text, end) ||
     isCited(text, start) ||
-    (!known && followsIAm(text, start)) ||
     (startsLine(text, start) && precedesColon(text, end)) ||
     (isContrasted(text, start) && precedesOwnView(text, end));
   return speaks ? seat : undefined;

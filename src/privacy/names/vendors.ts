@@ -60,16 +60,10 @@ const VENDORS: Record<string, Partial<Record<Role, string>>> = {
   naver: { model: "hyperclova,clova,클로바", company: "naver,네이버" },
 };
 
-/** Everyday words that people give their seats. Any other name of a seat counts as distinctive. */
-const PLAIN_SEAT_NAMES = `alpha beta gamma delta one two three four first second third fourth mine my me you it ai cli api
-  local remote cloud main default other custom fast quick slow deep smart cheap big small good bad ok new old left right
-  red green blue test echo agent assistant bot model reviewer critic judge chair skeptic architect expert security
-  performance peer seat code coder chat auto pro max mini flash amp goose crush continue pi 本地 助手 模型 默认`;
-
 const ROLES: readonly Role[] = ["model", "version", "lab", "company"];
 
 export const KNOWN_NAMES = new Map<string, KnownName>();
-export const ORDINARY_WORDS = new Set(PLAIN_SEAT_NAMES.split(/\s+/));
+export const ORDINARY_WORDS = new Set<string>();
 
 for (const [vendor, roles] of Object.entries(VENDORS)) {
   for (const role of ROLES) {

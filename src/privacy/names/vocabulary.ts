@@ -5,6 +5,7 @@ import { anyOf, stems, words } from "../patterns.js";
 export const OPENING = String.raw`[ \t\u00a0*_"'“‘«„「『【\[\x60]{0,6}`;
 export const CLOSING = String.raw`(?:[*_"”»」』】\]\x60]|['’](?![a-z])){0,4}`;
 export const SENTENCE_START = String.raw`(?:^|[.!?。！？:,，—–] ?)[ \t*_>#-]{0,8}`;
+export const CLAUSE_START = anyOf(SENTENCE_START, words("as|but|while|because"), "[;(]");
 
 export const I_AM = anyOf(
   words(
