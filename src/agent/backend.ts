@@ -5,6 +5,7 @@ import { openConversation, type TurnRequest } from "../seats/turns.js";
 import { buildCommandEnvironment, listCommandTools } from "./commands.js";
 import type { ConversationKeeper } from "./keeper.js";
 import type { AgentPlan } from "./plan.js";
+import { withListPrices } from "./pricing.js";
 
 const MAX_REPLY_BYTES = 10_000_000;
 
@@ -30,7 +31,7 @@ export function createAgentBackend(plan: AgentPlan, keeper: ConversationKeeper):
     ]);
     turn.emit({ type: "started", model: seat.model });
     const commandEnv = buildCommandEnvironment(plan.profile);
-    const model = createApiModel(seat, host.env, MAX_REPLY_BYTES);
+    const { model, isEstimate } = withListPrices(createApiModel(seat, host.env, MAX_REPLY_BYTES), seat);
     const { event, reason } = await runLoopTurn(agentTurn, {
       model,
       history,
@@ -38,7 +39,7 @@ export function createAgentBackend(plan: AgentPlan, keeper: ConversationKeeper):
       commandEnv,
       seesImages: seat.images !== false,
     });
-    return { ...event, stop_reason: reason };
+    return { ...event, ...(isEstimate() && { cost_estimated: true }), stop_reason: reason };
   }
 
   return { remembers: true, open: () => openConversation(runTurn) };

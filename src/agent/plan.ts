@@ -20,6 +20,7 @@ import type { Tool } from "../seats/loop/tool.js";
 import type { OutputCheck } from "../table/output-schema.js";
 import { findConversation, readMessages, type StoredLink } from "./conversations.js";
 import { checkRun } from "./options.js";
+import { refuseUnpricedLimit } from "./pricing.js";
 import type { Profile } from "./profile.js";
 import { buildPrompt } from "./prompt.js";
 import { chooseSkills } from "./task-skills.js";
@@ -109,6 +110,7 @@ export async function planRun(profile: Profile, given: string | Task, options: R
   const { host, masker, runtime, options: agent } = profile;
   const task = typeof given === "string" ? { instruction: given } : given;
   checkRun(task, options);
+  await refuseUnpricedLimit(profile);
   if (isInsideSeat(host)) {
     throw new UsageError("refused", "A seat or an agent cannot start another agent.", "Do the task yourself.");
   }

@@ -75,13 +75,6 @@ function checkFit(options: AgentOptions, { seat }: Runtime): void {
     const message = "A command can change files, and the agent is read-only.";
     throw new UsageError("bad_usage", message, "Give it the policy workspace-write.");
   }
-  if (seat.kind === "api" && options.maxCostUsd !== undefined && !seat.price) {
-    throw new UsageError(
-      "bad_usage",
-      `A spending limit needs a price, and ${seat.label} has none.`,
-      'Give the seat one in dollars for a million tokens, such as "price": {"input": 3, "output": 15}.',
-    );
-  }
 }
 
 function checkToolNames(options: AgentOptions, tools: Tool[]): void {

@@ -17,6 +17,7 @@ import { isTerminal } from "../seats/terminal-event.js";
 import { createAgentBackend } from "./backend.js";
 import { ConversationKeeper } from "./keeper.js";
 import { type AgentPlan, refuseIfRunning } from "./plan.js";
+import { priceRun } from "./pricing.js";
 
 const DEFAULT_TIMEOUT_S = 1800;
 const CANCEL_POLL_MS = 200;
@@ -128,6 +129,7 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
   }
   await turns.close();
   watch.release();
+  ending = { ...ending, ...(await priceRun(profile, ending)) };
 
   const { conversation } = keeper.link;
   const goOn = `To go on: superbrain agent --resume ${conversation} "go on"`;
@@ -153,6 +155,7 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
     model,
     usage,
     cost_usd,
+    cost_estimated: result.cost_estimated,
     duration_ms,
     file_changes: [...changes.values()],
     warnings: [...warnings, ...audit.warnings],

@@ -22,7 +22,7 @@ export interface TableChoice {
 }
 
 /** A name that is not found may well be in the config that was ignored. */
-function explainIgnored({ ignored }: Config, hint: string): string {
+export function explainIgnored({ ignored }: Pick<Config, "ignored">, hint: string): string {
   return ignored ? `${hint}\n${ignored}` : hint;
 }
 

@@ -87,25 +87,34 @@ function estimateSeat(
   };
 }
 
-/** The tokens and cost of every round and part of these runs, which all have the table of `plan`. */
-export async function estimateRuns(plan: Plan, runs: readonly PlannedRun[], host: Host): Promise<Estimate> {
+/** The tokens and cost of every round and part of some runs. */
+type Estimator = (runs: readonly PlannedRun[]) => Estimate;
+
+/** For runs that have the table of `plan`, whose prices it looks up once. */
+export async function createEstimator(plan: Plan, host: Host): Promise<Estimator> {
   const prepared = await prepareSeats(plan, host);
   const asked = plan.seats.filter((_, index) => !prepared.seats[index]?.backend.unavailable);
   const everyone = plan.chair && !prepared.chair?.backend.unavailable ? [...asked, plan.chair] : asked;
   const rates = await predictRates(everyone, host);
-  const seats = everyone.map((seat, index) => {
-    const role = index < asked.length ? "seat" : "chair";
-    const calls = runs.flatMap((run) => listPlannedCalls(run, role, asked.length));
-    return estimateSeat(seat, role, calls, rates[index]);
-  });
-  const total = (field: Exclude<keyof Estimate, "seats">): number => sum(seats.map((seat) => seat[field] ?? 0));
-  const isPriced = rates.some(Boolean);
-  return {
-    seats,
-    calls: total("calls"),
-    input_tokens: total("input_tokens"),
-    output_tokens: total("output_tokens"),
-    cost_usd: isPriced ? roundCost(total("cost_usd")) : null,
-    request_cost_usd: isPriced ? roundCost(total("request_cost_usd")) : null,
+  return (runs) => {
+    const seats = everyone.map((seat, index) => {
+      const role = index < asked.length ? "seat" : "chair";
+      const calls = runs.flatMap((run) => listPlannedCalls(run, role, asked.length));
+      return estimateSeat(seat, role, calls, rates[index]);
+    });
+    const total = (field: Exclude<keyof Estimate, "seats">): number => sum(seats.map((seat) => seat[field] ?? 0));
+    const isPriced = rates.some(Boolean);
+    return {
+      seats,
+      calls: total("calls"),
+      input_tokens: total("input_tokens"),
+      output_tokens: total("output_tokens"),
+      cost_usd: isPriced ? roundCost(total("cost_usd")) : null,
+      request_cost_usd: isPriced ? roundCost(total("request_cost_usd")) : null,
+    };
   };
+}
+
+export async function estimateRuns(plan: Plan, runs: readonly PlannedRun[], host: Host): Promise<Estimate> {
+  return (await createEstimator(plan, host))(runs);
 }

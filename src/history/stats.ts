@@ -28,6 +28,8 @@ export interface SeatStats extends Score {
   latency_ms: { median: number; p90: number } | null;
   usage: { input_tokens: number; output_tokens: number } | null;
   cost_usd: number | null;
+  /** Present when some of `cost_usd` is an estimate at API rates. */
+  cost_estimated?: boolean;
   changed_mind: { changed: number; of: number };
   /** Its mean place in its peers' rankings; 1 is best. */
   peer_rank: { mean: number; rankings: number } | null;
@@ -83,6 +85,7 @@ function summarizeSeat({ seat, model, cards }: SeatRecord): SeatStats {
       ? { input_tokens: sumField("input_tokens"), output_tokens: sumField("output_tokens") }
       : null,
     cost_usd: calls.some((call) => call.cost_usd !== undefined) ? rounded(sumField("cost_usd")) : null,
+    ...(calls.some((call) => call.cost_estimated) && { cost_estimated: true }),
     changed_mind: { changed: changes.filter(Boolean).length, of: changes.length },
     peer_rank: ranks.length > 0 ? { mean: rounded(sumKnown(ranks) / ranks.length), rankings: ranks.length } : null,
     sided_with: { times: sidings.filter(Boolean).length, of: sidings.length },

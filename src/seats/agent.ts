@@ -65,7 +65,7 @@ export interface LoopOptions {
   subagents?: Record<string, Subagent> | undefined;
   /** Model calls in one run, those of sub-agents included; 50 by default. */
   maxTurns?: number | undefined;
-  /** No further model call is made once this much is spent. The seat needs a `price`. */
+  /** No further model call is made once this much is spent. The seat needs a `price` or a listed model. */
   maxCostUsd?: number | undefined;
   /** Retries of one model call after a 429, a 5xx or a broken connection; 3 by default. */
   maxRetries?: number | undefined;
@@ -150,6 +150,8 @@ export interface AgentResult {
   model?: string | undefined;
   usage?: Usage | undefined;
   cost_usd?: number | undefined;
+  /** `cost_usd` is an estimate at API rates. */
+  cost_estimated?: boolean | undefined;
   duration_ms: number;
   file_changes: { path: string; kind: "add" | "update" | "delete" }[];
   /** For a run in a worktree, which is removed only if nothing has changed in it. */

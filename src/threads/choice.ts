@@ -7,6 +7,7 @@ import { suggestion } from "../base/nearest.js";
 import { clip, listed } from "../base/text.js";
 import { type Config, loadConfig, readConfig } from "../config/config.js";
 import { seatFromSpec } from "../config/seats.js";
+import { explainIgnored } from "../config/tables.js";
 import { findSeatProgram } from "../seats/launch/program.js";
 import type { CliSeat } from "../seats/schemas/cli.js";
 import { isCliSeat } from "../seats/seat.js";
@@ -37,7 +38,7 @@ const ACP_CAPABILITIES: Capabilities = {
   sandboxes: SANDBOXES,
 };
 
-export type BackendConfig = Pick<Config, "path" | "seats" | "models">;
+export type BackendConfig = Pick<Config, "path" | "seats" | "models" | "ignored">;
 
 export interface ExtraModels {
   /** More rows for the config's `models`. */
@@ -48,8 +49,8 @@ export function withExtraModels(config: BackendConfig, models: ExtraModels["mode
   return { ...config, models: { ...config.models, ...models } };
 }
 
-export function findBackend(name: string, { seats }: Pick<Config, "seats">): ThreadBackend {
-  const configured = seats.filter(isCliSeat);
+export function findBackend(name: string, config: Pick<Config, "seats" | "ignored">): ThreadBackend {
+  const configured = config.seats.filter(isCliSeat);
   const own = configured.find(({ id }) => id === name);
   const definition = findVendor(name) || own?.acp_args ? (own ?? seatFromSpec(name)) : undefined;
   if (definition && isCliSeat(definition)) {
@@ -58,7 +59,7 @@ export function findBackend(name: string, { seats }: Pick<Config, "seats">): Thr
   }
   const names = [...BUILT_IN_BACKENDS, ...configured.filter((seat) => seat.acp_args).map(({ id }) => id)];
   const hint = own ? 'If its program speaks ACP, give the seat "acp_args".' : suggestion(name, names);
-  throw new UsageError("bad_usage", `"${clip(name, 80)}" is not a backend for threads.`, hint);
+  throw new UsageError("bad_usage", `"${clip(name, 80)}" is not a backend for threads.`, explainIgnored(config, hint));
 }
 
 /** A thread goes on with the config that it was started with, for as long as that file exists. */
@@ -72,11 +73,12 @@ export function loadThreadBackend(
   return { backend, config, caller: { env: host.env, definition: backend.definition } };
 }
 
-function unknownModel(name: string, { models }: BackendConfig, backend?: string): UsageError {
+function unknownModel(name: string, config: BackendConfig, backend?: string): UsageError {
+  const similar = listed(findSimilarModels(name, config.models, backend), "or");
   return new UsageError(
     "bad_usage",
     `The model "${clip(name, 80)}" is not known.`,
-    `Did you mean ${listed(findSimilarModels(name, models, backend), "or")}? To add one, name its backend under "models" in the config.`,
+    explainIgnored(config, `Did you mean ${similar}? To add one, name its backend under "models" in the config.`),
   );
 }
 

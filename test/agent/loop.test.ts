@@ -112,11 +112,18 @@ describe("limits", () => {
 
   test("spend, which needs a price and a service that counts", async () => {
     const { agent, seat, service } = await rig(endless);
-    expect(() => agent({ maxCostUsd: 1 })).toThrow("needs a price");
+    await expect(agent({ maxCostUsd: 1 }).run("Go.")).rejects.toThrow("needs a price");
     const limited = agent({ seat: seat({ price: { input: 100, output: 0 } }), tools: [ping], maxCostUsd: 0.25 });
     expect(await limited.run("Go.")).toMatchObject({ stop_reason: "max_cost", cost_usd: 0.3 });
     service.respond = () => ({ ...endless(), usage: { input: 0, output: 0 } });
     expect((await limited.run("Go.")).error.message).toContain("no token counts");
+  });
+
+  test("spend at a listed model's price, call by call", async () => {
+    // Two such prompts together would reach this model's higher rate for long ones.
+    const { agent, seat } = await rig(() => ({ ...endless(), usage: { input: 150_000, output: 0 } }));
+    const limited = agent({ seat: seat({ model: "gemini-2.5-pro" }), tools: [ping], maxCostUsd: 0.3 });
+    expect(await limited.run("Go.")).toMatchObject({ stop_reason: "max_cost", cost_usd: 0.375, cost_estimated: true });
   });
 
   test("time", async () => {

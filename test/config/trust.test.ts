@@ -81,3 +81,11 @@ test("the review covers tables and chairs, and says where a key would go", () =>
     "sends your material and the key in $OPENAI_API_KEY to https://llm.example/v1",
   );
 });
+
+test.each([
+  ["agent", "Go.", "--seat"],
+  ["thread", "start", "work", "--backend"],
+])("%s says that the config with that seat is ignored", async (...args) => {
+  const note = expect.stringMatching(/not trusted.*superbrain trust/);
+  expect(await inRepository().box.run([...args, "theirs"])).toMatchObject({ exitCode: 2, stderr: note });
+});

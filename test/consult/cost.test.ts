@@ -63,3 +63,19 @@ test("the lines of a batch share one limit, which counts only this command's cal
   expect((await run()).stdout).toContain("1 complete, 1 unfinished");
   expect([box.calls("alpha").length, box.runIds().length]).toEqual([2, 1]);
 });
+
+test("a batch's dry run estimates each line that it would ask, and stats marks what was estimated", async () => {
+  const box = sandbox();
+  box.config([box.seat("alpha", REPORTING, { price: { input: 1000, output: 0 } }), box.seat("beta")]);
+  box.write("q.jsonl", '{"question": "One?"}\n');
+  await box.run(["batch", "q.jsonl", "--rounds", "1"]);
+  box.write("q.jsonl", '{"question": "One?"}\n\n{"question": "Two?"}\n');
+  const { stdout } = await box.run(["batch", "q.jsonl", "--rounds", "1", "--dry-run", "--json"]);
+  const alone = await box.json(["consult", "Two?", "--rounds", "1", "--dry-run"]);
+  expect(alone.json.estimate.cost_usd).toBeGreaterThan(0);
+  expect(stdout.split("\n").map((line) => JSON.parse(line))).toEqual([
+    { dry_run: true, line: 1, step: "skip" },
+    { dry_run: true, line: 3, step: "ask", estimate: alone.json.estimate },
+  ]);
+  expect((await box.run(["stats"])).stdout).toMatch(/~\$0\.10\b[\s\S]*~ marks a cost/);
+});

@@ -53,3 +53,10 @@ test("a turn that may write is warned of another in the same folder, while that 
   await Promise.all([box.wait("one"), box.wait("two")]);
   await expect.poll(async () => (await box.send("two", "Again", { ifBusy: "steer" })).warnings).toEqual([]);
 });
+
+test("a thread that starts without the repository's config says so", async () => {
+  const box = threadBox();
+  box.write(".git/HEAD", "");
+  box.write(".superbrain/config.json", { seats: ["claude", "codex"] });
+  expect((await box.start("work", "codex")).warnings).toEqual([expect.stringContaining("superbrain trust")]);
+});

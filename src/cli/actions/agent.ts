@@ -5,6 +5,7 @@ import { runsOnLoop } from "../../agent/profile.js";
 import { UsageError } from "../../base/errors.js";
 import { currentHost, type Host } from "../../base/host.js";
 import { clip, duration, grouped, oneLine, printable } from "../../base/text.js";
+import { loadConfig } from "../../config/config.js";
 import { requestFromFlags } from "../../consult/request.js";
 import { describeWorktree } from "../../material/worktree-report.js";
 import { line } from "../../report/document.js";
@@ -146,14 +147,15 @@ async function printAnswer({ seat, text, output }: AgentResult, withHeading: boo
   if (withHeading) print("\n");
 }
 
-function tellEnding({ seat, conversation_id, error, warnings, usage, cost_usd, duration_ms }: AgentResult): void {
+function tellEnding(result: AgentResult): void {
+  const { seat, conversation_id, error, warnings, usage, cost_usd, cost_estimated, duration_ms } = result;
   for (const warning of warnings) tell(`warning: ${warning}`);
   if (error) tell(`${seat} failed (${error.code}): ${error.message}\n${error.hint}`);
   const tokens = usage && `${grouped(usage.input_tokens + usage.output_tokens)} tokens`;
   const facts = [
     duration(duration_ms),
     tokens,
-    cost_usd && `$${cost_usd.toFixed(4)}`,
+    cost_usd && `${cost_estimated ? "~" : ""}$${cost_usd.toFixed(4)}`,
     `conversation ${conversation_id}`,
   ];
   tell(`${seat}: ${facts.filter(Boolean).join(", ")}`);
@@ -164,6 +166,8 @@ export async function agent(text: string | undefined, flags: AgentFlags): Promis
   if (flags.list && text !== undefined)
     throw new UsageError("bad_usage", "--list takes no task.", "Leave one of them out.");
   if (flags.list) return list(flags.json, host);
+  const { ignored } = loadConfig(flags.config, host);
+  if (ignored) tell(`warning: ${ignored}`);
   const task = await readTask(text, flags, host);
   const results = await runAgents(listSeats(flags, host), task, flags, host);
   // One seat or several, so that a script need not know which.

@@ -1,11 +1,10 @@
 import { currentHost, type Host } from "../../base/host.js";
 import { counted } from "../../base/text.js";
-import { estimateBatch } from "../../consult/batch/estimate.js";
+import { type BatchEstimate, estimateBatch } from "../../consult/batch/estimate.js";
 import { type Batch, planBatch } from "../../consult/batch/plan.js";
 import { type LineResult, previewBatch, runBatch, type Step } from "../../consult/batch/run.js";
 import { Scoreboard } from "../../consult/batch/scoreboard.js";
 import { describeEstimate } from "../../consult/estimate-text.js";
-import type { Estimate } from "../../consult/table-estimate.js";
 import type { Score } from "../../history/score.js";
 import { renderMarkdown } from "../../report/markdown.js";
 import { buildReport } from "../../report/report.js";
@@ -24,10 +23,11 @@ export interface BatchFlags extends Omit<ConsultFlags, "request" | "baseline" | 
   fresh?: boolean;
 }
 
-function dryRun(planned: Batch, flags: BatchFlags, estimate: Estimate | undefined, host: Host): void {
+function dryRun(planned: Batch, flags: BatchFlags, { total, estimateLine }: BatchEstimate, host: Host): void {
   const preview = previewBatch(planned, host, flags.fresh);
   if (flags.json) {
-    for (const line of preview) printJson({ dry_run: true, ...line }, { oneLine: true });
+    for (const line of preview)
+      printJson({ dry_run: true, ...line, estimate: estimateLine?.(line.line) }, { oneLine: true });
     return;
   }
   const count = (step: Step): number => preview.filter((line) => line.step === step).length;
@@ -37,7 +37,7 @@ function dryRun(planned: Batch, flags: BatchFlags, estimate: Estimate | undefine
     `Dry run: every line is valid, and nothing was sent.\n${count("ask")} to ask, ${count("resume")} to resume and ` +
       `${count("skip")} done already: at most ${counted(callsEach * (count("ask") + count("resume")), "call")}.\n`,
   );
-  if (estimate) for (const line of describeEstimate(estimate)) print(`${line}\n`);
+  if (total) for (const line of describeEstimate(total)) print(`${line}\n`);
 }
 
 function toRecord(result: LineResult): object {
@@ -102,8 +102,8 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
   for (const note of new Set(planned.lines.flatMap(({ plan }) => describeMaterial(plan.header)))) tell(note);
   for (const warning of new Set(planned.lines.flatMap(({ plan }) => plan.warnings ?? []))) tell(`warning: ${warning}`);
   const needsEstimate = flags.dryRun || planned.lines[0]?.plan.limits.max_cost_usd !== undefined;
-  const { estimate, warnings = [] } = needsEstimate ? await estimateBatch(planned, host, flags.fresh) : {};
-  for (const warning of warnings) tell(`warning: ${warning}`);
+  const estimate = needsEstimate ? await estimateBatch(planned, host, flags.fresh) : { warnings: [] };
+  for (const warning of estimate.warnings) tell(`warning: ${warning}`);
   if (flags.dryRun) return dryRun(planned, flags, estimate, host);
 
   const interruption = stopOnSignals();

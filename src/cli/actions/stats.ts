@@ -41,8 +41,11 @@ const FAILURES = [{ heading: "Failures", cell: failuresCell }];
 const USAGE = [
   figure("Tokens in", ({ usage }) => usage && grouped(usage.input_tokens)),
   figure("Tokens out", ({ usage }) => usage && grouped(usage.output_tokens)),
-  figure("Cost", ({ cost_usd }) => (cost_usd === null ? null : `$${cost_usd.toFixed(2)}`)),
+  figure("Cost", ({ cost_usd, cost_estimated }) =>
+    cost_usd === null ? null : `${cost_estimated ? "~" : ""}$${cost_usd.toFixed(2)}`,
+  ),
 ];
+const ESTIMATE_KEY = "~ marks a cost that includes estimates at API rates.\n";
 const STANDING = [
   figure("Changed mind", ({ changed_mind }) => share(changed_mind.changed, changed_mind.of)),
   figure("Peer rank", ({ peer_rank }) => peer_rank?.mean.toFixed(1)),
@@ -72,7 +75,8 @@ function renderStats({ runs, seats, table }: Stats): string {
   const sections = [
     `The track record of ${counted(runs, "run")}\n`,
     renderFigures<SeatStats>(asked, [SEAT, MODEL], [RELIABILITY, FAILURES]),
-    renderFigures<SeatStats>(asked, names, [USAGE, STANDING]),
+    renderFigures<SeatStats>(asked, names, [USAGE, STANDING]) +
+      (asked.some(({ cost_estimated }) => cost_estimated) ? ESTIMATE_KEY : ""),
     renderFigures<SeatStats>(
       asked.filter(({ findings }) => findings),
       names,

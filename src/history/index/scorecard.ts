@@ -21,6 +21,7 @@ const seatCardSchema = z.object({
       input_tokens: z.number().optional(),
       output_tokens: z.number().optional(),
       cost_usd: z.number().optional(),
+      cost_estimated: z.boolean().optional(),
     }),
   ),
   changed: z.boolean().optional(),
@@ -72,13 +73,21 @@ function changedItsMind(seat: AuditSeat): boolean | undefined {
   return answerKey(first.answer) !== answerKey(second.answer);
 }
 
-function summarizeCall({ ok, error, duration_ms, usage, cost_usd }: Attempt): SeatCard["calls"][number] {
+function summarizeCall({
+  ok,
+  error,
+  duration_ms,
+  usage,
+  cost_usd,
+  cost_estimated,
+}: Attempt): SeatCard["calls"][number] {
   return {
     error: ok ? undefined : (error?.code ?? "cancelled"),
     duration_ms,
     input_tokens: usage?.input_tokens,
     output_tokens: usage?.output_tokens,
     cost_usd,
+    cost_estimated,
   };
 }
 

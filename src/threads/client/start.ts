@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import { expandHome } from "../../base/home.js";
 import type { Host } from "../../base/host.js";
-import { loadConfig } from "../../config/config.js";
+import { type Config, loadConfig } from "../../config/config.js";
 import { createWorktree } from "../../material/worktree.js";
 import { removeUnchangedWorktree } from "../../material/worktree-report.js";
 import { createMasker } from "../../privacy/secrets.js";
@@ -84,9 +84,12 @@ function findForkedSession({ fork, backend }: StartOptions, host: Host): ListedT
   throw new UsageError("unsupported", message, "Leave the backend out.");
 }
 
-async function planThread(options: StartOptions, host: Host): Promise<{ thread: NewThread; backend: ThreadBackend }> {
+async function planThread(
+  options: StartOptions,
+  config: Config,
+  host: Host,
+): Promise<{ thread: NewThread; backend: ThreadBackend }> {
   const name = chooseName(options, host);
-  const config = loadConfig(options.config, host);
   const session = findForkedSession(options, host);
   const implied = session?.backend ?? (options.endpoint === undefined ? undefined : "codex");
   const asked = { backend: options.backend ?? implied, model: options.settings?.model };
@@ -126,10 +129,12 @@ async function createThread(thread: NewThread, options: StartOptions, host: Host
 /** Makes a thread and, given a prompt, starts its first turn. Whatever is wrong is refused before anything starts. */
 export async function startThread(options: StartOptions, host: Host): Promise<StartedThread> {
   refuseInsideSeat(host);
-  const { thread, backend } = await planThread(options, host);
+  const config = loadConfig(options.config, host);
+  const { thread, backend } = await planThread(options, config, host);
   const message = options.prompt === undefined ? undefined : await attachFiles(options.prompt, options, host);
   const [id, warnings] = await createThread(thread, options, host);
   const first = message && (await sendToThread(id, message.prompt, {}, host));
+  if (config.ignored) warnings.push(config.ignored);
   warnings.push(...(message?.warnings ?? []), ...(first?.warnings ?? []));
   if (findThreads(host).filter(({ record }) => record.name === thread.name).length > 1) {
     warnings.push(`Another thread is called "${thread.name}" too, so call this one by its id, ${id}, or rename it.`);
