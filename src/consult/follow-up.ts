@@ -7,6 +7,7 @@ import { type Config, loadConfig, readConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import { DEFAULT_LIMITS } from "../config/schema.js";
 import { findTable } from "../config/tables.js";
+import { MAX_REQUEST_CHARS } from "../material/material.js";
 import type { RunHeader } from "../runs/header.js";
 import { listRunIds } from "../runs/run-id.js";
 import type { StoredRun } from "../runs/run-reader.js";
@@ -23,7 +24,7 @@ import { carryImages } from "./images.js";
 import type { CarriedMaterial } from "./material.js";
 import { type ConsultInput, planWithConfig } from "./plan.js";
 import { refuseUnlessContinuable } from "./resume.js";
-import { carryReviewedChange } from "./review-material.js";
+import { carryReviewedChange, measureLargestPart } from "./review-material.js";
 import { describeChange, warnOfStaleMaterial, warnOfUncheckedMaterial } from "./stale-material.js";
 
 /** The run and those that it follows, as far as they are still stored. */
@@ -57,7 +58,7 @@ function describeExchange({ header, audit }: StoredRun, config: Config): string 
     names: namesOf({ ...configured.find(({ id }) => id === seat.id), ...seat }),
   }));
   if (audit.findings && audit.seats.some(({ rounds }) => rounds.some(({ ok }) => ok))) {
-    return `${header.question}\n\nFindings, and the reviewers' verdicts:\n\n${describeFindings(audit.findings, createRedactor(header, named))}`;
+    return `${header.question}\n\nFindings, and the reviewers' verdicts:\n\n${describeFindings(audit, createRedactor(header, named))}`;
   }
   // The earlier answers get labels of their own, since the new round 2 gives "Peer A" a new meaning.
   const labelWord = chooseLabelWord(subjectMatter(header), ["Consultant", "Adviser"]);
@@ -101,6 +102,12 @@ export async function planFollowUp(reference: string, options: ConsultInput, hos
   const latest = describeExchange(run, config);
   const asked = checkRequest(documentOf(options.request, "The request", "bad_request"));
   const { context, constraints, language } = header.request ?? {};
+  const { limits } = findTable(config, options.table ?? header.table);
+  const usualLimit = limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;
+  // A review's part may be several times the usual limit, and would leave no room for a file.
+  const inheritedLimit = header.review
+    ? Math.min(usualLimit + measureLargestPart(header), MAX_REQUEST_CHARS)
+    : header.overrides?.max_request_chars;
   const inherited = {
     request: {
       constraints,
@@ -115,10 +122,9 @@ export async function planFollowUp(reference: string, options: ConsultInput, hos
       effort: options.effort ?? header.effort,
     }),
     workspace: options.workspace ?? header.workspace,
-    overrides: { max_request_chars: header.overrides?.max_request_chars, ...options.overrides },
+    overrides: { max_request_chars: inheritedLimit, ...options.overrides },
   };
-  const { limits } = findTable(config, options.table ?? header.table);
-  const limit = inherited.overrides.max_request_chars ?? limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;
+  const limit = inherited.overrides.max_request_chars ?? usualLimit;
   const { skipped: droppedExchanges, ...exchanges } = carryExchanges(header, latest, limit);
   const earlierChange = header.material_source?.change;
   const refreshesDiff =

@@ -74,7 +74,10 @@ export function composeAnswers(report: Report, room: number, words: number): Blo
     const whole = call?.attempt.text;
     if (!call || whole === undefined) return [];
     const prose = readProse(report, call);
-    const title = composeCallTitle(call, { remark: call.role === "seat" ? shown.role : undefined, shown: prose });
+    const title = composeCallTitle(report, call, {
+      remark: call.role === "seat" ? shown.role : undefined,
+      shown: prose,
+    });
     const text = prose.slice(0, Math.max(0, room));
     const show = command(STEPS.showSeat(run.id, call.seat.id)[caller]);
     const cutNote = paragraph(line`Cut short. All ${grouped(whole.length)} characters: ${show}`);

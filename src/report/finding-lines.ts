@@ -1,6 +1,8 @@
 // What the table made of a change.
 import { STEPS } from "../base/hint.js";
 import { counted, listed } from "../base/text.js";
+import { isDismissed } from "../runs/findings/dismissed.js";
+import { listOtherPlaces } from "../runs/findings/other-places.js";
 import { FINDING_STATUSES, type Finding } from "../runs/findings/schema.js";
 import {
   type Block,
@@ -20,8 +22,6 @@ import { sumUpFiltered } from "./skipped.js";
 
 const VERDICT_VERBS = { confirm: "confirms", minor: "calls it minor", reject: "rejects it", unsure: "is unsure" };
 const MOST_PATHS = 8;
-
-const isDismissed = ({ user }: Finding): boolean => user?.decision === "dismissed";
 
 /** "2 confirmed findings, 1 disputed". Only a whole review can say that there are none. */
 export function countFindings({ run: { findings = [], fixed = [], status } }: Report): string {
@@ -70,11 +70,14 @@ class FindingWriter {
     return line`${strong(id)} ${place} (${joinDetails(marks, ", ")}): ${shorten(title, Math.max(150, this.limit))}`;
   }
 
-  private describeOrigin({ status, found_by, verdicts, quote_missing, outside_change }: Finding): Line {
+  private describeOrigin(finding: Finding): Line {
+    const { status, found_by, verdicts, quote_missing, outside_change } = finding;
+    const others = listOtherPlaces(finding);
     const confirmers = verdicts.filter(({ verdict }) => verdict === "confirm").map(({ seat }) => seat);
     const facts = [
       found_by.length > 0 ? `Found by ${this.nameSeats(found_by)}.` : "Found in the earlier review.",
       status === "confirmed" && `Confirmed by ${this.nameSeats(confirmers)}.`,
+      others.length > 0 && `Also reported at ${shorten(listed(others), 300)}.`,
       quote_missing && "The code that it quotes is not in the change.",
       outside_change && "It lies outside the changed lines.",
     ];

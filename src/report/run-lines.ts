@@ -88,10 +88,14 @@ export function composeOpening(report: Report): Block[] {
 
 /** The peers' labels are explained, unless the `shown` text has no use for them. */
 export function composeCallTitle(
+  { run }: Report,
   call: ReportedCall,
   { remark, shown }: { remark?: string | undefined; shown?: string } = {},
 ): Block[] {
-  const details = joinDetails([describeCall(call.attempt), shorten(call.attempt.model ?? "", 60), remark], ", ");
+  const details = joinDetails(
+    [describeCall(call.attempt, run.review), shorten(call.attempt.model ?? "", 60), remark],
+    ", ",
+  );
   const mentionsPeers = call.peers.some(({ label }) => shown?.includes(label.slice(0, -2)) ?? true);
   const key = (mentionsPeers ? call.peers : []).map(({ label, name }) => `${label} is ${name}`).join(", ");
   return [
@@ -128,7 +132,7 @@ export function composeFailures({ run, calls, canResume, caller }: Report): Bloc
     if (!attempt.error || !isLatest || isAbsentDefault(run, call) || told.has(failure)) return [];
     told.add(failure);
     const item = [
-      line`${mention(seat)} (${describeCall(attempt)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,
+      line`${mention(seat)} (${describeCall(attempt, run.review)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,
     ];
     // The record holds a cancelled call's hint as a shell command.
     const isResumedByTool = caller === "mcp" && canResume && attempt.error.code === "cancelled";

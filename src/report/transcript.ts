@@ -1,4 +1,6 @@
 import { counted, printable } from "../base/text.js";
+import type { Audit } from "../runs/audit.js";
+import { hasParts } from "../runs/call-name.js";
 import type { JournalEntry } from "../runs/journal.js";
 import { composeConclusions } from "./conclusion-lines.js";
 import { type Block, line, list, paragraph, section } from "./document.js";
@@ -23,12 +25,12 @@ type SentPrompt = Pick<Extract<JournalEntry, { type: "call_started" }>, "seat" |
 
 const quote = (text: string | undefined): Block[] => (text ? [{ type: "quote", text }] : []);
 
-function composeCalls(calls: ReportedCall[]): Block[] {
+function composeCalls(report: Report, calls: ReportedCall[]): Block[] {
   if (calls.length === 0) return [paragraph(line`No call was made.`)];
   return calls.flatMap((call) => {
     const { running, error, text, partial_text } = call.attempt;
     return [
-      ...composeCallTitle(call),
+      ...composeCallTitle(report, call),
       ...(running ? [paragraph(line`Still answering.`)] : []),
       ...(error ? [paragraph(line`Failed (${error.code}): ${error.message}`)] : []),
       ...quote(text),
@@ -42,6 +44,7 @@ export function composeTranscript(report: Report, { seat, round }: CallFilter = 
   const { run, calls } = report;
   if (seat !== undefined || round !== undefined) {
     return composeCalls(
+      report,
       calls.filter(
         (call) => call.seat.id === (seat ?? call.seat.id) && call.attempt.round === (round ?? call.attempt.round),
       ),
@@ -53,7 +56,7 @@ export function composeTranscript(report: Report, { seat, round }: CallFilter = 
     ...(run.question.length > QUESTION_CHARS || run.question.includes("\n") ? quote(run.question) : []),
     ...(run.findings ? composeFindings(report) : composeConclusions(report)),
     ...section("Warnings", list(describeWarnings(report))),
-    ...section("Answers", composeCalls(calls)),
+    ...section("Answers", composeCalls(report, calls)),
     ...composeFailures(report),
     ...section("Material", list([...files, ...describeMaterial(run).map((note) => line`${note}`)])),
     ...section("Baseline", quote(run.baseline?.text)),
@@ -68,10 +71,10 @@ export function listPrompts(entries: readonly JournalEntry[], filter: CallFilter
     .map(({ seat, round, part, chair, prompt }) => ({ seat, round, part, chair, prompt }));
 }
 
-export function renderPrompts(prompts: readonly SentPrompt[]): string {
+export function renderPrompts(prompts: readonly SentPrompt[], { review }: Audit): string {
   const parts = prompts.map(
     ({ seat, round, part, chair, prompt }) =>
-      `===== To ${seat}, ${chair ? "as chair" : `round ${round}`}${part ? `, part ${part}` : ""} (${counted(prompt.length, "character")}) =====\n${prompt}\n`,
+      `===== To ${seat}, ${chair ? "as chair" : `round ${round}`}${part && hasParts(review) ? `, part ${part}` : ""} (${counted(prompt.length, "character")}) =====\n${prompt}\n`,
   );
   return printable(parts.join("\n") || "No prompt was sent.\n");
 }

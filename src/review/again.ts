@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
-import type { Attachment, Skipped } from "../material/material.js";
+import type { Attachment } from "../material/material.js";
 import type { Audit } from "../runs/audit.js";
 import type { EarlierFinding, Finding } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
@@ -45,20 +45,41 @@ function isCarried({ status, since, user }: Finding): boolean {
   return status === "confirmed" || user !== undefined || (status === "unchecked" && since === "open");
 }
 
+/** The files of the findings that a review could not examine, although it left none of them out. */
+function listPathsAlreadyBelow({ findings = [], finding_groups = [], skipped = [] }: Audit): string[] {
+  const unseen = new Set(finding_groups.filter(({ part }) => part === undefined).map(({ id }) => id));
+  const paths = findings.flatMap(({ id, path }) => (unseen.has(id) && path ? [path] : []));
+  return paths.filter((path) => !skipped.some((file) => file.path === path));
+}
+
+/**
+ * Seats that cannot see a file would reject its finding, which would then pass for fixed. They cannot see one that is
+ * left out, or one whose change now lies below the base, as after a push. A file that was deleted or restored is judged.
+ */
+async function listHiddenPaths(earlier: Audit, { change, listChangedBelow }: Target): Promise<Set<string>> {
+  const skipped = change.skipped.map(({ path }) => path);
+  const below = earlier.review?.base && (await listChangedBelow?.(earlier.review.base));
+  if (!below) return new Set(skipped);
+  const shown = new Set(change.files.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const candidates = [...below, ...listPathsAlreadyBelow(earlier)];
+  return new Set([...skipped, ...candidates.filter((path) => !shown.has(path))]);
+}
+
 /** Places an earlier review's findings in today's code, where their lines may have moved. */
-export function carryFindings(
-  { findings = [] }: Audit,
+export async function carryFindings(
+  earlier: Audit,
+  target: Target,
   attachments: readonly Attachment[],
-  skipped: readonly Skipped[],
-): EarlierFinding[] {
+): Promise<EarlierFinding[]> {
+  const { findings = [] } = earlier;
+  const hidden = await listHiddenPaths(earlier, target);
   const locate = createLocator(attachments, () => undefined);
   return findings.map((finding) => {
     const { id, title, why, fix, severity, fingerprint, user } = finding;
     const { code, ...place } = locate(finding);
     const pieces = attachments.filter(({ kind, path }) => kind === "diff" && path === place.path);
     const piece = pieces.findLast(({ diff }) => (diff?.hunks[0]?.start ?? 0) <= (place.line ?? 0)) ?? pieces[0];
-    // Seats that cannot see a file would reject its finding, which would then pass for fixed.
-    const isHidden = skipped.some(({ path }) => path === finding.path);
+    const isHidden = finding.path !== undefined && hidden.has(finding.path);
     const { path, line, quote } = finding;
     return {
       ...{ id, title, why, fix, severity, fingerprint, user },

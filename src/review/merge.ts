@@ -13,11 +13,27 @@ type Likeness = (one: SourcedReport, other: SourcedReport) => number;
 
 const CLOSE = 0.2;
 const APART = 0.35;
+const NEAR_LINES = 15;
 
 /** A false merge hides a bug, so reports about different places must be much more alike. */
 function chooseThreshold(one: FindingReport, other: FindingReport): number {
   if (one.path === undefined && other.path === undefined) return one.why || other.why ? APART : CLOSE;
   return one.path === other.path && one.line !== undefined && one.line === other.line ? CLOSE : APART;
+}
+
+function isLocated({ line, quote, quote_missing }: FindingReport): boolean {
+  return line !== undefined && quote !== undefined && !quote_missing;
+}
+
+/**
+ * The same mistake made again elsewhere reads like the earlier finding, and must not inherit its dismissal. If they
+ * are one after all, round 2 can say so.
+ */
+function isAwayFromEarlier(one: SourcedReport, other: SourcedReport): boolean {
+  const [a, b] = [one.report, other.report];
+  if (!(one.earlier ?? other.earlier) || !isLocated(a) || !isLocated(b)) return false;
+  const isNear = Math.abs((a.line ?? 0) - (b.line ?? 0)) <= NEAR_LINES;
+  return a.path !== b.path || !(isNear || a.fingerprint === b.fingerprint);
 }
 
 function measureLikeness(sources: readonly SourcedReport[]): Likeness {
@@ -26,7 +42,7 @@ function measureLikeness(sources: readonly SourcedReport[]): Likeness {
   const vectorsByKey = new Map(sources.map(({ key }, index) => [key, vectors[index] ?? new Map()]));
   return (one, other) => {
     const [a, b] = [vectorsByKey.get(one.key), vectorsByKey.get(other.key)];
-    return a && b ? cosine(a, b) / chooseThreshold(one.report, other.report) : 0;
+    return a && b && !isAwayFromEarlier(one, other) ? cosine(a, b) / chooseThreshold(one.report, other.report) : 0;
   };
 }
 

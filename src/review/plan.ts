@@ -8,15 +8,17 @@ import { findTable } from "../config/tables.js";
 import { checkBudget } from "../consult/table-budget.js";
 import { completePlan, setTable, type TableOptions } from "../consult/table-plan.js";
 import { packCommits } from "../material/change/commits.js";
+import { hashChange } from "../material/change/gather.js";
 import { splitIntoParts } from "../material/change/parts.js";
 import { findProgram } from "../process/executable.js";
 import type { Severity } from "../runs/findings/severity.js";
+import type { MaterialSource } from "../runs/header.js";
 import { isCliSeat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
 import { carryFindings, findEarlierReview } from "./again.js";
 import { packGuidelines } from "./guidelines.js";
 import { listFindPrompts } from "./prompts.js";
-import { gatherTarget, type TargetOptions } from "./target.js";
+import { gatherTarget, type Target, type TargetOptions } from "./target.js";
 
 export interface ReviewInput extends TableOptions, TargetOptions {
   paths?: string[] | undefined;
@@ -49,6 +51,18 @@ function refuseLongFocus(focus = ""): void {
   if (focus.length <= MAX_FOCUS_CHARS) return;
   const message = `--focus has ${grouped(focus.length)} characters, and the limit is ${grouped(MAX_FOCUS_CHARS)}.`;
   throw new UsageError("bad_usage", message, "Shorten it. Rules that always hold belong in REVIEW.md.");
+}
+
+/** Lets a follow-up tell whether the change is still the one that was reviewed. */
+function recordSource(
+  { change, selection }: Target,
+  { paths, exclude, encoding }: ReviewInput,
+  baseline_sha256: string | undefined,
+  { cwd }: Host,
+): MaterialSource | undefined {
+  if (!selection || change.top === undefined) return undefined;
+  const asked = { cwd, ...selection, paths, exclude, encoding, baseline_sha256 };
+  return { folder: change.top, change: { ...asked, sha256: hashChange(change) } };
 }
 
 /** Checks everything and gathers the change. Whatever is wrong is a UsageError, and nothing has been sent. */
@@ -121,6 +135,7 @@ export async function planReview(
       },
       gate: failOn && { fail_on: failOn },
       attachments,
+      material_source: recordSource(target, options, seal?.sha256, host),
       skipped: change.skipped,
       notes: notes.length > 0 ? notes : undefined,
       masked: [
@@ -128,7 +143,7 @@ export async function planReview(
         ...(guidelines?.masked ?? []),
         ...focus.found.map((secret) => ({ where: "focus", ...secret })),
       ],
-      earlier_findings: earlier && carryFindings(earlier, attachments, change.skipped),
+      earlier_findings: earlier && (await carryFindings(earlier, target, attachments)),
     },
     [...change.warnings, ...(isFirst ? ["This branch has had no review yet, so there is none to continue."] : [])],
     host,

@@ -1,6 +1,7 @@
 import { oneLine } from "../base/text.js";
+import type { Audit } from "../runs/audit.js";
 import { listParts } from "../runs/findings/progress.js";
-import type { Finding, Place } from "../runs/findings/schema.js";
+import type { Place } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
 import { enclose } from "../table/enclosure.js";
 import { describeFindings, describePlace, type Redactor } from "../table/findings-text.js";
@@ -136,13 +137,13 @@ export function buildExaminePrompt(header: RunHeader, part: number, findings: re
   ].join("\n\n");
 }
 
-export function buildChairPrompt(header: RunHeader, findings: readonly Finding[], redact: Redactor): string {
+export function buildChairPrompt(header: RunHeader, record: Audit, redact: Redactor): string {
   return [
     "You chair a review of a change to a code base. Several reviewers raised findings, and then judged each one.",
-    ...section("Findings", encloseFindings(describeFindings(findings, redact))),
+    ...section("Findings", encloseFindings(describeFindings(record, redact))),
     ...section(
       "Your reply",
-      `Write a short summary for the change's author: what to fix before merging and in which order, and what would settle each disputed finding. Call findings by their ids, and add none. ${buildManners(header)}`,
+      `Write a short summary for the change's author: what to fix before merging and in which order, and what would settle each disputed finding. Call findings by their ids, add none, and do not ask for a fix of one that the author has dismissed. ${buildManners(header)}`,
     ),
   ].join("\n\n");
 }

@@ -12,11 +12,14 @@ const REASON_CHARS = 2000;
 const VERDICT_WORDS: [FindingVerdict["verdict"], RegExp][] = [
   [
     "unsure",
-    /\b(?:unsure|uncertain|unclear|unknown|unconfirm|unverif|can(?:not|'t)|not (?:sure|confirm|certain))|不确定|无法/,
+    /\b(?:unsure|uncertain|unclear|unknown|unconfirm|unverif|can(?:not|'t)|not (?:sure|confirm|certain))|不确定|无法|(?:未|不|未能|不能|待)确认|存疑/,
   ],
-  ["reject", /\b(?:reject|refute|false|invalid|incorrect|wrong|disagree|fixed|not\b)|驳回|误报|不成立|否/],
+  [
+    "reject",
+    /\b(?:reject|refute|false|invalid|incorrect|wrong|disagree|fixed|not\b)|驳回|拒绝|误报|不成立|不同意|无效|已修复|否/,
+  ],
   ["minor", /\b(?:minor|nit|trivial)|轻微|次要/],
-  ["confirm", /\b(?:confirm|valid|agree|real|true|correct)|确认|成立/],
+  ["confirm", /\b(?:confirm|valid|agree|real|true|correct)|确认|成立|同意/],
 ];
 
 /** The first id in a field that is one of `ids`. Models write "F3", "f3", "#3" and 3. */

@@ -112,7 +112,7 @@ function chairStage(review: Review, chair: TableSeat): Stage {
     round: header.planned_rounds + 1,
     calls(record) {
       const compose = (): { prompt: string } => ({
-        prompt: buildChairPrompt(header, record.findings ?? [], createRedactor(review.header, review.seats)),
+        prompt: buildChairPrompt(header, record, createRedactor(review.header, review.seats)),
       });
       const isWhole = listParts(header).every((part) => hasQuorum(record, part));
       return isWhole ? [{ seat: chair, reads: listFinalCalls(record), compose }] : [];

@@ -3,7 +3,8 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import type { Change, GitSource } from "../material/change/change.js";
 import { type ChangeOptions, gatherChange, refuseEmptyChange } from "../material/change/gather.js";
-import { isRange } from "../material/change/selection.js";
+import { findCommit } from "../material/change/revisions.js";
+import { type ChangeSelection, isRange } from "../material/change/selection.js";
 import { type Git, openGit } from "../material/git.js";
 import { isWithin, realPathOf } from "../material/paths.js";
 import type { PullRequest } from "../runs/findings/schema.js";
@@ -28,6 +29,10 @@ export interface Target {
   branch?: string | undefined;
   guidelines?: Guidelines | undefined;
   pullRequest?: PullRequest | undefined;
+  /** The same change as `consult` would ask for it. A patch and a pull request have none. */
+  selection?: ChangeSelection | undefined;
+  /** The files that were added or edited between a commit and this change's base. Undefined unless it leads there. */
+  listChangedBelow?(commit: string): Promise<string[] | undefined>;
 }
 
 async function chooseSource(
@@ -51,6 +56,18 @@ async function chooseSource(
   return { ...uncommitted, warning };
 }
 
+/** Edits are named by their base commit, so that committing them does not count as changing them. */
+function selectAgain(source: GitSource, base: string | undefined): ChangeSelection {
+  if (source.kind === "range") return { diff: source.range };
+  return source.kind === "staged" ? { staged: true, diff: base?.slice(0, 12) } : { diff: base?.slice(0, 12) ?? true };
+}
+
+async function listChangedBetween(git: Git, from: string, to: string | undefined): Promise<string[] | undefined> {
+  const commit = await findCommit(git, from);
+  if (!commit || !to || (await git.ask(["merge-base", commit, to])) !== commit) return undefined;
+  return (await git.run(["diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", commit, to])).split("\0");
+}
+
 async function gatherFromGit(options: TargetOptions, gathering: ChangeOptions, host: Host): Promise<Target> {
   const { root } = gathering;
   const git = await openGit(host.cwd, host, root !== undefined);
@@ -64,6 +81,8 @@ async function gatherFromGit(options: TargetOptions, gathering: ChangeOptions, h
     name,
     change,
     branch,
+    selection: selectAgain(source, change.base),
+    listChangedBelow: (commit) => listChangedBetween(git, commit, change.base),
     guidelines: change.base && mayReadTop ? await readGuidelines(git, change.base) : undefined,
   };
 }

@@ -1,3 +1,5 @@
+import type { ReviewFacts } from "./findings/schema.js";
+
 /** Names a call in every journal entry about it. */
 export interface CallName {
   /** Unique in the run. An entry that starts a call with an id already used starts another attempt at it. */
@@ -25,8 +27,15 @@ export function nameCall(stage: string, round: number, seat: string, part?: numb
   };
 }
 
-/** "round 1", "round 2, part 3" or "chair" */
-export function describeCall({ stage, round, part }: Pick<CallName, "stage" | "round" | "part">): string {
+export function hasParts(review: ReviewFacts | undefined): boolean {
+  return (review?.parts.length ?? 0) > 1;
+}
+
+/** "round 1" or "chair", or "round 2, part 3" in a `review` that has several parts. */
+export function describeCall(
+  { stage, round, part }: Pick<CallName, "stage" | "round" | "part">,
+  review?: ReviewFacts,
+): string {
   if (stage === CHAIR_STAGE) return stage;
-  return part === undefined ? `round ${round}` : `round ${round}, part ${part}`;
+  return part === undefined || !hasParts(review) ? `round ${round}` : `round ${round}, part ${part}`;
 }

@@ -1,6 +1,7 @@
 // A review's findings as a seat reads them.
 import { oneLine } from "../base/text.js";
 import { redactNames } from "../privacy/names.js";
+import type { Audit } from "../runs/audit.js";
 import type { Finding, Place } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
 import { subjectMatter } from "./request-text.js";
@@ -21,13 +22,20 @@ export function describePlace({ path, line }: Place): string {
   return path === undefined ? "(no place given)" : `${oneLine(path)}${line === undefined ? "" : `:${line}`}`;
 }
 
-export function describeFindings(findings: readonly Finding[], redact: Redactor): string {
-  const lines = findings.map((finding) => {
-    const text = redact(`${finding.title} ${finding.why ?? ""}`, finding.found_by[0] ?? "");
-    const reasons = finding.verdicts.map(
-      ({ seat, verdict, reason = "" }) => `\n  ${verdict}: ${oneLine(redact(reason, seat))}`,
-    );
-    return `${finding.id} (${finding.status}, ${finding.severity}): ${describePlace(finding)}: ${oneLine(text)}${reasons.join("")}`;
-  });
-  return lines.join("\n\n") || "There are none.";
+function describeFinding(finding: Finding, redact: Redactor): string {
+  const { id, status, severity, title, why, fix, found_by, verdicts, user } = finding;
+  const text = redact(`${title} ${why ?? ""}${fix ? ` Suggested fix: ${fix}` : ""}`, found_by[0] ?? "");
+  const remarks = [
+    ...verdicts.map(({ seat, verdict, reason = "" }) => `${verdict}: ${redact(reason, seat)}`),
+    ...(user ? [`${user.decision} by the change's author: ${redact(user.reason ?? "no reason given", "")}`] : []),
+  ];
+  return [`${id} (${status}, ${severity}): ${describePlace(finding)}: ${text}`, ...remarks].map(oneLine).join("\n  ");
+}
+
+export function describeFindings({ findings = [], fixed = [], status }: Audit, redact: Redactor): string {
+  return [
+    findings.map((finding) => describeFinding(finding, redact)).join("\n\n") || "There are none.",
+    ...fixed.map(({ id, title }) => `${id} (fixed since the last review): ${oneLine(redact(title, ""))}`),
+    ...(status === "failed" ? ["The review is incomplete: some or all of the change was not reviewed."] : []),
+  ].join("\n\n");
 }

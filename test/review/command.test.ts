@@ -200,6 +200,21 @@ test("--again tells fixed, open, dismissed and new apart, although lines have mo
   expect((await box.json(["review", "--again"])).json.review.continues).toBeUndefined();
 });
 
+test("--again calls a finding fixed when its file is deleted, but not when the file is only out of view", async () => {
+  const box = createRepository();
+  box.table({ alpha: { findings: [LEAK] }, bravo: { findings: [] } });
+  await box.run(["review"]);
+  box.script("alpha", { findings: [], judge: { "": "reject" } });
+  box.script("bravo", { findings: [], judge: { "": "reject" } });
+  for (const path of ["b.js", "c.js"]) {
+    box.commit("More", { [path]: "other();\n" });
+    const { json } = await box.json(["review", "HEAD^!", "--again"]);
+    expect([json.fixed, brief(json.findings)]).toEqual([[], ["5 unchecked open"]]);
+  }
+  box.git("rm", "-q", "src/pay.js");
+  expect((await box.json(["review", "--again"])).json).toMatchObject({ findings: [], fixed: [{ title: LEAK.title }] });
+});
+
 test("a review runs in the background with a chair, masks secrets and withholds the baseline", async () => {
   const box = createRepository();
   const key = `ghp_${"a1B2".repeat(9)}`;
@@ -209,6 +224,7 @@ test("a review runs in the background with a chair, masks secrets and withholds 
   await box.run(["review", "--detach", "--chair", "alpha", "--baseline", baseline, "--fail-on", "high"]);
   const { json, exitCode } = await box.json(["wait", "last"]);
   expect([exitCode, json.chair.rounds[0].text]).toEqual([5, "Fix F1 first."]);
+  expect((await box.run(["show", "last", "--format", "markdown"])).stdout).toMatch(/### Synthesis.*\n\nFix F1 first/);
   expect(box.stored()).not.toContain(key);
   expect(JSON.stringify(box.calls("alpha"))).not.toContain("My own view");
   expect((await box.run(["resume", "last"])).stderr).toContain("no call was made");

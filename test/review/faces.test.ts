@@ -33,12 +33,25 @@ test("superbrain_review returns the digest, and continues its last review", asyn
 test("a follow-up gets the findings and the change, and no names", async () => {
   const box = createRepository();
   box.table({ alpha: { findings: [{ ...SUM, why: "I am Alpha, and it throws." }] }, bravo: { findings: [] } });
-  await box.run(["review"]);
-  const { json } = await box.json(["follow-up", "last", "How do I test F1?", "--rounds", "1"]);
+  box.write("big.js", "one(); two(); three(); four(); five(); six(); seven();\n".repeat(900));
+  const { stdout, stderr } = await box.run(["review"]);
+  expect(stdout + stderr).not.toContain("part 1");
+  await box.run(["dismiss", "last", "F1", "Orders are never empty."]);
+  const id = box.runIds()[0];
+  box.commit("The same files", {});
+  const { json } = await box.json(["follow-up", id, "How do I test F1?", "--rounds", "1", "-f", "README.md"]);
   expect(json).toMatchObject({ kind: "consultation", status: "complete" });
+  expect(json.warnings.join()).not.toContain("as sent before");
   const { prompt } = box.calls("bravo").at(-1);
   expect(prompt).toMatch(/F1 \(confirmed, high\): src\/pay\.js:2: reduce.*gateway\.charge.*How do I test F1\?/s);
+  expect(prompt).toContain("dismissed by the change's author: Orders are never empty.");
   expect(prompt).not.toContain("Alpha");
+
+  box.write("src/pay.js", "rewritten();\n");
+  const preview = async (...args) => (await box.run(["follow-up", id, "And now?", "--dry-run", ...args])).stdout;
+  const [, refresh] = /has changed since\. To refresh it, add (--diff \w+)/.exec(await preview());
+  const refreshed = await preview(...refresh.split(" "));
+  expect([refreshed.includes("rewritten()"), refreshed.includes("as sent before")]).toEqual([true, false]);
 });
 
 test("stats count each finding once, with the user's decisions, after pruning too", async () => {

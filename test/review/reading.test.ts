@@ -83,17 +83,25 @@ describe("findings", () => {
 });
 
 test("verdicts are read in other words, and those on unknown findings are dropped", () => {
-  const words = ["Confirmed", "cannot confirm", "not valid", "false positive", "minor, but valid", "确认"];
+  const words = ["Confirmed", "cannot confirm", "not valid", "false positive", "minor, but valid", "确认", "未确认"];
   const items = [
     ...words.map((verdict, n) => ({ id: n + 1, verdict, same_as: "null" })),
     { id: "F99", verdict: "confirm" },
   ];
   const { verdicts, warnings } = readVerdicts(
     JSON.stringify({ verdicts: items }),
-    [1, 2, 3, 4, 5, 6, 7].map((n) => `F${n}`),
+    [1, 2, 3, 4, 5, 6, 7, 8].map((n) => `F${n}`),
   );
-  expect(verdicts.map(({ verdict }) => verdict)).toEqual(["confirm", "unsure", "reject", "reject", "minor", "confirm"]);
-  expect(warnings).toEqual(["It gave no verdict on F7."]);
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual([
+    "confirm",
+    "unsure",
+    "reject",
+    "reject",
+    "minor",
+    "confirm",
+    "unsure",
+  ]);
+  expect(warnings).toEqual(["It gave no verdict on F8."]);
 });
 
 describe("a finding's place", () => {
@@ -176,6 +184,23 @@ describe("merging", () => {
     const at = (title) => [{ title, path: "stock.js", line: 8 }];
     expect(merge([at(one), at(same)])).toEqual(["1.1 2.1"]);
     expect(merge([at(one), at(other)])).toEqual([]);
+  });
+
+  test("a dismissed mistake that is made again elsewhere is a new finding", () => {
+    const at = (path, line) => ({
+      title: "The query is built from raw input.",
+      path,
+      line,
+      quote: "q",
+      fingerprint: `${line}`,
+    });
+    const dismissed = { ...at("a.js", 8), carried: true, user: { decision: "dismissed" } };
+    const countFindings = (report) =>
+      mergeReports([
+        { key: "new", part: 1, seat: "ann", report },
+        { key: "old", part: 1, report: dismissed, earlier: dismissed },
+      ]).length;
+    expect([at("a.js", 11), at("a.js", 80), at("b.js", 8)].map(countFindings)).toEqual([1, 2, 2]);
   });
 
   test("claims become one when most of the seats that judged them say so, whichever twin each names", () => {

@@ -15,7 +15,7 @@ async function printRun({ audit, entries }: StoredRun, flags: ShowFlags): Promis
   const selection = { seat, round: flags.round };
   if (flags.prompts) {
     const prompts = listPrompts(entries, selection);
-    return flags.json ? printJson({ id: audit.id, prompts }) : print(renderPrompts(prompts));
+    return flags.json ? printJson({ id: audit.id, prompts }) : print(renderPrompts(prompts, audit));
   }
   if (flags.json) {
     const seats = audit.seats.filter((entry) => entry.id === (seat ?? entry.id));

@@ -1,7 +1,7 @@
 import { createLogUpdate } from "log-update";
 import stringWidth from "string-width";
 import { counted, duration, oneLine, printable } from "../../base/text.js";
-import { type CallName, describeCall } from "../../runs/call-name.js";
+import { describeCall } from "../../runs/call-name.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import { tell, tolerant } from "../print.js";
 import { painter } from "../style.js";
@@ -33,8 +33,6 @@ function fitted(text: string, columns: number): string {
   return characters.join("") + " ".repeat(columns - stringWidth(characters.join("")));
 }
 
-const describeRound = ({ stage, round }: CallName): string => describeCall({ stage, round });
-
 /** A seat reviews several parts at once, and its one line must stand for them all. */
 function sumUpParts(calls: readonly Row[]): Partial<Row> {
   const busy = calls.filter(({ phase }) => phase === "busy");
@@ -55,13 +53,13 @@ function describeChange(entry: JournalEntry): Partial<Row> {
   switch (entry.type) {
     case "call_started":
       return {
-        round: describeRound(entry),
+        round: describeCall(entry),
         state: "asked",
         phase: "busy",
         since: Date.parse(entry.at),
       };
     case "call_refused":
-      return { round: describeRound(entry), state: entry.error.code.replaceAll("_", " "), phase: "failed" };
+      return { round: describeCall(entry), state: entry.error.code.replaceAll("_", " "), phase: "failed" };
     case "call_progress": {
       const state = entry.event.type === "notice" ? entry.event.message : ACTIVITY[entry.event.type];
       return state ? { state } : {};

@@ -32,6 +32,8 @@ export interface ChangedFile {
   remarks: string[];
   /** Of the file's patch as it was read. */
   sha256: string;
+  /** Of its old and new text. Unlike its patch, these stay the same when the file is staged or committed. */
+  textHashes?: [string, string] | undefined;
   /** The file changed because a submodule moved to another commit, which may be someone else's work. */
   fromSubmoduleUpdate?: boolean | undefined;
 }

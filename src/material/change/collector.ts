@@ -114,7 +114,8 @@ export class ChangeCollector {
     const lineCount = isCounted ? sides[status === "deleted" ? 0 : 1]?.texts.length : undefined;
     const remarks = listRemarks(patch, before.text, after.text);
     const { fromSubmoduleUpdate } = facts;
-    const file = { path, oldPath, status, lines, lineCount, remarks, sha256, fromSubmoduleUpdate };
+    const textHashes: [string, string] = [status === "added" ? "" : before.sha256, after.sha256];
+    const file = { path, oldPath, status, lines, lineCount, remarks, sha256, textHashes, fromSubmoduleUpdate };
     this.#candidates.push({ file, facts, undecodable: Math.max(before.undecodable, after.undecodable) });
   }
 

@@ -72,7 +72,7 @@ export async function gatherChange(source: ChangeSource, options: ChangeOptions,
 }
 
 export function hashChange({ files }: Change): string {
-  return sha256Of(JSON.stringify(files.map(({ path, sha256 }) => [path, sha256])));
+  return sha256Of(JSON.stringify(files.map(({ path, sha256, textHashes }) => [path, textHashes ?? sha256])));
 }
 
 export function refuseEmptyChange({ files, skipped: [first] }: Change, source: ChangeSource): void {

@@ -3,6 +3,7 @@ import type { Host } from "../../base/host.js";
 import { renderDigest } from "../../report/digest.js";
 import { type Audit, statusSchema } from "../../runs/audit.js";
 import { describeCall } from "../../runs/call-name.js";
+import type { ReviewFacts } from "../../runs/findings/schema.js";
 import type { JournalEntry } from "../../runs/journal.js";
 import { chooseRun, type RunTarget } from "../../runs/last-run.js";
 import { pointSchema } from "../../runs/points/schema.js";
@@ -81,12 +82,12 @@ export async function actOnRun(
   return { data, text: renderResult(data, data.digest) };
 }
 
-function describeProgress(entry: JournalEntry): string | undefined {
+function describeProgress(entry: JournalEntry, review: ReviewFacts | undefined): string | undefined {
   if (entry.type === "run_started") return `run ${entry.run.id}`;
-  if (entry.type === "call_started") return `${describeCall(entry)} ${entry.seat}: asked`;
-  if (entry.type === "call_refused") return `${describeCall(entry)} ${entry.seat}: ${entry.error.code}`;
+  if (entry.type === "call_started") return `${describeCall(entry, review)} ${entry.seat}: asked`;
+  if (entry.type === "call_refused") return `${describeCall(entry, review)} ${entry.seat}: ${entry.error.code}`;
   if (entry.type !== "call_finished") return undefined;
-  return `${describeCall(entry)} ${entry.seat}: ${entry.result.error?.code ?? "answered"}`;
+  return `${describeCall(entry, review)} ${entry.seat}: ${entry.result.error?.code ?? "answered"}`;
 }
 
 /** Waits for the run that `start` names. The time that `start` takes counts towards `waitS`. */
@@ -99,8 +100,10 @@ export async function awaitRun(
   const began = performance.now();
   const id = await start();
   const timeoutS = Math.max(0, waitS - (performance.now() - began) / 1000);
+  let review: ReviewFacts | undefined;
   const onEntry = (entry: JournalEntry): void => {
-    const message = describeProgress(entry);
+    if (entry.type === "run_started") review = entry.run.review;
+    const message = describeProgress(entry, review);
     if (message) call.progress(message);
   };
   return buildRunResult(await waitForRun(id, host, { timeoutS, signal: call.signal, onEntry }));

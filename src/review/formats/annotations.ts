@@ -2,8 +2,9 @@
 import { clip, printable } from "../../base/text.js";
 import { defuseWorkflowCommands } from "../../base/workflow-commands.js";
 import type { Audit } from "../../runs/audit.js";
+import { isDismissed } from "../../runs/findings/dismissed.js";
 import type { Finding } from "../../runs/findings/schema.js";
-import { chooseLevel, describeFinding, findPlace, isDismissed, type Level } from "./finding.js";
+import { chooseLevel, describeFinding, findPlace, type Level } from "./finding.js";
 import { describeOutcome } from "./outcome.js";
 
 /** The runner cuts a longer message. */

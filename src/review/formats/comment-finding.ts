@@ -1,8 +1,9 @@
 // One finding in a pull request's comment, in full or on one line.
 import { clip } from "../../base/text.js";
 import type { Audit } from "../../runs/audit.js";
+import { isDismissed } from "../../runs/findings/dismissed.js";
 import type { Finding } from "../../runs/findings/schema.js";
-import { describeSupport, findPlace, formatPlace, isDismissed, listOpinions } from "./finding.js";
+import { describeSupport, findPlace, formatPlace, listOpinions } from "./finding.js";
 import { encodePath, escapeBlocks, escapeLine, formatCode } from "./markdown-text.js";
 
 const PLACE_CHARS = 300;

@@ -1,10 +1,11 @@
 // A review as one comment on a pull request.
 import { clip, counted } from "../../base/text.js";
 import type { Audit } from "../../runs/audit.js";
+import { isDismissed } from "../../runs/findings/dismissed.js";
 import type { Finding } from "../../runs/findings/schema.js";
 import { renderFinding, renderFindingLine } from "./comment-finding.js";
-import { isDismissed, needsAttention } from "./finding.js";
-import { escapeLine, formatCode } from "./markdown-text.js";
+import { needsAttention } from "./finding.js";
+import { escapeBlocks, escapeLine, formatCode } from "./markdown-text.js";
 import { describeOutcome } from "./outcome.js";
 
 export interface CommentOptions {
@@ -21,6 +22,7 @@ const MAX_BYTES = 62_000;
 /** Full texts stop here, so that the later findings still get a line each. */
 const FULL_TEXT_BYTES = 45_000;
 const MAX_FILES_NAMED = 15;
+const SYNTHESIS_CHARS = 4000;
 
 const OPEN_SECTIONS = { confirmed: "Confirmed", disputed: "Disputed", unchecked: "Unchecked" };
 const FOLDED_SECTIONS = { minor: "Minor", rejected: "Rejected", dismissed: "Dismissed", fixed: "Fixed" };
@@ -28,6 +30,12 @@ const FOLDED_SECTIONS = { minor: "Minor", rejected: "Rejected", dismissed: "Dism
 function fold(title: string, count: number, lines: string[]): string[] {
   if (lines.length === 0) return [];
   return [`<details><summary>${title} (${count})</summary>\n\n${lines.join("\n")}\n\n</details>`];
+}
+
+function renderSynthesis({ chair }: Audit): string[] {
+  const text = chair?.rounds.find(({ ok }) => ok)?.text;
+  if (!chair || !text) return [];
+  return [`### Synthesis, by ${escapeLine(chair.label, 100)}`, escapeBlocks(text, SYNTHESIS_CHARS)];
 }
 
 function renderOpening(audit: Audit, remark: string | undefined): string[] {
@@ -42,6 +50,7 @@ function renderOpening(audit: Audit, remark: string | undefined): string[] {
     ...(shortfall ? [`> [!${isWhole ? "WARNING" : "CAUTION"}]\n> ${escapeLine(shortfall, 1000)}`] : []),
     [escapeLine(coverage, 1000), remark].filter(Boolean).join(" "),
     ...fold("Not reviewed", missed.length, lines),
+    ...renderSynthesis(audit),
   ];
 }
 

@@ -1,16 +1,14 @@
 // What every format says about one finding, as plain text.
-import { listed } from "../../base/text.js";
+import { clip, listed } from "../../base/text.js";
 import type { Audit } from "../../runs/audit.js";
+import { isDismissed } from "../../runs/findings/dismissed.js";
+import { listOtherPlaces } from "../../runs/findings/other-places.js";
 import type { Finding } from "../../runs/findings/schema.js";
 
 export type Level = "error" | "warning" | "note";
 
 const LEVELS = { critical: "error", high: "error", medium: "warning", low: "note" } as const;
 const VERDICT_VERBS = { confirm: "confirms it", minor: "finds it minor", reject: "rejects it", unsure: "is unsure" };
-
-export function isDismissed({ user }: Finding): boolean {
-  return user?.decision === "dismissed";
-}
 
 /** Whether the author should look at it. */
 export function needsAttention(finding: Finding): boolean {
@@ -41,10 +39,12 @@ function findLabel({ seats }: Audit, id: string): string {
 export function describeSupport(finding: Finding, audit: Audit): string {
   const name = (ids: string[]): string => listed(ids.map((id) => findLabel(audit, id)));
   const confirmers = finding.verdicts.filter(({ verdict }) => verdict === "confirm").map(({ seat }) => seat);
+  const others = listOtherPlaces(finding);
   return [
     finding.found_by.length > 0 && `Found by ${name(finding.found_by)}.`,
     finding.status === "confirmed" && `Confirmed by ${name(confirmers)}.`,
     finding.status === "unchecked" && "No seat has confirmed or refuted it.",
+    others.length > 0 && `Also reported at ${clip(listed(others), 300)}.`,
     finding.since === "open" && "Still open from the last review.",
     finding.since === "new" && "New since the last review.",
     finding.quote_missing

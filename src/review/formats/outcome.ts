@@ -1,8 +1,8 @@
 // What every format says about a review as a whole, as plain text.
 import { counted, listed } from "../../base/text.js";
 import type { Audit } from "../../runs/audit.js";
+import { isDismissed } from "../../runs/findings/dismissed.js";
 import { FINDING_STATUSES } from "../../runs/findings/schema.js";
-import { isDismissed } from "./finding.js";
 
 export interface Outcome {
   /** Whether every part of the change had a quorum of reviews. */

@@ -2,8 +2,9 @@
 import { printable } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
 import type { Audit } from "../../runs/audit.js";
+import { isDismissed } from "../../runs/findings/dismissed.js";
 import type { Finding } from "../../runs/findings/schema.js";
-import { chooseLevel, describeFinding, findPlace, formatPlace, isDismissed } from "./finding.js";
+import { chooseLevel, describeFinding, findPlace, formatPlace } from "./finding.js";
 import { encodePath, escapeBlocks } from "./markdown-text.js";
 import { describeOutcome } from "./outcome.js";
 

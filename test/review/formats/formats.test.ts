@@ -95,6 +95,14 @@ test.each(["failed", "running"])("a %s review looks clean in no format", (status
     expect(renderReview(audit, format)).not.toMatch(/no findings|\/home/);
 });
 
+test("a finding that was reported in two files names both", () => {
+  const reports = [
+    { path: "src/pay.js", line: 2 },
+    { path: "src/refund.js", line: 9 },
+  ];
+  expect(renderReview(createAudit([{ reports }]), "markdown")).toContain("Also reported at src/refund.js:9.");
+});
+
 test("a partial review warns, and a clean one says so", () => {
   const partial = createAudit([], { status: "partial" });
   expect(renderReview(partial, "markdown")).toContain("[!WARNING]");

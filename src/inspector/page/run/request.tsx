@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { counted, printable } from "../../../base/text.js";
 import { describeMaterial } from "../../../report/run-lines.js";
+import { hasParts } from "../../../runs/call-name.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel } from "../parts.js";
-import { hasParts, type Run } from "./run.js";
+import type { Run } from "./run.js";
 
 function Words({ title, text }: { title: string; text: string | undefined }): VNode | null {
   if (!text) return null;
@@ -52,7 +53,7 @@ export function Request({ run: { audit, report } }: { run: Run }): VNode {
               {audit.files.map(({ path, kind, bytes, sha256, ...file }) => (
                 <tr>
                   <th scope="row">{printable(path)}</th>
-                  <td>{"part" in file && hasParts(audit) ? `${kind}, part ${file.part}` : kind}</td>
+                  <td>{"part" in file && hasParts(audit.review) ? `${kind}, part ${file.part}` : kind}</td>
                   <td class="right">{counted(bytes, "byte")}</td>
                   <td class="right id" title={`SHA-256 ${sha256}`}>
                     {sha256.slice(0, 12)}

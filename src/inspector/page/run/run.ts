@@ -55,12 +55,8 @@ export function namePeers(audit: Audit, attempt: Attempt | undefined): PeerNames
   );
 }
 
-export function hasParts({ review }: Audit): boolean {
-  return (review?.parts.length ?? 0) > 1;
-}
-
 export function nameCall(audit: Audit, { attempt, number }: JournalCall): string {
-  const name = describeCall({ ...attempt, part: hasParts(audit) ? attempt.part : undefined });
+  const name = describeCall(attempt, audit.review);
   return number > 1 ? `${name}, attempt ${number}` : name;
 }
 

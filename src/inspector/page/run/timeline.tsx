@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { duration, grouped, printable } from "../../../base/text.js";
 import type { Attempt } from "../../../runs/audit.js";
+import { hasParts } from "../../../runs/call-name.js";
 import { listParts } from "../../../runs/findings/progress.js";
 import type { JournalCall } from "../../data/calls.js";
 import { useElapsed } from "../live.js";
 import { Panel } from "../parts.js";
-import { describeDuration, hasParts, nameCall, pickColour, type Run } from "./run.js";
+import { describeDuration, nameCall, pickColour, type Run } from "./run.js";
 import { SeatName } from "./seat-name.js";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -32,7 +33,7 @@ function Chart({ run }: { run: Run }): VNode {
     </li>
   );
   // A seat reviews several parts at once, so each part has a lane.
-  const parts = hasParts(audit) ? listParts(audit) : [undefined];
+  const parts = hasParts(audit.review) ? listParts(audit) : [undefined];
   const lanes = [
     ...audit.seats.flatMap((seat) => parts.map((part) => ({ seat, part }))),
     ...(audit.chair ? [{ seat: audit.chair, part: undefined }] : []),
