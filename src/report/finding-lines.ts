@@ -77,6 +77,7 @@ class FindingWriter {
     const facts = [
       found_by.length > 0 ? `Found by ${this.nameSeats(found_by)}.` : "Found in the earlier review.",
       status === "confirmed" && `Confirmed by ${this.nameSeats(confirmers)}.`,
+      status === "disputed" && verdicts.length === 1 && "Only one seat judged it.",
       others.length > 0 && `Also reported at ${shorten(listed(others), 300)}.`,
       quote_missing && "The code that it quotes is not in the change.",
       outside_change && "It lies outside the changed lines.",

@@ -8,6 +8,7 @@ import type { EarlierFinding, Finding } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
 import { findLastRun } from "../runs/last-run.js";
 import { stillRunning } from "../runs/reopen-run.js";
+import type { StoredRun } from "../runs/run-reader.js";
 import { findRun } from "../runs/stored-run.js";
 import { createLocator } from "./locate.js";
 import type { Target } from "./target.js";
@@ -15,6 +16,20 @@ import type { Target } from "./target.js";
 export function requireReview({ id, kind }: Audit): void {
   if (kind === "review") return;
   throw new UsageError("bad_usage", `Run ${id} is not a review.`, wordHint`Find one with: ${STEPS.listReviews}`);
+}
+
+/** In `review --again main`, the option takes the word that was meant as the target. */
+function findNamedRun(id: string, host: Host): StoredRun {
+  try {
+    return findRun(id, host);
+  } catch (error) {
+    if (!(error instanceof UsageError) || error.code !== "not_found") throw error;
+    throw new UsageError(
+      error.code,
+      error.message,
+      `--again takes a review's id. To name a target, put it before --again.`,
+    );
+  }
 }
 
 /** The review that `--again` continues: the one named, or else this branch's last. Undefined if it has had none. */
@@ -34,7 +49,7 @@ export function findEarlierReview(
       ? findLastRun(host, { kinds: ["review"], appliesTo: isOfThisBranch }, routine)?.id
       : again;
   if (id === undefined) return undefined;
-  const { audit } = findRun(id, host);
+  const { audit } = findNamedRun(id, host);
   requireReview(audit);
   if (audit.status === "running") throw stillRunning(audit.id);
   return audit;

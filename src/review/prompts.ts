@@ -143,7 +143,7 @@ export function buildChairPrompt(header: RunHeader, record: Audit, redact: Redac
     ...section("Findings", encloseFindings(describeFindings(record, redact))),
     ...section(
       "Your reply",
-      `Write a short summary for the change's author: what to fix before merging and in which order, and what would settle each disputed finding. Call findings by their ids, add none, and do not ask for a fix of one that the author has dismissed. ${buildManners(header)}`,
+      `Write a short summary for the change's author, in plain paragraphs with no Markdown but backticks: what to fix before merging and in which order, and what would settle each disputed finding. Call findings by their ids, add none, and do not ask for a fix of one that the author has dismissed. ${buildManners(header)}`,
     ),
   ].join("\n\n");
 }

@@ -80,6 +80,7 @@ test("each kind of target is the change that was meant", async () => {
   // The local main is stale, and the branch was made from the remote's.
   box.git("update-ref", "refs/remotes/origin/main", "HEAD~1");
   expect(await paths([])).toEqual(["b.js", "c.js"]);
+  expect((await box.run(["review", "--again", "main"])).stderr).toContain("put it before --again");
   expect(await box.run(["review", "main", "--staged"])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining("one target"),
@@ -142,10 +143,14 @@ test("findings that nobody examined say so, trip the gate, and survive a kill", 
   expect([exitCode, json.status, brief(json.findings)]).toEqual([5, "partial", ["2 unchecked"]]);
   expect((await box.run(["review", "--fail-on", "critical", "--rounds", "1"])).exitCode).toBe(0);
 
+  box.script("alpha", { findings: [SUM] });
+  const halfExamined = await box.run(["review", "--fail-on", "high"]);
+  expect([halfExamined.exitCode, halfExamined.stderr]).toEqual([0, expect.stringContaining("Only one seat judged F1")]);
+
   box.script("bravo", { hang: true });
   const running = box.run(["review"]);
   await expect
-    .poll(() => box.runIds().length === 3 && box.journal().some(({ type }) => type === "call_finished"))
+    .poll(() => box.runIds().length === 4 && box.journal().some(({ type }) => type === "call_finished"))
     .toBe(true);
   running.kill("SIGKILL");
   await running;

@@ -4,7 +4,7 @@ import { renderMarkdown, type Style } from "../../report/markdown.js";
 import { buildReport } from "../../report/report.js";
 import { composeTranscript } from "../../report/transcript.js";
 import type { Audit } from "../../runs/audit.js";
-import { explainClosedGate } from "../../table/gate.js";
+import { explainClosedGate, warnOfOpenGate } from "../../table/gate.js";
 import { EXIT, exitCodeFor } from "../exit-codes.js";
 import { guardWorkflowLog, print, printJson, tell } from "../print.js";
 import type { ResultFlags } from "./flags.js";
@@ -29,7 +29,11 @@ export async function printResult(audit: Audit, flags: ResultFlags): Promise<voi
   if (flags.json && audit.diagnosis) tell(`${audit.diagnosis.message}\n${audit.diagnosis.hint}`);
   process.exitCode = exitCodeFor(audit.status, flags);
   const refusal = audit.status === "complete" || audit.status === "partial" ? explainClosedGate(audit) : undefined;
-  if (refusal === undefined) return;
+  if (refusal === undefined) {
+    const warning = process.exitCode === EXIT.ok && warnOfOpenGate(audit);
+    if (warning) tell(`warning: ${warning}`);
+    return;
+  }
   tell(`The gate says no: ${refusal}`);
   process.exitCode = EXIT.gateClosed;
 }
