@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { calling, inTurn, rig } from "../agent/rig.js";
 import { serve } from "../inspector/serve.js";
 import { threadBox } from "../threads/thread-box.js";
-import { expectText, region, withBrowser } from "./browser.js";
+import { expectText, region, showTab, withBrowser } from "./browser.js";
 
 const open = withBrowser();
 
@@ -28,7 +28,7 @@ test("an agent's run shows its tool calls, commands and file changes", async () 
   await expectText(region(page, "File changes")).toContain("added sum.js");
   await page.locator(".step summary").last().press("Enter");
   await expectText(page.locator(".step").last()).toContain("output 42");
-  await page.getByRole("tab", { name: "Request" }).click();
+  await showTab(page, "request");
   await expectText(region(page, "Metadata")).toContain('"ticket": "<b>SHOP-41</b>"');
 });
 
