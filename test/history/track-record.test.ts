@@ -99,7 +99,9 @@ describe("stats", () => {
   test("does not take an empty period for an empty record", async () => {
     const box = sandbox();
     storeRun(box.state);
-    expect((await box.run(["stats", "--since", "1d"])).stdout).toBe("No consultation is on record for that time.");
+    expect((await box.run(["stats", "--since", "1d"])).stdout).toBe(
+      "No consultation or review is on record for that time.",
+    );
   });
 
   test("keeps a seat's models apart", async () => {
