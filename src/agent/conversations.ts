@@ -74,6 +74,11 @@ function firstLink(host: Host, fits: (link: StoredLink) => boolean): StoredLink 
   return undefined;
 }
 
+/** The vendors' ids of the sessions that agents have begun. */
+export function listAgentSessions(host: Host): string[] {
+  return [...links(host)].flatMap(({ vendor }) => vendor?.session_id ?? []);
+}
+
 /** The latest run of the conversation that `reference` names. */
 export function findConversation(host: Host, reference: string): StoredLink {
   const latestOf = (id: string | undefined): StoredLink | undefined =>

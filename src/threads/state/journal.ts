@@ -65,6 +65,7 @@ const entrySchema = z.discriminatedUnion("type", [
   entry("format", { version: z.number() }),
   entry("thread_saved", { thread: threadRecordSchema }),
   entry("thread_removed", { id: z.string() }),
+  entry("session_used", { id: z.string() }),
   entry("turn_queued", { thread_id: z.string(), turn: queuedTurnSchema }),
   entry("turn_unqueued", { thread_id: z.string(), queue_id: z.string() }),
   entry("turn_started", { thread_id: z.string(), turn: turnReferenceSchema, queue_id: z.string().optional() }),
@@ -81,6 +82,8 @@ export interface StoredThread {
 export interface ThreadState {
   threads: Map<string, StoredThread>;
   reports: Map<string, TaggedReport>;
+  /** The vendors' ids of every conversation that a thread has had, which outlive the thread in the CLI's history. */
+  sessions: Set<string>;
 }
 
 export function threadsFolder(host: Host): string {
@@ -95,9 +98,12 @@ export function reportKey(project: string, path: string): string {
   return JSON.stringify([project, path]);
 }
 
-export function applyEntry({ threads, reports }: ThreadState, change: ThreadEntry): void {
+export function applyEntry({ threads, reports, sessions }: ThreadState, change: ThreadEntry): void {
   if (change.type === "report_tagged") reports.set(reportKey(change.report.project, change.report.path), change.report);
+  if (change.type === "session_used") sessions.add(change.id);
   if (change.type === "thread_saved") {
+    // A seat's conversation is known by its temporary folder.
+    if (change.thread.session && !change.thread.seat) sessions.add(change.thread.session.id);
     const known = threads.get(change.thread.id);
     if (known) known.record = change.thread;
     else threads.set(change.thread.id, { record: change.thread, turns: [], queue: [] });
@@ -109,6 +115,10 @@ export function applyEntry({ threads, reports }: ThreadState, change: ThreadEntr
   if (change.type === "turn_queued") thread.queue.push(change.turn);
   else thread.queue = thread.queue.filter(({ id }) => id !== change.queue_id);
   if (change.type === "turn_started") thread.turns.push(change.turn);
+}
+
+export function listHeldSessions({ threads }: ThreadState): Set<string> {
+  return new Set([...threads.values()].flatMap(({ record }) => record.session?.id ?? []));
 }
 
 function readValues(path: string): unknown[] {
@@ -125,7 +135,7 @@ function readValues(path: string): unknown[] {
 
 /** Safe while the owner appends. A line that a crash cut short is passed over. */
 export function readThreads(host: Host): ThreadState {
-  const state: ThreadState = { threads: new Map(), reports: new Map() };
+  const state: ThreadState = { threads: new Map(), reports: new Map(), sessions: new Set() };
   for (const value of readValues(threadJournalPath(host))) {
     const change = entrySchema.safeParse(value).data;
     if (change?.type === "format" && change.version > THREADS_VERSION) {

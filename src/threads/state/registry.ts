@@ -6,6 +6,7 @@ import { JournalFile } from "../../runs/journal-file.js";
 import { writeAtomically } from "../../runs/private-file.js";
 import {
   applyEntry,
+  listHeldSessions,
   readThreads,
   type StoredThread,
   THREADS_VERSION,
@@ -56,17 +57,19 @@ export class Registry {
 
   /** Keeps only what still counts, so that reading stays quick and prompts leave the file with their queue. */
   private rewrite(): number {
-    const { threads, reports } = this.state;
+    const { threads, reports, sessions } = this.state;
     for (const { record, turns, queue } of threads.values()) {
       // A seat's thread goes when its consultation has been pruned.
       const isPruned =
         record.seat && turns.length > 0 && !turns.some((turn) => existsSync(turnFolder(this.host, turn)));
       if (isPruned && queue.length === 0) threads.delete(record.id);
     }
+    const held = listHeldSessions(this.state);
     const entries: ThreadEntry[] = [
       { type: "format", version: THREADS_VERSION },
       ...[...threads.values()].flatMap(toEntries),
       ...[...reports.values()].map((report) => ({ type: "report_tagged" as const, report })),
+      ...[...sessions].filter((id) => !held.has(id)).map((id) => ({ type: "session_used" as const, id })),
     ];
     const text = entries.map(formatJsonLine).join("");
     writeAtomically(threadJournalPath(this.host), text);

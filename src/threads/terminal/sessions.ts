@@ -10,7 +10,7 @@ import { type Attachments, attachFiles } from "../client/attachments.js";
 import { checkPrompt, refuseInsideSeat } from "../client/checks.js";
 import { chooseTurns, type ListOptions, type ReadOptions } from "../client/reading.js";
 import { hasThread } from "../state/lookup.js";
-import { listSessionFiles, type SessionFile } from "./files.js";
+import { dropOwnSessions, listSessionFiles, type SessionFile } from "./files.js";
 import { mayBeWorking, readSessionFile } from "./views.js";
 
 const DEFAULT_LIMIT = 50;
@@ -31,9 +31,10 @@ export function listSessions(query: SessionQuery, host: Host): ListedThread[] {
   if (tag !== undefined || favorite || (id !== undefined && !ID_PREFIX.test(id))) return [];
   const folder = query.cwd && realPathOf(resolve(host.cwd, query.cwd));
   const covers = (cwd: string): boolean => (!folder || folder === realPathOf(cwd)) && (query.covers?.(cwd) ?? true);
-  const files = listSessionFiles(host, backend)
+  const matches = listSessionFiles(host, backend)
     .filter((file) => file.id.startsWith(id ?? ""))
     .filter((file) => !active || mayBeWorking(file));
+  const files = id === undefined ? dropOwnSessions(matches, host) : matches;
   const mask = createMasker(host.env);
   const found: ListedThread[] = [];
   for (const file of files.slice(0, SEARCHED_FILES)) {
