@@ -11,7 +11,7 @@ import { enterRoutine } from "./routine-host.js";
 import { countRunsToday } from "./schedule.js";
 import type { Firing } from "./schema.js";
 import { listRoutineNames, readRoutine, readState, routineFolder, writeState } from "./store.js";
-import { isOverdue, isThreadBusy } from "./thread-turn.js";
+import { explainBusyThread, isOverdue } from "./thread-turn.js";
 import type { TableRunner } from "./work.js";
 
 const WATCH_MS = 2000;
@@ -54,9 +54,8 @@ async function findObstacle({ routine, state, host }: Occasion): Promise<Waiting
   }
   if (countRunsToday(routine, state, new Date()) >= max_per_day)
     return { status: "waiting", reason: "daily_cap", message: `It has had its ${counted(max_per_day, "run")} today.` };
-  if (task.kind === "thread" && task.thread_id !== undefined && isThreadBusy(task.thread_id, host))
-    return { status: "waiting", reason: "thread_busy", message: "Its thread is busy." };
-  return undefined;
+  const message = task.kind === "thread" && task.thread_id && explainBusyThread(task.thread_id, host);
+  return message ? { status: "waiting", reason: "thread_busy", message } : undefined;
 }
 
 /** Handles one event. Undefined when there was nothing to fire. */

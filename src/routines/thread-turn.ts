@@ -9,6 +9,7 @@ import { checkAbilities, chooseBackend } from "../threads/choice.js";
 import { threadStatus } from "../threads/client/reading.js";
 import { startThread } from "../threads/client/start.js";
 import { sendToThread } from "../threads/client/turns.js";
+import { hasThread } from "../threads/state/lookup.js";
 import { findTurnId, summariseRun } from "./outcome.js";
 import { formatLocalTime } from "./schedule.js";
 import type { Firing, Routine, ThreadTask } from "./schema.js";
@@ -23,9 +24,13 @@ export function checkNewThread({ backend, config, settings = {} }: ThreadTask, h
   return chosen.name;
 }
 
-export function isThreadBusy(id: string, host: Host): boolean {
+/** Why the thread cannot take a turn now, if it cannot. */
+export function explainBusyThread(id: string, host: Host): string | undefined {
+  if (!hasThread(host, id)) return undefined;
   const { status, queue } = threadStatus(id, host);
-  return isActive(status) || queue.length > 0;
+  if (isActive(status)) return "Its thread is busy.";
+  if (queue.length === 0) return undefined;
+  return `Its thread's queue is on hold; this runs it: superbrain thread wait ${id}`;
 }
 
 export function isOverdue({ started_at }: Firing, { timeout_s }: ThreadTask): boolean {
@@ -56,6 +61,10 @@ export async function prepareTurn(
   host: Host,
 ): Promise<Work> {
   const { name } = routine;
+  if (task.thread_id !== undefined && !hasThread(host, task.thread_id)) {
+    const hint = "Remove the routine, and add it again with another thread.";
+    throw new UsageError("not_found", `Its thread, ${task.thread_id}, has been removed.`, hint);
+  }
   const thread_id = task.thread_id ?? (await makeThread(routine, task, host));
   return {
     ids: { thread_id },

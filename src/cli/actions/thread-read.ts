@@ -1,19 +1,20 @@
 import { currentHost } from "../../base/host.js";
-import { counted, printable } from "../../base/text.js";
+import { clip, counted, printable } from "../../base/text.js";
 import { describeWorktree } from "../../material/worktree-report.js";
 import type { ListedThread, ThreadStatus } from "../../seats/session/thread.js";
 import { compactThread, compactTurn, type ShownThread, TEXT_CHARS } from "../../threads/client/compact.js";
 import { listThreads, mergeListings, readThread, threadOwner, threadStatus } from "../../threads/client/reading.js";
 import { reportWorktree } from "../../threads/client/removal.js";
 import {
+  describeState,
   headingLines,
-  listLines,
   pendingLines,
   requestLines,
   statusLines,
   turnLines,
 } from "../../threads/client/render.js";
 import { findNamedSession, listSessions, readSession } from "../../threads/terminal/sessions.js";
+import { renderColumns } from "../columns.js";
 import { print, printJson } from "../print.js";
 
 export interface OutputFlags {
@@ -36,6 +37,7 @@ export interface ListFlags extends OutputFlags {
 }
 
 const COMPACT_TURNS = 5;
+const PREVIEW_COLUMNS = 50;
 
 export function report({ json }: OutputFlags, value: unknown, lines: string[]): void {
   if (json) printJson(value);
@@ -44,6 +46,21 @@ export function report({ json }: OutputFlags, value: unknown, lines: string[]): 
 
 export function shown(thread: ListedThread, { full }: OutputFlags, textChars: number): ShownThread {
   return full ? thread : compactThread(thread, textChars);
+}
+
+function describeLatest({ turn, requests }: ShownThread): string {
+  return requests[0]?.summary ?? turn?.error?.message ?? turn?.activity ?? (turn?.text || turn?.prompt) ?? "";
+}
+
+function listLines(threads: ShownThread[]): string[] {
+  const table = renderColumns(threads, [
+    { heading: "ID", cell: ({ id }) => id },
+    { heading: "STATUS", cell: describeState },
+    { heading: "BACKEND", cell: ({ backend }) => backend },
+    { heading: "NAME", cell: ({ name, origin }) => (origin ? clip(name, PREVIEW_COLUMNS) : name) },
+    { heading: "LATEST", cell: describeLatest, width: PREVIEW_COLUMNS },
+  ]);
+  return table.trimEnd().split("\n");
 }
 
 export function list(flags: ListFlags): void {

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
-import type { AddFlags } from "../actions/routine-add.js";
 import type { EmitFlags, RunFlags } from "../actions/routine-run.js";
+import type { AddFlags } from "../routine-flags.js";
 import { examples, JSON_HELP, RESULT_GROUP, repeatable, wholeNumber } from "./options.js";
+import { subcommand } from "./subcommand.js";
 
 const NAME_HELP = "the routine's name";
 const BORROWED_HELP = `
@@ -10,14 +11,6 @@ those of review. A turn on a thread takes --timeout (default: 14400), and a new
 thread --effort and --config too.`;
 
 const actions = (): Promise<typeof import("../actions/routine.js")> => import("../actions/routine.js");
-
-function subcommand(routine: Command, name: string, description: string, ...lines: string[]): Command {
-  return routine
-    .command(name)
-    .description(description)
-    .option("--json", JSON_HELP)
-    .addHelpText("after", examples(...lines.map((line) => `routine ${name} ${line}`.trim())));
-}
 
 /** Accepts the options of consult and review, and gathers them as they were typed. */
 function borrowTableOptions(add: Command, program: Command): string[] {

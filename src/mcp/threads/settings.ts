@@ -9,7 +9,8 @@ import { parseDocument } from "../../config/document.js";
 import { decodeText, readBytes } from "../../config/text-file.js";
 import { sandboxSchema, type ThreadSettings } from "../../seats/session/thread.js";
 import { findBackend, resolveEndpoint } from "../../threads/choice.js";
-import type { BackendDefaults, CallerPolicy, ThreadDefaults } from "../../threads/client/policy.js";
+import type { BackendDefaults, ThreadDefaults } from "../../threads/client/defaults.js";
+import type { CallerPolicy } from "../../threads/client/policy.js";
 import { checkProgramSetup, describeSettingsFile } from "../../threads/program-setup.js";
 import { approvalPolicySchema, backend, findPreset } from "./arguments.js";
 

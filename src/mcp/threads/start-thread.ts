@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import * as z from "zod";
 import type { ThreadView } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
+import { chooseWithDefaults } from "../../threads/client/defaults.js";
 import { refuseUnknownSession } from "../../threads/terminal/sessions.js";
 import type { McpTool } from "../tool.js";
 import { backend, findPreset, parseSettings, policy, text } from "./arguments.js";
@@ -31,7 +32,8 @@ interface Start {
 /** Super Agents has one Claude thread for each name, and any number on Codex. */
 function findNamesake(access: ThreadAccess, { name, cwd, model, fork, ...given }: StartInput): ThreadView | undefined {
   if (fork !== undefined) return undefined;
-  const chosen = access.chooseBackend({ backend: findPreset(given.backend), model }).backend.name;
+  const chosen = chooseWithDefaults({ backend: findPreset(given.backend), model }, access.defaults, access.host).backend
+    .name;
   return chosen === "claude" ? access.list({ name: name.trim(), cwd, backend: chosen, limit: 1 })[0] : undefined;
 }
 

@@ -3,6 +3,7 @@ import { notInstalled } from "../../seats/cli/not-installed.js";
 import { findSeatProgram } from "../../seats/launch/program.js";
 import { isActive } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
+import { chooseWithDefaults } from "../../threads/client/defaults.js";
 import { threadOwner } from "../../threads/client/reading.js";
 import { LOCAL_READ, type McpTool } from "../tool.js";
 import { type Json, jsonTool } from "./json-tool.js";
@@ -21,7 +22,7 @@ async function probeEndpoint(endpoint: string): Promise<string | undefined> {
 
 /** Whether a thread that names no backend could start. */
 async function checkReadiness(access: ThreadAccess): Promise<Json> {
-  const { backend, defaults } = access.chooseBackend({});
+  const { backend, defaults } = chooseWithDefaults({}, access.defaults, access.host);
   const missing = findSeatProgram(backend.definition, access.host)
     ? undefined
     : notInstalled(backend.definition, access.host);

@@ -1,7 +1,4 @@
 import { UsageError } from "../../base/errors.js";
-import type { Host } from "../../base/host.js";
-import { loadConfig } from "../../config/config.js";
-import { realPathOf } from "../../material/paths.js";
 import type { Reply } from "../../seats/backend.js";
 import {
   isActive,
@@ -11,15 +8,15 @@ import {
   type ThreadView,
   withChanges,
 } from "../../seats/session/thread.js";
-import { chooseBackend, findBackend, resolveModel, withExtraModels } from "../choice.js";
-import { readThreads } from "../state/journal.js";
-import { findThreads } from "../state/lookup.js";
-import { type InboxDelivery, listSessions, type SessionQuery, steerSession } from "../terminal/sessions.js";
+import { resolveModel, withExtraModels } from "../choice.js";
+import { type InboxDelivery, steerSession } from "../terminal/sessions.js";
 import { answerRequest } from "./control.js";
-import type { BackendDefaults, CallerPolicy, ThreadDefaults } from "./policy.js";
-import { type ListOptions, listThreads, threadStatus } from "./reading.js";
+import { addBaseInstructions, chooseWithDefaults, type ThreadDefaults } from "./defaults.js";
+import type { CallerPolicy } from "./policy.js";
+import { threadStatus } from "./reading.js";
 import { type StartedThread, type StartOptions, startThread } from "./start.js";
 import { configureThread, type Delivery, resumeThread, sendToThread } from "./turns.js";
+import { VisibleThreads } from "./visible-threads.js";
 
 /** The agent's own questions. An answer to any other, such as an MCP server's form, lets something go ahead. */
 const PLAIN_QUESTIONS = ["item/tool/requestUserInput", "can_use_tool"];
@@ -27,7 +24,6 @@ const PLAIN_QUESTIONS = ["item/tool/requestUserInput", "can_use_tool"];
 type Start = Pick<StartOptions, "name" | "prompt" | "cwd" | "backend" | "agentName" | "fork"> & {
   settings: ThreadSettings;
 };
-type BackendChoice = ReturnType<typeof chooseBackend> & { defaults: BackendDefaults };
 
 export interface ThreadMessage {
   prompt: string;
@@ -38,51 +34,12 @@ export interface ThreadMessage {
 }
 
 /** Threads for a caller that is a model, within what its policy allows. */
-export class ThreadAccess {
-  readonly host: Host;
-
+export class ThreadAccess extends VisibleThreads {
   constructor(
-    readonly policy: CallerPolicy,
-    private readonly defaults: ThreadDefaults,
+    policy: CallerPolicy,
+    readonly defaults: ThreadDefaults,
   ) {
-    this.host = policy.host;
-  }
-
-  /** The most recently used first. */
-  list({ cwd, ...options }: ListOptions): ThreadView[] {
-    const wanted = cwd === undefined ? undefined : this.policy.folder(cwd);
-    const folders = new Set(findThreads(this.host).flatMap(({ record }) => (record.seat ? [] : [record.cwd])));
-    const usedAt = ({ turn, created_at }: ThreadView): number => Date.parse(turn?.started_at ?? created_at);
-    return [...folders]
-      .filter((folder) => (wanted === undefined ? this.policy.covers(folder) : wanted === realPathOf(folder)))
-      .flatMap((folder) => listThreads({ ...options, cwd: folder }, this.host))
-      .sort((a, b) => usedAt(b) - usedAt(a))
-      .slice(0, options.limit);
-  }
-
-  byId(id: string): ThreadView {
-    const record = readThreads(this.host).threads.get(id)?.record;
-    if (record && !record.seat && this.policy.covers(record.cwd)) return threadStatus(id, this.host);
-    throw new UsageError("not_found", `No thread under the root folder has the id ${id}.`, "List the threads again.");
-  }
-
-  /** How often each tag is used, on threads and on reports. */
-  tagCounts(): Map<string, number> {
-    const { threads, reports } = readThreads(this.host);
-    const tags = [
-      ...[...threads.values()].flatMap(({ record }) => (this.policy.covers(record.cwd) ? record.tags : [])),
-      ...[...reports.values()].flatMap((report) => (this.policy.covers(report.project) ? report.tags : [])),
-    ];
-    const counts = new Map<string, number>();
-    for (const tag of tags.sort()) counts.set(tag, (counts.get(tag) ?? 0) + 1);
-    return counts;
-  }
-
-  /** Sessions from a terminal that work under the root. */
-  listSessions({ cwd, ...query }: SessionQuery): ListedThread[] {
-    if (this.policy.isWholeDisk) return [];
-    const scope = { cwd: cwd && this.policy.folder(cwd), covers: (folder: string) => this.policy.covers(folder) };
-    return listSessions({ ...query, ...scope }, this.host);
+    super(policy);
   }
 
   /** A session may have any policy, and we cannot see which. */
@@ -91,35 +48,17 @@ export class ThreadAccess {
     return steerSession(session, prompt, { interrupt }, this.host);
   }
 
-  /** The backend of a new thread, and what the user has chosen for it. */
-  chooseBackend(asked: { backend?: string | undefined; model?: string | undefined }): BackendChoice {
-    const { backend: preferred, callerModel, models, byBackend } = this.defaults;
-    const host = { ...this.host, env: { ...this.host.env, AGENT_MODEL: callerModel ?? this.host.env.AGENT_MODEL } };
-    const backend = asked.backend ?? (asked.model === undefined ? preferred : undefined);
-    const config = withExtraModels(loadConfig(undefined, host), models);
-    const chosen = chooseBackend({ backend, model: asked.model }, config, host);
-    // An endpoint needs no program of ours, so it settles what would otherwise depend on what is installed.
-    const usesEndpoint = backend === undefined && chosen.model === undefined && byBackend.codex?.endpoint;
-    const settled = usesEndpoint ? { ...chosen, backend: findBackend("codex", config) } : chosen;
-    return { ...settled, defaults: byBackend[settled.backend.name] ?? {} };
-  }
-
   start({ cwd: given, ...options }: Start): Promise<StartedThread> {
     const cwd = this.policy.folder(given);
     if (this.policy.isWholeDisk) {
       const hint = "Ask the user to register the server as: superbrain mcp --threads --root PROJECT_FOLDER";
       throw new UsageError("refused", "No thread is started while the root folder is the whole disk.", hint);
     }
-    const { backend, model, defaults } = this.chooseBackend({
-      backend: options.backend,
-      model: options.settings.model,
-    });
-    const asked = {
-      ...options.settings,
-      model,
-      instructions: options.settings.instructions ?? this.defaults.instructions,
-    };
-    const settings = withChanges(defaults.settings ?? {}, this.addBaseInstructions(asked, true));
+    const asked = { backend: options.backend, model: options.settings.model };
+    const { backend, model, defaults } = chooseWithDefaults(asked, this.defaults, this.host);
+    const instructions = options.settings.instructions ?? this.defaults.instructions;
+    const own = addBaseInstructions({ ...options.settings, model, instructions }, this.defaults, true);
+    const settings = withChanges(defaults.settings ?? {}, own);
     this.policy.checkPolicy(backend, settings, cwd);
     const { models } = this.defaults;
     return startThread(
@@ -132,7 +71,7 @@ export class ThreadAccess {
     this.policy.checkThread(thread, given);
     return configureThread(
       thread.id,
-      { settings: this.addBaseInstructions(given), models: this.defaults.models },
+      { settings: addBaseInstructions(given, this.defaults), models: this.defaults.models },
       this.host,
     );
   }
@@ -140,7 +79,7 @@ export class ThreadAccess {
   async send(thread: ThreadView, { prompt, settings: given, ifBusy, turnId }: ThreadMessage): Promise<Delivery> {
     const { host } = this;
     const { models } = this.defaults;
-    const settings = this.addBaseInstructions(given);
+    const settings = addBaseInstructions(given, this.defaults);
     const { backend, config } = this.policy.loadBackend(thread.id);
     this.policy.checkThread(thread, settings);
     const running = turnId ?? (isActive(thread.status) ? thread.turn?.id : undefined);
@@ -185,11 +124,5 @@ export class ThreadAccess {
         `Decline it, or have the user run: superbrain thread answer ${requestId}`,
       );
     return answerRequest(requestId, reply, this.host);
-  }
-
-  private addBaseInstructions(settings: ThreadSettings, isNew = false): ThreadSettings {
-    const { baseInstructions } = this.defaults;
-    if (!baseInstructions || (settings.instructions === undefined && !isNew)) return settings;
-    return { ...settings, instructions: [baseInstructions, settings.instructions].filter(Boolean).join("\n\n") };
   }
 }

@@ -6,28 +6,11 @@ import { expandHome, homeOf } from "../../base/home.js";
 import type { Host } from "../../base/host.js";
 import { isWithin, realPathOf } from "../../material/paths.js";
 import type { ThreadSettings, ThreadView } from "../../seats/session/thread.js";
-import { type ExtraModels, loadThreadBackend, type ThreadBackend } from "../choice.js";
-import type { ProgramSetup } from "../program-setup.js";
+import { loadThreadBackend, type ThreadBackend } from "../choice.js";
 import { findThread } from "../state/lookup.js";
 
 /** In a project that its user trusts, Codex starts what these name, and runs what they allow, outside its sandbox. */
 const CODEX_FOLDER_SETTINGS = [".codex/config.toml", ".codex/hooks.json", ".codex/rules"];
-
-export interface BackendDefaults extends ProgramSetup {
-  endpoint?: string | undefined;
-  settings?: ThreadSettings | undefined;
-}
-
-/** What the user has chosen for the threads that the caller starts. */
-export interface ThreadDefaults extends ExtraModels {
-  backend?: string | undefined;
-  callerModel?: string | undefined;
-  /** Put before any other instructions. */
-  baseInstructions?: string | undefined;
-  /** For a thread that is given none. */
-  instructions?: string | undefined;
-  byBackend: Record<string, BackendDefaults>;
-}
 
 function writes({ sandbox = "read-only" }: ThreadSettings): boolean {
   return sandbox !== "read-only";

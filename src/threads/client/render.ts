@@ -1,9 +1,7 @@
-import { clip, counted, duration, oneLine } from "../../base/text.js";
+import { counted, duration, oneLine } from "../../base/text.js";
 import type { ProgressEvent } from "../../seats/events.js";
 import type { ListedThread, PendingRequest } from "../../seats/session/thread.js";
 import type { ShownThread, ShownTurn } from "./compact.js";
-
-const PREVIEW_CHARS = 50;
 
 /** Set off from our own lines, so that no text can pass for one of them. */
 function quoted(text: string, mark: string): string[] {
@@ -15,7 +13,7 @@ function quoted(text: string, mark: string): string[] {
     : [];
 }
 
-function describeState({ status, live, stale, queue }: ListedThread): string {
+export function describeState({ status, live, stale, queue }: ListedThread): string {
   return [status, live && "live", stale && "silent for over 10 min", queue.length > 0 && `${queue.length} queued`]
     .filter(Boolean)
     .join(", ");
@@ -110,26 +108,4 @@ export function pendingLines({ id, status, queue, requests }: ListedThread): str
 
 export function statusLines(thread: ShownThread): string[] {
   return [...headingLines(thread), ...(thread.turn ? turnLines(thread, thread.turn) : []), ...pendingLines(thread)];
-}
-
-export function listLines(threads: ShownThread[]): string[] {
-  const rows = threads.map((thread) => {
-    const { id, backend, name, turn, requests } = thread;
-    const latest = requests[0]?.summary ?? turn?.error?.message ?? turn?.activity ?? (turn?.text || turn?.prompt) ?? "";
-    return [
-      id,
-      describeState(thread),
-      backend,
-      thread.origin ? clip(name, PREVIEW_CHARS) : name,
-      clip(oneLine(latest), PREVIEW_CHARS),
-    ];
-  });
-  const table = [["ID", "STATUS", "BACKEND", "NAME", "LATEST"], ...rows];
-  const width = (column: number): number => Math.max(...table.map((row) => row[column]?.length ?? 0));
-  return table.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(width(column)))
-      .join("  ")
-      .trimEnd(),
-  );
 }

@@ -1,7 +1,7 @@
 import type { SeatErrorCode } from "../../base/errors.js";
-import type { TerminalEvent } from "../../seats/events.js";
+import type { Failed, TerminalEvent } from "../../seats/events.js";
 import type { CliSeat } from "../../seats/schemas/cli.js";
-import { hasUsualHint, seatError } from "../../seats/seat-error.js";
+import { failed, hasUsualHint, seatError } from "../../seats/seat-error.js";
 import { GO_ON_HINT } from "../state/views.js";
 
 const HINTS: Partial<Record<SeatErrorCode, string>> = {
@@ -12,6 +12,10 @@ const HINTS: Partial<Record<SeatErrorCode, string>> = {
   exit_failure: GO_ON_HINT,
   cancelled: GO_ON_HINT,
 };
+
+export function cancelled(message: string): Failed {
+  return failed("cancelled", message, GO_ON_HINT);
+}
 
 /** The usual hints are about runs, which are resumed; a thread takes another turn instead. */
 export function withThreadHint(ending: TerminalEvent, { login_hint, login_help }: CliSeat): TerminalEvent {

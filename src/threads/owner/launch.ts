@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { Host } from "../../base/host.js";
 import type { Program } from "../../process/executable.js";
 import type { Launch } from "../../process/launch.js";
@@ -7,6 +7,7 @@ import { dropModelCatalog, readModelCatalog } from "../../seats/cli/model-catalo
 import { notInstalled } from "../../seats/cli/not-installed.js";
 import { listPerNameArgs } from "../../seats/cli/per-name.js";
 import { findVariant, probe } from "../../seats/cli/probe.js";
+import type { Failed } from "../../seats/events.js";
 import { buildLaunch, dropOption } from "../../seats/launch/build.js";
 import type { LaunchOptions, VendorSettings } from "../../seats/launch/options.js";
 import { findSeatProgram, prepareLaunch } from "../../seats/launch/program.js";
@@ -37,6 +38,13 @@ export interface LaunchPlan {
 }
 
 const ACCESS = { "read-only": "read", "workspace-write": "write", "danger-full-access": "full" } as const;
+
+export function checkBarredPaths({ barred = [] }: Caller): Failed | undefined {
+  const found = barred.find((path) => existsSync(path));
+  if (found === undefined) return undefined;
+  const message = `${found} has appeared since the turn was asked for, and the program would obey it.`;
+  return failed("exit_failure", message, "Look at it, then send the turn with: superbrain thread send");
+}
 
 /** The names by which Super Agents tells an agent's commands who runs them. A seat runs none. */
 export function listShellVariables({ thread, settings: { model } }: LaunchRequest): Record<string, string> {

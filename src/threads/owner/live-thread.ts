@@ -1,27 +1,24 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Host } from "../../base/host.js";
 import { knownSecrets } from "../../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../../privacy/secrets.js";
-import { nextRunId } from "../../runs/run-id.js";
 import { claimFolder } from "../../runs/shared-folder.js";
-import type { Failed, ProgressEvent, TerminalEvent } from "../../seats/events.js";
-import type { TurnImage } from "../../seats/images.js";
-import { failed } from "../../seats/seat-error.js";
+import type { Failed, TerminalEvent } from "../../seats/events.js";
 import type { Listener } from "../../seats/session/driver.js";
 import { deriveTitle, fullSettings, type ThreadSettings, withChanges } from "../../seats/session/thread.js";
 import { findBackend } from "../choice.js";
 import type { Caller } from "../protocol.js";
 import type { StoredThread, ThreadRecord } from "../state/journal.js";
 import type { Registry } from "../state/registry.js";
-import { GO_ON_HINT, turnFolder } from "../state/views.js";
-import { withThreadHint } from "./hints.js";
-import type { LaunchRequest } from "./launch.js";
+import { turnFolder } from "../state/views.js";
+import { briefSession, confirmBriefing } from "./briefing.js";
+import { cancelled, withThreadHint } from "./hints.js";
+import { checkBarredPaths, type LaunchRequest } from "./launch.js";
 import type { OpenSession } from "./open-session.js";
 import { DECLINE } from "./requests.js";
 import { SessionKeeper } from "./session-keeper.js";
 import { Turn } from "./turn.js";
 import { TurnJournal } from "./turn-journal.js";
+import { createTurnReference, type TurnOrder } from "./turn-order.js";
 
 /** A turn's events are held in memory until it ends. */
 const MAX_TURN_BYTES = 50_000_000;
@@ -35,37 +32,10 @@ export interface ThreadContext {
   onQuieter(): void;
 }
 
-export interface TurnOrder {
-  prompt: string;
-  images?: TurnImage[] | undefined;
-  settings?: ThreadSettings;
-  caller: Caller;
-  queueId?: string;
-  /** For a turn at the table, which is read-only and declines every request. */
-  seated?: { runId: string | undefined; maxOutputBytes: number; onEvent(event: ProgressEvent): void };
-}
-
 export interface RunningTurn {
   turn: Turn;
   done: Promise<TerminalEvent>;
   warning: string | undefined;
-}
-
-export function cancelled(message: string): Failed {
-  return failed("cancelled", message, GO_ON_HINT);
-}
-
-/** A seat's turns stay out of runs/, where they would crowd the history and take the place of `last`. */
-function chooseTurnFolder(id: string, { seated }: TurnOrder): string {
-  if (!seated) return join("runs", id);
-  return seated.runId === undefined ? join("threads", "turns", id) : join("runs", seated.runId, "turns", id);
-}
-
-function checkBarredPaths({ barred = [] }: Caller): Failed | undefined {
-  const found = barred.find((path) => existsSync(path));
-  if (found === undefined) return undefined;
-  const message = `${found} has appeared since the turn was asked for, and the program would obey it.`;
-  return failed("exit_failure", message, "Look at it, then send the turn with: superbrain thread send");
 }
 
 function unattended(write: () => void): void {
@@ -130,13 +100,8 @@ export class LiveThread {
     const { record } = this.stored;
     const settings = fullSettings({ ...record.settings, ...(seated && { sandbox: "read-only" }) });
 
-    const id = nextRunId(host);
-    const reference = {
-      id,
-      folder: chooseTurnFolder(id, order),
-      started_at: new Date().toISOString(),
-      routine: caller.routine,
-    };
+    const reference = createTurnReference(host, order);
+    const { id } = reference;
     const journal = new TurnJournal(turnFolder(host, reference), reference, record, masked, mask);
     try {
       registry.record({ type: "turn_started", thread_id: record.id, turn: reference, queue_id: order.queueId });
@@ -189,32 +154,19 @@ export class LiveThread {
   ): Promise<(OpenSession & { preamble: string[] }) | Failed> {
     const open = await this.keeper.open(request);
     if ("error" in open) return open;
-    const { session: known, id, forked_from } = this.stored.record;
-    const { instructions } = request.settings;
-    const isNew = known?.id !== open.session.id;
-    // ACP has no place for instructions, and no protocol replaces those of a conversation that has begun.
-    const takesInstructions = request.backend.traits.protocol !== "acp" && forked_from === undefined;
-    const told = isNew ? (takesInstructions ? instructions : undefined) : known.instructions;
-    if (isNew)
-      unattended(() => this.save({ session: { id: open.session.id, instructions: told, has_history: false } }));
-    turn.emit({ type: "started", model: open.session.model ?? request.settings.model, session_id: id });
-    const preamble =
-      instructions && told !== instructions ? [`Follow these instructions from now on:\n${instructions}`] : [];
+    const { record } = this.stored;
+    const { session, preamble } = briefSession(record, open.session.id, request);
+    if (session !== record.session) unattended(() => this.save({ session }));
+    turn.emit({ type: "started", model: open.session.model ?? request.settings.model, session_id: record.id });
     return { ...open, preamble, close: () => this.keeper.close() };
-  }
-
-  /** Only now is it certain that the conversation holds what it was told. */
-  private noteCompleted(): void {
-    const { session, settings } = this.stored.record;
-    if (!session || (session.has_history && session.instructions === settings.instructions)) return;
-    this.save({ session: { id: session.id, instructions: settings.instructions, has_history: true } });
   }
 
   private async conduct(turn: Turn, journal: TurnJournal, { definition }: Caller): Promise<TerminalEvent> {
     const watch = setInterval(() => journal.stopRequested() && turn.cut(cancelled("It was cancelled.")), STOP_POLL_MS);
     const ending = { ...(await turn.run()), session_id: this.stored.record.id };
     clearInterval(watch);
-    if (ending.type === "completed") unattended(() => this.noteCompleted());
+    const session = ending.type === "completed" && confirmBriefing(this.stored.record);
+    if (session) unattended(() => this.save({ session }));
 
     // No await between these: whoever reads the ending must find the thread free, or its next turn begun.
     const closed = journal.finish(withThreadHint(ending, definition));

@@ -3,7 +3,8 @@ import { STEPS, wordHint } from "../../base/hint.js";
 import { findSourceFolder } from "../../material/worktree.js";
 import { newId, type ParamsOf } from "../protocol.js";
 import type { ThreadRecord } from "../state/journal.js";
-import { cancelled, LiveThread, type ThreadContext } from "./live-thread.js";
+import { cancelled } from "./hints.js";
+import { LiveThread, type ThreadContext } from "./live-thread.js";
 import { runningTurn } from "./submit.js";
 
 function findStartFolder({ cwd, worktree }: ThreadRecord): string {
