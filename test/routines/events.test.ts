@@ -2,9 +2,7 @@ import { createHmac } from "node:crypto";
 import { utimesSync } from "node:fs";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { TABLES } from "../../src/cli/routine-tables.js";
 import { addRoutine, setEnabled } from "../../src/routines/manage.js";
-import { sweep } from "../../src/routines/sweep.js";
 import { acceptWebhook } from "../../src/routines/webhook.js";
 import { createRepository } from "../review/repository.js";
 import { withRoutines } from "./routine-box.js";
@@ -18,15 +16,10 @@ async function addTo(box, trigger, filters, kind = "consultation") {
   await addRoutine({ name: "r", cwd: box.project, trigger, filters, task, time_zone: "UTC", max_per_day: 9 }, box.host);
 }
 
-async function sweepCauses(box) {
-  const causes = [];
-  const onResult = ({ cause, error }) => causes.push(error?.message ?? cause);
-  await sweep({ tables: TABLES, signal: new AbortController().signal, onResult }, box.host);
-  return causes;
-}
+const sweepCauses = async (box) => (await box.results()).map(({ cause, error }) => error?.message ?? cause);
 
 test("each new file and time fires once, the oldest first, with its text as masked material", async () => {
-  const box = createRepository({ ".gitignore": "*.private\n", "in/old.yaml": "a: 1\n" });
+  const box = withRoutines(createRepository({ ".gitignore": "*.private\n", "in/old.yaml": "a: 1\n" }));
   await addTo(box, { type: "file", glob: "in/*" }, ["name!=draft"]);
   const writeAt = (path, text, seconds) => utimesSync(box.write(path, text), seconds, seconds);
   writeAt("in/a.private", "kept back", 3000);

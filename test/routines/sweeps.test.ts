@@ -1,11 +1,15 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { connect } from "../mcp/client.js";
+import { addFromFlags } from "../../src/cli/routine-flags.js";
+import { removeRoutine, setEnabled } from "../../src/routines/manage.js";
+import { findRun } from "../../src/runs/stored-run.js";
+import { removeThread } from "../../src/threads/client/removal.js";
+import { serveThreads } from "../mcp/threads/local-server.js";
 import { createRepository, SUM } from "../review/repository.js";
 import { sandbox } from "../support/sandbox.js";
-import { threadBox } from "../threads/thread-box.js";
-import { LONG_AGO, withRoutines } from "./routine-box.js";
+import { localThreadBox } from "../threads/local-owner.js";
+import { LONG_AGO, now, withRoutines } from "./routine-box.js";
 
 test("concurrent sweeps fire once, from anywhere, up to the cap; the run is never last", async () => {
   const box = withRoutines(sandbox());
@@ -17,7 +21,7 @@ test("concurrent sweeps fire once, from anywhere, up to the cap; the run is neve
   const mine = (await box.json(["consult", "Mine?", "--rounds", "1"])).json.id;
 
   const asCron = { cwd: box.home, env: { SUPERBRAIN_CONFIG: "" } };
-  const sweeps = await Promise.all([1, 2, 3, 4].map(() => box.json(["routine", "run"], asCron)));
+  const sweeps = await Promise.all([1, 2, 3].map(() => box.json(["routine", "run"], asCron)));
   const fired = sweeps.flatMap(({ json }) => json.results).filter(({ status }) => status !== "waiting");
   expect(fired).toMatchObject([{ routine: "errors", status: "complete", cause: "schedule" }]);
   expect(box.calls("alpha").map(({ prompt }) => prompt.includes("disk full"))).toEqual([false, true]);
@@ -37,14 +41,14 @@ test("a routine does not overlap itself, and a killed sweep's event is not fired
   const box = withRoutines(sandbox());
   const gate = join(box.root, "gate");
   box.table({ alpha: { gate }, bravo: { gate } });
-  await box.routine("add", "notes", "Sound?", "--on-file", "notes/*.md", "--rounds", "1");
+  await box.add("notes", "Sound?", { onFile: "notes/*.md" }, ["--rounds=1"]);
   box.write("notes/first.md", "one\n");
   const watcher = box.run(["routine", "run", "--watch"]);
   await expect.poll(() => box.calls("alpha")).toHaveLength(1);
 
   box.write("notes/second.md", "two\n");
-  const [meanwhile, removal] = await Promise.all([box.sweep(), box.routine("remove", "notes")]);
-  expect([meanwhile, removal.error.code]).toEqual([["running"], "busy"]);
+  expect(await box.sweep()).toEqual(["running"]);
+  expect(() => removeRoutine("notes", box.host)).toThrow(expect.objectContaining({ code: "busy" }));
   watcher.kill("SIGKILL");
   await watcher;
   await expect.poll(box.survivors).toEqual([]);
@@ -52,12 +56,12 @@ test("a routine does not overlap itself, and a killed sweep's event is not fired
   box.write(gate, "");
   expect(await box.sweep()).toEqual(["complete"]);
   expect(box.calls("alpha").map(({ prompt }) => /notes\/(\w+)/.exec(prompt)[1])).toEqual(["first", "second"]);
-  expect((await box.routine("show", "notes")).firings).toMatchObject([
+  expect(box.show("notes").firings).toMatchObject([
     { cause: "file notes/second.md", status: "complete" },
     { cause: "file notes/first.md", status: "failed", error: { message: "The process that ran it died." } },
   ]);
   await box.run(["resume", box.runIds()[0]]);
-  expect((await box.routine("show", "notes")).firings[1]).toMatchObject({ status: "complete" });
+  expect(box.show("notes").firings[1]).toMatchObject({ status: "complete" });
 });
 
 test("a review skips an empty change, continues its own last review, and stays due while it cannot start", async () => {
@@ -70,20 +74,20 @@ test("a review skips an empty change, continues its own last review, and stays d
 
   box.table({ alpha: { findings: [SUM] }, bravo: { findings: [SUM] } });
   expect((await box.run(["routine", "run"])).exitCode).toBe(5);
-  await box.sweep("nightly", "--now");
+  await box.sweep(now("nightly"));
   expect(box.audit().review).toMatchObject({ focus: "Rounding.", continues: box.runIds()[0] });
 
   box.git("checkout", "-q", "main");
-  expect(await box.sweep("nightly", "--now")).toEqual(["skipped"]);
+  expect(await box.sweep(now("nightly"))).toEqual(["skipped"]);
   const { runs_today, firings } = await box.routine("show", "nightly");
   expect([runs_today, firings.map(({ status }) => status)]).toEqual([2, ["skipped", "complete", "complete"]]);
 });
 
 test("a thread's turn outlives a killed sweep without being doubled, and is never last", async () => {
-  const box = withRoutines(threadBox());
+  const box = withRoutines(localThreadBox());
   await box.start("mine", "codex", "Hello");
   const { turn } = await box.wait("mine");
-  await box.routine("add", "chores", "HOLD a", "--every", "1h", "--new-thread", "--backend", "claude");
+  await box.add("chores", "HOLD a", { every: "1h", newThread: true, backend: "claude" });
   const killed = box.run(["routine", "run"]);
   await box.reached("claude", "HOLD a");
   killed.kill("SIGKILL");
@@ -92,48 +96,59 @@ test("a thread's turn outlives a killed sweep without being doubled, and is neve
   expect(await box.sweep()).toEqual(["running"]);
 
   box.open("a");
-  const [{ thread_id }] = (await box.routine("show", "chores")).firings;
+  const [{ thread_id }] = box.show("chores").firings;
   await box.wait(thread_id);
   expect(await box.sweep()).toEqual(["complete"]);
   expect(box.prompts("claude")).toHaveLength(2);
   expect(box.status("last").name).toBe("mine");
-  expect((await box.json(["show", "last"])).json.id).toBe(turn.id);
+  expect(findRun("last", box.host).audit.id).toBe(turn.id);
 
-  await box.routine("add", "nudge", "HOLD never", "--cron", "0 9 * * *", "--thread", "mine", "--timeout", "0.5");
-  await box.run(["routine", "add", "elsewhere", "Hi", "--every", "1h", "--thread", "mine"], { cwd: box.home });
+  await box.routine("add", "nudge", "HOLD never", "--cron", "0 9 * * *", "--thread", "mine", "--timeout", "0.1");
+  await addFromFlags("elsewhere", "Hi", { every: "1h", thread: "mine" }, [], { ...box.host, cwd: box.home });
   await box.send("mine", "HOLD b");
-  expect(await box.sweep("nudge", "--now")).toEqual(["thread_busy"]);
+  expect(await box.sweep(now("nudge"))).toEqual(["thread_busy"]);
   box.open("b");
   await box.wait("mine");
   expect((await box.routine("run", "nudge", "--now")).results).toMatchObject([
-    { status: "failed", error: { message: "The turn was cancelled after 0.5 s." } },
+    { status: "failed", error: { message: "The turn was cancelled after 0.1 s." } },
   ]);
 
-  await box.routine("disable", "nudge");
-  const { client } = await connect(box, ["--threads"]);
-  const status = await client.callTool({ name: "codex_app_server_status", arguments: {} });
-  expect(JSON.parse(status.content[0].text).routines).toMatchObject({
+  await setEnabled("nudge", false, box.host);
+  const { call } = await serveThreads(box);
+  expect((await call("codex_app_server_status")).routines).toMatchObject({
     count: 2,
     enabledCount: 1,
     nextRuns: [{ name: "chores", intervalSeconds: 3600, lastStatus: "complete", nextRunAt: expect.any(String) }],
   });
 });
 
+test("a routine says why its thread takes no turn", async () => {
+  const box = withRoutines(localThreadBox());
+  await box.start("mine", "codex", "HOLD never");
+  await box.send("mine", "Later", { ifBusy: "queue" });
+  await box.add("nudge", "Go on", { every: "1h", thread: "mine" });
+  await box.restartOwner();
+  expect(await box.results()).toMatchObject([{ reason: "thread_busy", message: expect.stringContaining("on hold") }]);
+  await removeThread("mine", { force: true }, box.host);
+  expect(await box.sweep()).toEqual(["blocked"]);
+  expect(box.show("nudge").firings[0].error.message).toContain("has been removed");
+});
+
 test("mistakes are refused when a routine is added, and one damaged routine stops no other", async () => {
   const box = withRoutines(sandbox());
   box.table({ alpha: {}, bravo: {} });
+  const every = "1h";
   const refusals = {
-    "one trigger": ["a", "Why?"],
-    name: ["../a", "Why?", "--every", "1h"],
-    "taken as the target": ["a", "--review", "Mind the locks.", "--every", "1h"],
-    "no stdin": ["a", "Why?", "--every", "1h", "-f", "-"],
-    "--choice does not apply to a review": ["a", "--review", "--every", "1h", "--choice", "x"],
-    nobody: ["a", "Why?", "--every", "1h", "--seat", "nobody", "--seat", "alpha"],
+    "one trigger": ["a", "Why?", {}],
+    name: ["../a", "Why?", { every }],
+    "taken as the target": ["a", undefined, { every, review: "Mind the locks." }],
+    "no stdin": ["a", "Why?", { every }, ["--file=-"]],
+    "--choice does not apply to a review": ["a", undefined, { every, review: true }, ["--choice=x"]],
+    nobody: ["a", "Why?", { every }, ["--seat=nobody", "--seat=alpha"]],
   };
-  for (const [message, args] of Object.entries(refusals))
-    expect((await box.routine("add", ...args)).error.message).toContain(message);
+  for (const [message, args] of Object.entries(refusals)) await expect(box.add(...args)).rejects.toThrow(message);
 
-  await Promise.all(["good", "bad"].map((name) => box.routine("add", name, "Why?", "--every", "1d", "--rounds", "1")));
+  for (const name of ["good", "bad"]) await box.add(name, "Why?", { every }, ["--rounds=1"]);
   box.write(join(box.state, "routines/bad/state.json"), "{");
   expect((await box.sweep()).sort()).toEqual(["blocked", "complete"]);
   await box.routine("remove", "bad");

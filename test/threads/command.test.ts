@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { localThreadBox } from "./local-owner.js";
 import { threadBox } from "./thread-box.js";
 
 function commands(box) {
@@ -32,7 +33,7 @@ test("a thread is started, queued on, steered, renamed and read", async () => {
   expect(await text("wait", "审查")).toMatchObject({ exitCode: 0, stdout: "heard: HOLD never | rather | from stdin" });
 
   expect((await text("read", "审查", "--full")).stdout).toContain("  > HOLD never\n  * steered: rather\n  | heard:");
-  expect((await text("list")).stdout).toMatch(/^ID +STATUS.*\nth_\w+ +completed +codex +审查 +heard/);
+  expect((await text("list")).stdout).toMatch(/^ID +STATUS.*NAME {2}LATEST\nth_\w+ +completed +codex +审查 {2}heard/);
   expect((await box.json(["show", "last"])).json).toMatchObject({
     kind: "thread",
     status: "complete",
@@ -43,7 +44,7 @@ test("a thread is started, queued on, steered, renamed and read", async () => {
 });
 
 test("a request stops a wait, says how to answer it, and is answered in words", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   const { text } = commands(box);
   const waiting = await text("start", "t", "RUN", "--backend", "claude", "--wait");
   expect(waiting.exitCode).toBe(4);
@@ -63,7 +64,7 @@ test("a request stops a wait, says how to answer it, and is answered in words", 
 });
 
 test("output is compact unless asked to be whole, and stays text", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   const { text, json } = commands(box);
   const answer = `\u001b[2J${"word ".repeat(3000)}end`;
   box.script("codex", { answer });
@@ -82,7 +83,7 @@ test("output is compact unless asked to be whole, and stays text", async () => {
 });
 
 test("a name that fits several threads, or none, is an error", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   const { json } = commands(box);
   const first = await box.start("review", "codex");
   const second = await box.start("review", "claude");
@@ -96,7 +97,7 @@ test("a name that fits several threads, or none, is an error", async () => {
 });
 
 test("the next command is suggested by name, unless that is ambiguous or needs quotes", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   const next = async (name, backend) =>
     (await box.run(["thread", "start", name, "--backend", backend])).stdout.split("Next: ")[1];
   expect(await next("review", "codex")).toBe('superbrain thread send review "prompt"');
@@ -105,7 +106,7 @@ test("the next command is suggested by name, unless that is ambiguous or needs q
 });
 
 test("superbrain cancel stops a turn by the id of its run", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   const { turn_id } = await box.start("t", "codex", "HOLD never");
   expect((await box.run(["cancel", turn_id])).exitCode).toBe(0);
   expect(box.status("t").status).toBe("cancelled");

@@ -2,26 +2,27 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { answerRequest, cancelTurn, shutDownThreads } from "../../src/threads/client/control.js";
+import { answerRequest, cancelTurn } from "../../src/threads/client/control.js";
 import { readThread } from "../../src/threads/client/reading.js";
-import { BACKENDS, threadBox } from "./thread-box.js";
+import { localThreadBox } from "./local-owner.js";
+import { BACKENDS } from "./thread-box.js";
 
 describe.each(BACKENDS)("a thread on %s", (backend) => {
   test("keeps its conversation in one process, and resumes it in the next", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", backend);
     expect(box.status("t").status).toBe("idle");
     await box.ask("t", "one");
     expect((await box.ask("t", "two")).turn.text).toBe("heard: one | two");
     expect(box.pids(backend)).toHaveLength(1);
 
-    await shutDownThreads(box.host);
+    await box.restartOwner();
     expect(box.survivors()).toEqual([]);
     expect((await box.ask("t", "three")).turn).toMatchObject({ status: "completed", text: "heard: one | two | three" });
   });
 
   test("takes an interrupting correction within the same turn", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     const { turn_id } = await box.start("t", backend, "HOLD never");
     await box.reached(backend, "HOLD");
     expect(await box.send("t", "instead", { ifBusy: "interrupt" })).toMatchObject({ delivery: "steered", turn_id });
@@ -29,7 +30,7 @@ describe.each(BACKENDS)("a thread on %s", (backend) => {
   });
 
   test("keeps what a cancelled turn wrote, and goes on afterwards", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", backend, "HOLD never");
     await expect.poll(() => box.status("t").turn.text).toBe("working\n");
     await cancelTurn("t", {}, box.host);
@@ -39,7 +40,7 @@ describe.each(BACKENDS)("a thread on %s", (backend) => {
   });
 
   test("waits for the user's decision on each approval and question", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", backend);
     for (const decision of ["decline", "accept"]) {
       const { status, requests } = await box.ask("t", "RUN");
@@ -60,7 +61,7 @@ describe.each(BACKENDS)("a thread on %s", (backend) => {
   });
 
   test("reports a failure in the vendor's words, and survives the death of its program", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", backend);
     const { error } = (await box.ask("t", "FAIL You have hit your usage limit")).turn;
     expect(error).toMatchObject({ code: "rate_limited", message: expect.stringContaining("usage limit") });
@@ -80,13 +81,13 @@ describe.each(BACKENDS)("a thread on %s", (backend) => {
   });
 
   test("starts afresh only if no answer would be forgotten", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     box.script(backend, { forgetful: true });
     await box.start("t", backend);
     await box.ask("t", "FAIL early");
-    await shutDownThreads(box.host);
+    await box.restartOwner();
     expect((await box.ask("t", "one")).turn.text).toBe("heard: one");
-    await shutDownThreads(box.host);
+    await box.restartOwner();
     expect((await box.ask("t", "two")).turn).toMatchObject({
       status: "failed",
       error: { message: expect.stringMatching(/found/) },
@@ -94,7 +95,7 @@ describe.each(BACKENDS)("a thread on %s", (backend) => {
   });
 
   test("loses no piece of a long answer", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", backend, "LINES 3000");
     const { turn } = await box.wait("t");
     expect(turn.text.match(/line \d+/g)).toEqual(Array.from({ length: 3000 }, (_, index) => `line ${index}`));
@@ -103,7 +104,7 @@ describe.each(BACKENDS)("a thread on %s", (backend) => {
 
 describe("steering without an interrupt", () => {
   test.each(["codex", "claude"])("joins the running turn on %s, whose spending is summed", async (backend) => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", backend);
     await box.ask("t", "one");
     await box.send("t", "HOLD a");
@@ -117,14 +118,14 @@ describe("steering without an interrupt", () => {
   });
 
   test("is a clear error over ACP", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", "kimi", "HOLD never");
     const refusal = { code: "unsupported", hint: expect.stringContaining("--interrupt") };
     await expect(box.send("t", "also", { ifBusy: "steer" })).rejects.toMatchObject(refusal);
   });
 
   test("does not outlive a cancel in Claude's own queue", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", "claude", "HOLD never");
     await box.reached("claude", "HOLD");
     await box.send("t", "HOLD again", { ifBusy: "steer" });
@@ -135,7 +136,7 @@ describe("steering without an interrupt", () => {
 });
 
 test("a program that ignores an interrupt is ended, and the correction still arrives", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   await box.start("t", "codex", "DEAF");
   await box.reached("codex", "DEAF");
   await box.send("t", "instead", { ifBusy: "interrupt" });
@@ -145,7 +146,7 @@ test("a program that ignores an interrupt is ended, and the correction still arr
 
 describe("settings", () => {
   test("are read-only at first on every backend, and a change resumes the conversation", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     for (const backend of BACKENDS) {
       await box.start(backend, backend, "one", { settings: { instructions: "Be brief {model}." } });
       await box.wait(backend);
@@ -169,7 +170,7 @@ describe("settings", () => {
   });
 
   test("choose an ACP agent's model among those that it offers", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", "kimi");
     await box.ask("t", "one", { settings: { model: "large" } });
     expect(box.calls("kimi")[0].opened.model).toBe("large");
@@ -179,7 +180,7 @@ describe("settings", () => {
 });
 
 test.each(["unix", "ws"])("a running codex app-server is reached over %s, and missed clearly", async (scheme) => {
-  const box = threadBox();
+  const box = localThreadBox();
   const wanted = scheme === "unix" ? `unix://${join(box.root, "codex.sock")}` : "ws://127.0.0.1:0";
   const server = execa(join(box.bin, "codex"), ["app-server", "--listen", wanted], {
     env: box.env,
@@ -200,7 +201,7 @@ test.each(["unix", "ws"])("a running codex app-server is reached over %s, and mi
 });
 
 test("any configured program that speaks ACP is a backend", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   const fields = { executable: join(box.bin, "kimi"), acp_args: ["--serve"], env: { OWN: "setting" } };
   box.config(["claude", box.seat("mine", {}, fields)], { models: { "larg*": "mine" } });
   const { warnings } = await box.start("t", undefined, "ENV OWN", { settings: { model: "large" } });

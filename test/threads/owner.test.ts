@@ -23,6 +23,7 @@ import { addressesFor } from "../../src/threads/owner/address.js";
 import { isNewer } from "../../src/threads/owner/owner.js";
 import { readCard } from "../../src/threads/state/owner-card.js";
 import { filesUnder } from "../support/sandbox.js";
+import { localThreadBox } from "./local-owner.js";
 import { threadBox } from "./thread-box.js";
 
 const modeOf = (path) => statSync(path).mode & 0o777;
@@ -30,7 +31,7 @@ const statuses = (box, name) => readThread(name, {}, box.host).turns.map(({ stat
 
 describe("the queue", () => {
   test("runs first in, first out, after a cancel too, without what was taken out", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", "codex", "HOLD never");
     await box.reached("codex", "HOLD");
     await expect(box.send("t", "rude")).rejects.toMatchObject({ code: "busy" });
@@ -47,7 +48,7 @@ describe("the queue", () => {
   });
 
   test("delivers each of many racing messages exactly once", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", "codex");
     const sent = Array.from({ length: 24 }, (_, index) => `m${index}.`);
     await Promise.all(sent.map((prompt, index) => box.send("t", prompt, { ifBusy: ["queue", "steer"][index % 2] })));
@@ -64,7 +65,7 @@ describe("the queue", () => {
 
 describe("a request", () => {
   test("is declined when nobody answers in time, or at once if nobody may be asked", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", "claude", "RUN", { settings: { request_timeout_s: 0.2 } });
     await expect.poll(() => box.status("t").turn.text).toBe("decision: decline");
     const { turn } = await box.ask("t", "RUN", { settings: { approvals: "never", request_timeout_s: 3600 } });
@@ -112,7 +113,7 @@ describe("the owner", () => {
   });
 
   test("outlives a program whose output cannot be read", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("other", "codex", "HOLD go");
     await box.start("t", "claude", "NEST");
     expect((await box.wait("t")).turn.error.code).toBe("unparseable");
@@ -140,7 +141,7 @@ describe("the owner", () => {
   });
 
   test("masks an earlier caller's secret, which the program still holds", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     const secret = "first-callers-0wn-secret-value";
     box.env.MY_API_KEY = secret;
     await box.start("t", "codex", "hi");
@@ -151,7 +152,7 @@ describe("the owner", () => {
   });
 
   test("restarts the program after a failed turn, if the caller has changed the environment", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     box.env.GATEWAY = "wrong";
     await box.start("t", "codex", "FAIL 401 Unauthorized");
     await box.wait("t");
@@ -229,8 +230,8 @@ describe("the owner", () => {
 
   test("exits when its state folder is deleted", async () => {
     const box = threadBox();
-    await box.start("t", "codex", "DEAF");
-    await box.reached("codex", "DEAF");
+    await box.start("t", "codex", "HOLD never");
+    await box.reached("codex", "HOLD");
     const { pid } = threadOwner(box.host);
     rmSync(box.state, { recursive: true });
     await expect.poll(() => [pid, ...box.pids("codex")].filter(isAlive)).toEqual([]);
@@ -239,8 +240,9 @@ describe("the owner", () => {
   test("gives way to a newer version once its turns have ended", async () => {
     const box = threadBox();
     const newer = join(box.root, "newer");
+    const filter = (path) => !path.endsWith(".map") && path !== packagePath("dist", "cache");
     for (const part of ["bin", "dist", "seats", "package.json"])
-      cpSync(packagePath(part), join(newer, part), { recursive: true });
+      cpSync(packagePath(part), join(newer, part), { recursive: true, filter });
     symlinkSync(packagePath("node_modules"), join(newer, "node_modules"));
     for (const file of filesUnder(join(newer, "dist")).filter((path) => /\.c?js$/.test(path))) {
       writeFileSync(file, readFileSync(file, "utf8").replace(new RegExp(`version: ?"${VERSION}"`), 'version:"99.0.0"'));
@@ -274,7 +276,7 @@ describe("the owner", () => {
 
 describe("the threads' journal", () => {
   test("keeps names, tags and favourites across owners", async () => {
-    const box = threadBox();
+    const box = localThreadBox();
     await box.start("t", "codex");
     await box.start("other", "codex");
     await labelThread("t", { name: "renamed", tags: ["b", "a", "b"], favorite: true }, box.host);

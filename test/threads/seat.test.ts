@@ -6,12 +6,13 @@ import { shutDownThreads } from "../../src/threads/client/control.js";
 import { listThreads } from "../../src/threads/client/reading.js";
 import { describeBackend, eventsOf } from "../support/conformance.js";
 import { filesUnder } from "../support/sandbox.js";
+import { localThreadBox } from "./local-owner.js";
 import { BACKENDS, threadBox } from "./thread-box.js";
 
 const seatOn = (backend, more = {}) => ({ id: "held", label: "Held", kind: "thread", backend, ...more });
 
 function tableWith(seat, script = {}) {
-  const box = threadBox();
+  const box = localThreadBox();
   if (seat.backend) box.script(seat.backend, script);
   box.config([seat, box.seat("plain")]);
   return box;
@@ -19,7 +20,7 @@ function tableWith(seat, script = {}) {
 
 for (const name of BACKENDS) {
   describeBackend(`a thread seat on ${name}`, async ({ hang, ...script }) => {
-    const box = threadBox();
+    const box = localThreadBox();
     box.script(name, hang ? { always: "HOLD never" } : script);
     const backend = await createBackend(seatOn(name), { host: box.host, maxOutputBytes: 2_000_000 });
     return { backend, prompts: () => box.prompts(name), busy: () => box.survivors().length > 0 };
@@ -34,7 +35,7 @@ describe("a thread seat", () => {
     expect(box.pids("claude")).toHaveLength(1);
     expect([box.runIds(), box.survivors(), readdirSync(box.tmp)]).toEqual([[audit.id], [], []]);
 
-    await shutDownThreads(box.host);
+    await box.restartOwner();
     expect((await box.json(["follow-up", "last", "And then?"])).json.status).toBe("complete");
     expect((await box.ask(audit.seats[0].rounds[0].session_id, "Thanks")).turn_count).toBe(5);
     const calls = box.calls("claude");
@@ -122,7 +123,7 @@ describe("a thread seat", () => {
 });
 
 test("a table without a thread seat loads none of the threads' code", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   box.table({ one: {}, two: {} });
   /** The bundle wraps each module in a function named by its path, and V8's coverage report counts the calls. */
   const loadsThreads = async (...args) => {
@@ -184,7 +185,7 @@ test.each([
 });
 
 test("doctor checks the program, the owner and an endpoint", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   await box.start("remote", "codex", undefined, { endpoint: `unix://${join(box.root, "none.sock")}` });
   box.config([seatOn("claude"), seatOn("gemini", { id: "absent" }), seatOn("codex", { id: "far", thread: "remote" })]);
   const { seats } = (await box.json(["doctor", "--live"])).json;

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { listThreads } from "../../src/threads/client/reading.js";
 import { removeThread } from "../../src/threads/client/removal.js";
+import { localThreadBox } from "./local-owner.js";
 import { threadBox } from "./thread-box.js";
 
 const KEY = `sk-ant-api03-${"Zx9Qw7Lm2Kp4".repeat(4)}`;
 
 test("a thread with no name is called by its prompt, gets its files masked, and is removed", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   box.write("notes.txt", `key: ${KEY}\nHOLD a`);
   const { json, stderr } = await box.json(["thread", "start", "--prompt", "- Read  this", "-f", "notes.txt"]);
   expect(json).toMatchObject({ name: "Read this", title: "- Read this" });
@@ -42,7 +43,7 @@ test("a setup that cannot work is refused before a thread is made", async () => 
 });
 
 test("a turn that may write is warned of another in the same folder, while that one runs", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   box.write("app/main.txt", "");
   const settings = { sandbox: "workspace-write" };
   const first = await box.start("one", "codex", "HOLD a", { settings });

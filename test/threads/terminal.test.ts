@@ -2,10 +2,12 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { saveLink } from "../../src/agent/conversations.js";
+import { removeThread } from "../../src/threads/client/removal.js";
 import { listSessions, lookUpSession, readSession, steerSession } from "../../src/threads/terminal/sessions.js";
-import { connect } from "../mcp/client.js";
-import { superAgentsClient } from "../mcp/threads/client.js";
+import { serveThreads } from "../mcp/threads/local-server.js";
 import { sandbox } from "../support/sandbox.js";
+import { localThreadBox } from "./local-owner.js";
 
 const KEY = `sk-ant-api03-${"Zx9Qw7Lm2Kp4".repeat(4)}`;
 const user = (content, more = {}) => ({ type: "user", message: { content }, ...more });
@@ -14,8 +16,7 @@ const reply = (text) => ({
   message: { content: [{ type: "text", text }], stop_reason: "end_turn" },
 });
 
-function claudeSession(box, lines, cwd = box.project) {
-  const id = randomUUID();
+function claudeSession(box, lines, cwd = box.project, id = randomUUID()) {
   const text = lines.map((line) => (typeof line === "string" ? line : JSON.stringify({ cwd, ...line }))).join("\n");
   box.write(join(box.home, ".claude/projects/any", `${id}.jsonl`), text);
   return id;
@@ -43,6 +44,23 @@ test("only what was said counts as a turn, and it is masked", () => {
   const { turns } = readSession(sessions[0], {}, box.host);
   expect(turns).toMatchObject([{ prompt: "Why?", status: "completed", text: expect.stringContaining("Because") }, {}]);
   expect(JSON.stringify(turns)).not.toContain(KEY);
+});
+
+test("the conversation of an agent or a removed thread is not listed, but is found by its id", async () => {
+  const box = localThreadBox();
+  await box.start("t", "claude", "Hello");
+  const { turn } = await box.wait("t");
+  const removed = claudeSession(box, [user("Hello")], box.project, box.calls("claude")[0].session);
+  const [agents, typed] = [claudeSession(box, [user("A task")]), claudeSession(box, [user("Typed")])];
+  const link = { version: 1, conversation: "", runtime: "", seat: "", workspace: "", title: "", at: "", briefing: "" };
+  saveLink(join(box.state, "runs", turn.id), { ...link, vendor: { session_id: agents } });
+  expect(lookUpSession(removed, box.host)).toBeUndefined();
+
+  await removeThread("t", {}, box.host);
+  // Each owner rewrites the journal.
+  await box.restartOwner();
+  expect(listSessions({}, box.host).map(({ id }) => id)).toEqual([typed]);
+  expect([removed, agents].map((id) => lookUpSession(id, box.host).name)).toEqual(["Hello", "A task"]);
 });
 
 test("a long transcript is listed from its two ends, and read whole", () => {
@@ -82,7 +100,7 @@ test("over MCP, a session outside the root does not exist, and one inside is onl
   const box = sandbox();
   const threadId = claudeSession(box, [user("Inside"), reply("Yes")]);
   const outside = claudeSession(box, [user("Outside")], box.home);
-  const { call } = superAgentsClient((await connect(box, ["--threads"])).client);
+  const { call } = await serveThreads(box);
   expect(await call("sessions")).toMatchObject([{ threadId, name: "Inside", origin: "terminal" }]);
   expect((await call("progress", { name: "Inside" })).summary.lastUsefulMessage).toBe("Yes");
   await expect(call("steer", { name: "Inside", prompt: "Go" })).rejects.toThrow("--allow-write");

@@ -34,6 +34,7 @@ export function threadBox() {
     /** Resolves once a message with this text has reached the fake. */
     reached: (backend, text) => expect.poll(() => box.calls(backend).at(-1)?.prompt).toContain(text),
     async kill(pid = threadOwner(host).pid) {
+      if (pid === process.pid) throw new Error("This owner runs in the test's process; use threadBox.");
       process.kill(pid, "SIGKILL");
       await expect.poll(() => isAlive(pid)).toBe(false);
     },

@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { readSettings } from "../../../src/mcp/threads/settings.js";
 import { CallerPolicy } from "../../../src/threads/client/policy.js";
 import { sandbox } from "../../support/sandbox.js";
-import { threadBox } from "../../threads/thread-box.js";
+import { localThreadBox } from "../../threads/local-owner.js";
 import { connect } from "../client.js";
 import { answerIn, superAgentsClient } from "./client.js";
+import { serveThreads } from "./local-server.js";
 
 const prefixed = (values) =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [`SUPER_AGENTS_${name}`, value]));
@@ -44,7 +45,7 @@ test("a value that cannot be honoured is refused by its variable's name", async 
 });
 
 test("the defaults reach a thread, and a Claude name that is in use means the same thread", async () => {
-  const box = threadBox();
+  const box = localThreadBox();
   const { call, until } = await server(box, {
     DEFAULT_BACKEND: "Claude-Code",
     CALLER_MODEL: "sonnet",
@@ -80,7 +81,8 @@ test("the server is not ready without a CLI, or when its endpoint is down", asyn
     [{}, "codex"],
     [{ APP_SERVER_ENDPOINT: `unix://${box.tmp}/none.sock` }, "No connection"],
   ]) {
-    const { call } = await server(box, values);
+    Object.assign(box.env, prefixed(values));
+    const { call } = await serveThreads(box);
     expect(await call("codex_app_server_status")).toMatchObject({
       ready: false,
       error: expect.stringContaining(words),

@@ -1,19 +1,21 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { shutDownThreads } from "../../../src/threads/client/control.js";
-import { threadBox } from "../../threads/thread-box.js";
+import { sandbox } from "../../support/sandbox.js";
+import { localThreadBox } from "../../threads/local-owner.js";
 import { connect } from "../client.js";
 import { answerIn, superAgentsClient } from "./client.js";
+import { serveThreads } from "./local-server.js";
 
-async function server(...flags: string[]) {
-  const box = threadBox();
-  const { client, tools } = await connect(box, ["--threads", ...flags]);
-  return { box, tools, ...superAgentsClient(client) };
+async function server(options = {}) {
+  const box = localThreadBox();
+  return { box, ...(await serveThreads(box, options)) };
 }
 
 test("--threads adds 21 tools, and --allow-write needs it", async () => {
-  const { box, tools } = await server();
+  const box = sandbox();
+  const { tools, client } = await connect(box, ["--threads", "--allow-write"]);
+  expect((await superAgentsClient(client).call("codex_app_server_status")).allowWrite).toBe(true);
   const added = ({ name }) => !name.startsWith("superbrain_");
   expect(tools.filter(added)).toHaveLength(21);
   expect((await connect(box)).tools.filter(added)).toEqual([]);
@@ -125,7 +127,7 @@ test("names, tags and favourites", async () => {
   await call("thread_favorite", { threadId, favorite: true });
   await call("thread_tags", { threadId, tags: ["Hot One"] });
   await call("report_tags", { projectPath: ".", path: "a.md", tags: ["Hot One"] });
-  await shutDownThreads(box.host);
+  await box.restartOwner();
   expect((await call("recent", { favorite: true })).agents).toMatchObject([{ name: "solo", tags: ["Hot One"] }]);
   expect((await call("report_tags", { projectPath: box.project, path: "a.md" })).tags).toEqual(["Hot One"]);
   expect(await call("tags")).toEqual({ tags: [{ slug: "hot-one", label: "Hot One", usageCount: 2 }] });
@@ -136,7 +138,7 @@ test("resume restarts a queue that a shutdown left", async () => {
   const { box, call } = await server();
   await call("start", { name: "work", prompt: "HOLD a" });
   await call("queue_turn", { name: "work", prompt: "later" });
-  await shutDownThreads(box.host);
+  await box.restartOwner();
   await call("resume", { name: "work" });
   await box.reached("codex", "later");
 });
@@ -208,7 +210,7 @@ test("nor under settings that were written after its turn was queued", async () 
 });
 
 test("--allow-write allows a writing policy, an approval and an ACP backend", async () => {
-  const { box, call, until } = await server("--allow-write");
+  const { box, call, until } = await server({ allowWrite: true });
   const { turn } = await call("start", { name: "work", prompt: "RUN", sandboxType: "workspaceWrite" });
   expect(box.status("work").settings.sandbox).toBe("workspace-write");
   const [{ id }] = (await until("waiting", turn)).pendingRequests;
@@ -220,7 +222,7 @@ test("--allow-write allows a writing policy, an approval and an ACP backend", as
 });
 
 test("nothing outside the root can be reached or seen", async () => {
-  const { box, call } = await server("--allow-write");
+  const { box, call } = await server({ allowWrite: true });
   symlinkSync(box.home, join(box.project, "link"));
   for (const cwd of ["..", "~", box.home, "link"])
     await expect(call("start", { name: "work", cwd })).rejects.toThrow("outside the root");
@@ -236,6 +238,6 @@ test("nothing outside the root can be reached or seen", async () => {
   expect([await call("sessions"), (await call("tags")).tags]).toEqual([[], []]);
   expect((await call("codex_app_server_status")).pendingRequests).toEqual([]);
 
-  const everywhere = superAgentsClient((await connect(box, ["--threads"], "/")).client);
+  const everywhere = await serveThreads(box, { root: "/" });
   await expect(everywhere.call("start", { name: "work" })).rejects.toThrow("whole disk");
 });
