@@ -1,6 +1,6 @@
 // What the set-up scripts share: where the checkout is, and how to bring its dependencies and bundle up to date.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -30,8 +30,16 @@ function modifiedAt(path) {
   return Math.max(stats.mtimeMs, ...readdirSync(path).map((name) => modifiedAt(join(path, name))));
 }
 
+function readManifest(folder) {
+  const path = join(root, folder, "package.json");
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
+}
+
+/** A pull may add a package, or pin another version of one. */
 export function ensureDependencies() {
-  if (existsSync(join(root, "node_modules/esbuild/package.json"))) return;
+  const { dependencies, devDependencies } = readManifest(".");
+  const pins = Object.entries({ ...dependencies, ...devDependencies });
+  if (pins.every(([name, version]) => readManifest(`node_modules/${name}`).version === version)) return;
   npm(["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
 }
 
