@@ -112,8 +112,13 @@ class FindingWriter {
   describeBriefly(finding: Finding): Line[] {
     if (this.limit === Number.POSITIVE_INFINITY) return this.describeInDetail(finding);
     const reason = isDismissed(finding) && finding.user?.reason;
-    const flag = finding.quote_missing && line` (It quotes code that is not there.)`;
-    return [line`${this.describeHeadline(finding)}${flag}${reason && line` You said: ${shorten(reason, 200)}`}`];
+    // A fix is expected to remove the code that a finding quotes.
+    const isFixed = this.report.run.fixed?.includes(finding);
+    const flag = finding.quote_missing && !isFixed && line` (It quotes code that is not there.)`;
+    return [
+      line`${this.describeHeadline(finding)}${flag}`,
+      ...(reason ? [line`You dismissed it: ${shorten(reason, 200)}`] : []),
+    ];
   }
 }
 

@@ -84,6 +84,7 @@ export function composePoints(report: Report, conclusions: Conclusions, limit: n
     const items = points.filter(isWanted).map(describe);
     return section(title, items.length > 0 ? [{ type: "list", items }] : []);
   };
+  const openTitle = points.some(({ verdicts }) => verdicts.length > 0) ? "Open, and what would settle it" : "Points";
   return [
     ...compose("Agreed", ({ status, raised_by }) => status === "agreed" && raised_by.length > 1, stateAgreed),
     ...compose("Contested", ({ status }) => status === "contested", stateWithSides),
@@ -92,7 +93,7 @@ export function composePoints(report: Report, conclusions: Conclusions, limit: n
       ({ status, raised_by }) => status === "agreed" && raised_by.length === 1,
       stateAgreed,
     ),
-    ...compose("Open, and what would settle it", ({ status }) => status === "open", stateDoubts),
+    ...compose(openTitle, ({ status }) => status === "open", stateDoubts),
     ...compose("Rejected", ({ status }) => status === "rejected", stateWithSides),
     ...section("Not counted", list(describeUncounted(report, conclusions))),
   ];

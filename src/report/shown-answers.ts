@@ -29,7 +29,7 @@ function chooseByPoints(first: Position, rest: readonly Position[], { points }: 
   const speakers = new Set(points.map((point) => rest.find((position) => dissentsOn(point, position, first))));
   return rest.flatMap((position) => {
     if (!points.some((point) => findVerdict(point, position))) return { seat: position.seat, role: "not counted" };
-    return speakers.has(position) ? { seat: position.seat, role: "dissents" } : [];
+    return speakers.has(position) ? { seat: position.seat, role: "dissents on a point" } : [];
   });
 }
 

@@ -20,6 +20,11 @@ import {
 import { readFindings } from "./read-findings.js";
 import { readVerdicts } from "./read-verdicts.js";
 
+/** A title seldom ends in a full stop, and would run into its reason. */
+function joinSentences(title: string, why: string | undefined): string {
+  return why ? `${title}${/[.!?:。！？：]$/.test(title) ? "" : "."} ${why}` : title;
+}
+
 export interface Review {
   header: RunHeader;
   seats: TableSeat[];
@@ -64,9 +69,7 @@ function showFindings(review: Review, record: Audit, ids: readonly string[]): Sh
     const raised = members.filter(({ seat }) => seat);
     // A finding that was raised again is judged as today's, with no hint that it is old.
     const shown = raised.length > 0 ? raised : members;
-    const wordings = shown.map(({ seat = "", report }) =>
-      redact([report.title, report.why].filter(Boolean).join(" "), seat),
-    );
+    const wordings = shown.map(({ seat = "", report }) => redact(joinSentences(report.title, report.why), seat));
     const best = shown.find(({ report }) => report.line !== undefined && !report.quote_missing) ?? shown[0];
     return { id, place: best?.report ?? {}, wordings: [...new Set(wordings)].sort(), isEarlier: raised.length === 0 };
   });

@@ -41,7 +41,10 @@ async function chooseSource(
   { target, staged }: TargetOptions,
 ): Promise<{ source: GitSource; name: string; warning?: string }> {
   if (staged) return { source: { kind: "staged" }, name: "the staged changes" };
-  if (target !== undefined && isRange(target)) return { source: { kind: "range", range: target }, name: target };
+  if (target !== undefined && isRange(target)) {
+    // A hook passes whole commit ids, and two of those fill a row.
+    return { source: { kind: "range", range: target }, name: target.replace(/\b([\da-f]{12})[\da-f]{28,}\b/g, "$1") };
+  }
   const against = target ?? (await findDefaultBranch(git, branch));
   if (against !== undefined && against !== "HEAD") {
     return {
