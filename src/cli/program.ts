@@ -37,14 +37,14 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
     declareStats,
     declarePrune,
   ],
-  "Set up:": [declareDoctor, declareSeats, declareInit, declareTrust, declareSkill, declareMcp, declareCompletion],
+  "Set up:": [declareInit, declareDoctor, declareSeats, declareTrust, declareSkill, declareMcp, declareCompletion],
   "Work with agents:": [declareAgent, declareThread, declareRoutine],
 };
 
 export function buildProgram(): Command {
   const program = new Command("superbrain")
     .description(
-      "Ask your AI CLIs one question, let them review each other, and see where they agree and where they don't.",
+      "Have your AI CLIs review a change or answer a question. Each seat of the table works alone, then checks the others, and you see where they agree.",
     )
     .version(VERSION, "-V, --version", "print the version")
     .helpOption("-h, --help", "show help")
@@ -55,7 +55,7 @@ export function buildProgram(): Command {
     .exitOverride()
     .addHelpText(
       "after",
-      examples("demo", "doctor", "review", 'consult "Which store?" -f design.md', "consult --help"),
+      examples("demo", "init", "doctor", "review", 'consult "Which store?" -f design.md', "consult --help"),
     );
   for (const [heading, declarations] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);

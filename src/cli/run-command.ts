@@ -1,8 +1,10 @@
-import { CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
 import { messageOf, UsageError } from "../base/errors.js";
 import { EXIT } from "./exit-codes.js";
 import { exit, printJson, tell } from "./print.js";
 import { buildProgram } from "./program.js";
+import { tellProse } from "./prose.js";
+import { explainMistake } from "./usage-mistakes.js";
 
 interface Complaint {
   code: string;
@@ -10,17 +12,9 @@ interface Complaint {
   hint: string;
 }
 
-function complaintAbout(error: unknown, command: string): Complaint {
+function complaintAbout(error: unknown, program: Command, args: string[]): Complaint {
   if (error instanceof UsageError) return { code: error.code, message: error.message, hint: error.hint };
-  if (error instanceof CommanderError) {
-    const message =
-      error.code === "commander.help"
-        ? "A command is missing."
-        : error.message.replace(/^error: /, "").replace("\n", " ");
-    const quoting =
-      error.code === "commander.excessArguments" ? "Put a question or any text with spaces in quotes. " : "";
-    return { code: "bad_usage", message, hint: `${quoting}See: superbrain ${command}--help` };
-  }
+  if (error instanceof CommanderError) return { code: "bad_usage", ...explainMistake(error, program, args) };
   return {
     code: "internal",
     message: messageOf(error),
@@ -37,19 +31,19 @@ function hideBaselineText(args: string[]): void {
 export async function runCommand(args: string[]): Promise<never> {
   hideBaselineText(args);
   const program = buildProgram();
-  const fail = (error: unknown): Promise<never> => {
+  const fail = async (error: unknown): Promise<never> => {
     if (error instanceof CommanderError && error.exitCode === 0) return exit(EXIT.ok);
-    const isCommand = program.commands.some((command) => command.name() === args[0]);
-    const complaint = complaintAbout(error, isCommand ? `${args[0]} ` : "");
+    const complaint = complaintAbout(error, program, args);
     if (args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json"))
       printJson({ error: complaint }, { oneLine: true });
-    tell(`error: ${complaint.message}\n${complaint.hint}`);
+    await tellProse(`error: ${complaint.message}\n${complaint.hint}`);
     if (process.env.SUPERBRAIN_DEBUG && error instanceof Error) tell(error.stack ?? "");
     return exit(complaint.code === "internal" ? EXIT.failed : EXIT.usage);
   };
   process.on("uncaughtException", fail);
   try {
-    await program.parseAsync(args.length === 0 ? ["--help"] : args, { from: "user" });
+    const asksForHelp = args.length === 0 || args[0] === "help";
+    await program.parseAsync(asksForHelp ? [...args.slice(1), "--help"] : args, { from: "user" });
   } catch (error) {
     return fail(error);
   }

@@ -7,11 +7,34 @@ import { measure, wrap } from "./wrap.js";
 const MAX_COLUMNS = 100;
 const STATUS_COLOURS = { complete: "green", partial: "yellow", failed: "red", running: undefined } as const;
 
+const COMMAND_START = /(?<=:) (?=(?:superbrain|git|npm|gh) |--)/;
+
+function countColumns(stream: NodeJS.WriteStream): number {
+  return Math.max(30, Math.min(stream.columns || 80, MAX_COLUMNS));
+}
+
+/** A command, or a path wider than the window, is left whole on a row of its own, where it can be copied. */
+export function wrapProse(text: string, stream: NodeJS.WriteStream): string {
+  const columns = countColumns(stream);
+  const wrapLine = (line: string): string => {
+    if (measure(line, columns) <= columns) return line;
+    const lead = /^ {0,8}(?:[-!✓✗] )?/.exec(line)?.[0] ?? "";
+    const room = columns - lead.length;
+    const commandAt = COMMAND_START.exec(line)?.index ?? line.length;
+    const rows = line
+      .slice(lead.length, commandAt)
+      .split(new RegExp(` ?([!-~]{${room},}) ?`))
+      .flatMap((piece, index) => (index % 2 === 1 ? piece : wrap(piece, room)));
+    return lead + [...rows, line.slice(commandAt + 1)].filter(Boolean).join(`\n${" ".repeat(lead.length)}`);
+  };
+  return text.split("\n").map(wrapLine).join("\n");
+}
+
 /** Wraps prose to the window, and shows emphasis as bold. A model's text is wrapped, but never styled. */
 export function createTerminalStyle(stream: NodeJS.WriteStream): Style {
   const paint = painter(stream);
   const embolden = usesColour(stream) ? (text: string): string => paint("bold", text) : undefined;
-  const columns = Math.max(30, Math.min(stream.columns || 80, MAX_COLUMNS));
+  const columns = countColumns(stream);
 
   /** In a line that is too long, each part starts a row. */
   const fitToWindow = (lead: string, ...parts: string[]): string => {

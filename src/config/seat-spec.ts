@@ -39,9 +39,11 @@ export function parseSeatSpec(spec: string, configured: readonly Seat[], documen
     throw refusal(document, path, problem, hint);
   };
   const [name = "", ...words] = spec.split(":");
+  // The refusal of a flag already begins with the name.
+  const subject = path.length === 0 && name === spec ? "" : `names "${name}", which `;
   const { fields, hashed } =
     findBase(name, configured) ??
-    refuse(`names "${name}", which is no preset or configured seat`, suggestSpec(spec, listSeatNames(configured)));
+    refuse(`${subject}is no preset or configured seat`, suggestSpec(spec, listSeatNames(configured)));
   const needsModel = fields.kind === "api" && fields.model === undefined;
   if (words.length === 0) {
     if (needsModel) refuse("needs a model", `Write it as ${name}:MODEL`);

@@ -48,10 +48,13 @@ export function listPresets(host: Host): PresetStatus[] {
 function seatsFrom(found: string[]): string[] {
   if (found.length >= MIN_SEATS) return found.slice(0, MAX_SEATS);
   if (found[0] === "claude") return ["claude:opus", "claude:sonnet"];
+  const otherWay = found[0]
+    ? `Or seat two of its models in each command: --seat ${found[0]}:MODEL --seat ${found[0]}:OTHER`
+    : "To see a consultation with no account: superbrain demo";
   throw new UsageError(
     "not_found",
     `A table needs ${MIN_SEATS} seats, and ${found[0] ? `only ${found[0]} is` : "no AI CLI is"} installed.`,
-    `superbrain seats says how to install more${found[0] ? `, or seat two models: --seat ${found[0]}:MODEL --seat ${found[0]}:OTHER` : ", and superbrain demo needs none"}`,
+    `To see what can be installed, and how: superbrain seats\n${otherWay}`,
   );
 }
 

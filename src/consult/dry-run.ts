@@ -72,7 +72,7 @@ export async function dryRun(plan: Plan, prompts: readonly string[], host: Host)
   };
 }
 
-export function renderDryRun(preview: DryRun): string {
+export function renderDryRun(preview: DryRun): { summary: string; prompt: string } {
   const [first] = preview.seats;
   const readers = preview.seats.every(({ prompt }) => prompt === first?.prompt) ? "Every seat" : first?.label;
   const lines = [
@@ -95,15 +95,17 @@ export function renderDryRun(preview: DryRun): string {
         `Part ${index + 1}: ${counted(paths.length, "file")}, ${counted(prompt_chars, "character")}`,
     ),
     ...preview.files.map(
-      ({ kind, path, bytes }) => `Includes ${kind} ${printableLine(path)} (${counted(bytes, "byte")})`,
+      ({ kind, path, bytes }) =>
+        `Includes ${kind === "commits" ? "the" : kind} ${printableLine(path)} (${counted(bytes, "byte")})`,
     ),
     ...describeMaterial(preview),
     ...describeEstimate(preview.estimate),
     ...preview.warnings.map((warning) => `Warning: ${printableLine(warning)}`),
-    "",
+  ];
+  const prompt = [
     `${readers} would get this in round 1. Round 2 adds the ${preview.parts ? "findings" : "answers"}.`,
     "-".repeat(72),
     first?.prompt ?? "",
   ];
-  return `${printable(lines.join("\n"))}\n`;
+  return { summary: printable(lines.join("\n")), prompt: printable(prompt.join("\n")) };
 }

@@ -11,7 +11,15 @@ function renderChecks(checks: Check[], indent: string): string[] {
   ]);
 }
 
-export function renderDoctorReport({ ok, usable, quorum, checks, seats }: DoctorReport): string {
+function suggestOtherSeats(configPath: string | null): string[] {
+  return [
+    ...(configPath ? [] : ["To seat the CLIs that you have installed: superbrain init"]),
+    "One CLI can fill two seats: --seat claude:opus --seat claude:sonnet",
+    "To see a consultation with no account: superbrain demo",
+  ];
+}
+
+export function renderDoctorReport({ ok, usable, quorum, config_path, checks, seats }: DoctorReport): string {
   const parts = [
     ...renderChecks(checks, ""),
     ...seats.flatMap((seat) => [
@@ -21,12 +29,7 @@ export function renderDoctorReport({ ok, usable, quorum, checks, seats }: Doctor
     ]),
     "",
     `${usable} of ${counted(seats.length, "seat")} usable; the quorum is ${quorum}.`,
-    ...(ok
-      ? []
-      : [
-          "One CLI can fill two seats: --seat claude:opus --seat claude:sonnet",
-          "To see a consultation with no account: superbrain demo",
-        ]),
+    ...(ok ? [] : suggestOtherSeats(config_path)),
   ];
   return `${parts.map(printableLine).join("\n")}\n`;
 }

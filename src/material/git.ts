@@ -29,8 +29,12 @@ function requireOutput({ ok, ending, stdout, stderr }: Captured): string {
     const message = `The diff is more than ${grouped(MAX_OUTPUT_BYTES)} bytes.`;
     throw badMaterial(message, "Compare with a nearer revision, or choose files with --path and --exclude.");
   }
+  if (/^fatal: not a git repository/m.test(stderr)) {
+    const hint = "Run this in a repository. Outside one, review takes a patch, and consult takes files.";
+    throw badMaterial("This folder is not a git repository, so it has no changes to send.", hint);
+  }
   const reason = ending === "timeout" ? `no result after ${TIMEOUT_MS / 1000} s` : clip(oneLine(stderr), 400);
-  throw badMaterial(`git could not make the diff: ${reason}`, "Run this in a git repository, or name files instead.");
+  throw badMaterial(`git could not make the diff: ${reason}`, "Try again once git status works in this folder.");
 }
 
 /** `confined` is for a caller that can write the repository's config but may not run programs through us. */

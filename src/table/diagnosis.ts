@@ -50,6 +50,7 @@ export function diagnose(audit: Audit, host: Host): Diagnosis | undefined {
 
 /** For a newcomer whose table is mostly empty. */
 export const TOO_FEW_SEATS: Diagnosis = {
-  message: "Install the missing CLIs, or fill two seats from one: --seat claude:opus --seat claude:sonnet.",
+  message:
+    "Install the missing CLIs, or let superbrain init seat those that you have, or fill two seats from one: --seat claude:opus --seat claude:sonnet.",
   hint: "To see a consultation with no account: superbrain demo",
 };

@@ -38,5 +38,25 @@ test("--help groups the commands, and each has examples", async () => {
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
     expect(help).toMatch(new RegExp(`Examples:\n.*superbrain ${command.name()}`));
   }
+  expect((await box.run(["help", "thread", "start"])).stdout).toMatch(/^Usage: superbrain thread start/);
   expect((await box.run(["--version"])).stdout).toMatch(/^\d+\.\d+\.\d+$/);
+});
+
+test("every command's help fits in 80 columns", () => {
+  const listAll = (command) => [command, ...command.commands.flatMap(listAll)];
+  let help = "";
+  for (const command of listAll(buildProgram()))
+    command.configureOutput({ writeOut: (text) => (help += text), getOutHelpWidth: () => 80 }).outputHelp();
+  expect(help.split("\n").filter((row) => row.length > 80)).toEqual([]);
+});
+
+test("in a terminal, a review says how to go on, and a dry run ends with its summary", async () => {
+  const box = sandbox();
+  const text = JSON.stringify({ findings: [{ title: "It divides by zero" }] });
+  box.table({ alpha: { text }, bravo: { text } });
+  const options = { input: "--- /dev/null\n+++ b/a.js\n@@ -0,0 +1 @@\n+1 / 0\n", env: { NODE_OPTIONS: AS_TERMINAL } };
+  const { stderr } = await box.run(["review", "-", "--rounds", "1"], options);
+  expect(stderr).toContain(`\nsuperbrain dismiss ${box.runIds()[0]} FINDING`);
+  expect((await box.run(["review", "-", "--dry-run"], options)).stdout).toMatch(/1 \/ 0.*Dry run: nothing was sent/s);
+  expect((await box.run(["dismiss", "F1", "It cannot."])).stderr).toContain("superbrain dismiss last F1");
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
-import { createTerminalStyle } from "../../src/cli/terminal.js";
+import { createTerminalStyle, wrapProse } from "../../src/cli/terminal.js";
 import { wrap } from "../../src/cli/wrap.js";
 
 test("rows fit, lose nothing, and never split a character", () => {
@@ -34,4 +34,13 @@ test("a model's prose keeps its quotation mark when wrapped, and its code is lef
     `> ${long}`,
     "> ```",
   ]);
+});
+
+test.each([
+  ["  ! login: a key is set and overrides the login", ["  ! login: a key is set and", "    overrides the login"]],
+  ["Replace it: superbrain init --force --json --help", ["Replace it:", "superbrain init --force --json --help"]],
+  [`No ${"/folder".repeat(6)} is here.`, ["No", "/folder".repeat(6), "is here."]],
+  ["Short: superbrain init\n\nNext", ["Short: superbrain init", "", "Next"]],
+])("a message is broken at spaces, but its commands and paths stay whole: %j", (text, rows) => {
+  expect(wrapProse(text, { columns: 30 }).split("\n")).toEqual(rows);
 });

@@ -72,6 +72,12 @@ test.each(["nope", "--output=written", "HEAD..--output=written", "HEAD:sub", "su
   },
 );
 
+test("a misspelt branch is offered its nearest name", async () => {
+  const repo = project();
+  repo.commit({ a: "1\n" });
+  await expect(repo.gather({ diff: "mian" })).rejects.toMatchObject({ hint: expect.stringContaining('mean "main"?') });
+});
+
 test("no git, no repository and no change each have their own error", async () => {
   const repo = project({ a: "1\n" });
   repo.env.GIT_CEILING_DIRECTORIES = repo.home;

@@ -2,7 +2,8 @@ import { currentHost } from "../../base/host.js";
 import { examine } from "../../doctor/doctor.js";
 import { renderDoctorReport } from "../../doctor/render.js";
 import { EXIT } from "../exit-codes.js";
-import { print, printJson } from "../print.js";
+import { printJson } from "../print.js";
+import { printProse } from "../prose.js";
 import type { SeatFlags } from "./flags.js";
 
 export interface DoctorFlags extends SeatFlags {
@@ -13,6 +14,6 @@ export interface DoctorFlags extends SeatFlags {
 export async function doctor({ config, table, seat: seats, live, json }: DoctorFlags): Promise<void> {
   const report = await examine({ config, table, seats, live }, currentHost());
   if (json) printJson(report);
-  else print(renderDoctorReport(report));
+  else await printProse(renderDoctorReport(report));
   process.exitCode = report.ok ? EXIT.ok : EXIT.failed;
 }

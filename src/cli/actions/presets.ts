@@ -5,6 +5,7 @@ import { type Config, loadConfig } from "../../config/config.js";
 import { initConfig, listPresets, type PresetStatus } from "../../config/starter.js";
 import { describeTable, summarizeTables } from "../../config/table-summary.js";
 import { print, printJson, tell } from "../print.js";
+import { printProse } from "../prose.js";
 
 export interface InitFlags {
   force?: boolean;
@@ -53,15 +54,18 @@ export function seats(flags: { config?: string; json?: boolean }): void {
   print(printable(`${lines.join("\n")}\n`));
 }
 
-export function init({ force = false, json }: InitFlags): void {
+export async function init({ force = false, json }: InitFlags): Promise<void> {
   const written = initConfig(force, currentHost());
   const lines = [
     `Wrote ${written.path}`,
-    `Seats: ${listed(written.seats)}. Check them with: superbrain doctor`,
+    `Seats: ${listed(written.seats)}`,
     ...Object.entries(written.tables).map(
       ([name, table]) => `--table ${name}: ${listed(table.seats)}, at ${table.effort} effort`,
     ),
+    "",
+    "Check the seats, which spends nothing: superbrain doctor",
+    "Then, in a repository: superbrain review",
   ];
   if (json) printJson(written);
-  else print(printable(`${lines.join("\n")}\n`));
+  else await printProse(`${lines.join("\n")}\n`);
 }

@@ -4,6 +4,7 @@ import { sumUpFiltered } from "../../report/skipped.js";
 import type { Plan } from "../../table/plan.js";
 import { print, printJson, tell } from "../print.js";
 import { createProgress } from "../progress/progress.js";
+import { printProse } from "../prose.js";
 import { runByKind } from "../run-by-kind.js";
 import { stopOnSignals } from "../signals.js";
 import type { ResultFlags } from "./flags.js";
@@ -34,8 +35,12 @@ export async function runPlan(plan: Plan, flags: ResultFlags & { detach?: boolea
 export async function previewPlan(plan: Plan, prompts: string[], { json }: ResultFlags, host: Host): Promise<void> {
   const { dryRun, renderDryRun } = await import("../../consult/dry-run.js");
   const preview = await dryRun(plan, prompts, host);
-  if (json) printJson(preview);
-  else print(renderDryRun(preview));
+  if (json) return printJson(preview);
+  const { summary, prompt } = renderDryRun(preview);
+  if (!process.stdout.isTTY) return print(`${summary}\n\n${prompt}\n`);
+  // A terminal shows what came last, and the prompt may be thousands of lines.
+  print(`${prompt}\n${"-".repeat(72)}\n`);
+  await printProse(`${summary}\n`);
 }
 
 const MAX_ANNOUNCED = 12;

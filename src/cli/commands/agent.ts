@@ -47,8 +47,8 @@ export function declareAgent(program: Command): void {
       "after",
       examples(
         'agent "Where is the retry logic?" --seat ollama:qwen3',
-        'agent "Fix the typos in docs/" --seat codex --policy workspace-write',
-        'agent "Fix the test" --seat claude --policy workspace-write --allow-command "npm test *"',
+        'agent "Fix the typos" --seat codex --policy workspace-write',
+        'agent "Fix the test" --seat claude --policy workspace-write \\\n    --allow-command "npm test *"',
         'agent "Find the bug in src/pool.ts" --seat claude --seat codex',
         'agent --resume last "Now list the callers"',
       ),

@@ -7,6 +7,7 @@ export const ID_HELP = 'a run\'s id, a unique prefix of it, or "last"';
 /** The options that say what to do with a result. A routine takes all of a command's others. */
 export const RESULT_GROUP = "Options:";
 export const JSON_HELP = "print one JSON document";
+const ROUNDS_HELP = "1 stops after the independent answers; auto does when their votes are unanimous (default: 2)";
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  superbrain ${line}`).join("\n")}`;
@@ -73,20 +74,20 @@ export function withBaselineOptions(command: Command): Command {
 export function withSeatOptions(command: Command): Command {
   return command
     .option("--config <file>", "use this config file")
-    .option("--seat <name[:model]>", "seat a preset or a configured seat (repeatable)", repeatable);
+    .option(
+      "--seat <name[:model]>",
+      "use this seat, such as codex, claude:opus or claude:opus:high; superbrain seats lists them (repeatable)",
+      repeatable,
+    );
 }
 
-export function withTableOptions(command: Command): Command {
+export function withTableOptions(command: Command, roundsHelp = ROUNDS_HELP): Command {
   return withSeatOptions(command.optionsGroup("Table:"))
     .option("--table <name>", "use this named table of the config; other flags override it")
     .option("--chair <seat>", "have this seat add a synthesis")
     .addOption(new Option("--effort <level>", "how hard every seat should reason").choices(EFFORTS))
-    .option(
-      "--rounds <1|2|auto>",
-      "1 stops after the independent answers; auto does when their votes are unanimous",
-      roundCount,
-    )
-    .option("--blind", "hide which answer is the reviewer's own")
+    .option("--rounds <1|2|auto>", roundsHelp, roundCount)
+    .option("--blind", "in round 2, hide from a seat which answer is its own")
     .option("--seed <text>", "fix the order in which peers are shown")
     .option("--workspace <dir>", "let seats read, and only read, this folder");
 }
@@ -102,9 +103,13 @@ export function withLimitOptions(
     .option("--total-timeout <s>", "seconds in all (default: follows --timeout)", seconds)
     .option("--grace <s>", "once the quorum has answered, wait at most this long for the rest", secondsOrZero)
     .option("--max-cost <usd>", "start no further call once this much is spent", dollarAmount)
-    .option("--max-output-bytes <n>", "output of one call (default: 2000000)", wholeNumber);
+    .option("--max-output-bytes <n>", "the most that one call may print (default: 2000000)", wholeNumber);
   return request
-    ? command.option("--max-request-chars <n>", "request and material (default: 40000)", wholeNumber)
+    ? command.option(
+        "--max-request-chars <n>",
+        "the most that the question and its files may hold (default: 40000)",
+        wholeNumber,
+      )
     : command;
 }
 

@@ -6,7 +6,6 @@ import { DETACH_HELP } from "./consult.js";
 import {
   examples,
   ID_HELP,
-  JSON_HELP,
   repeatable,
   wholeNumber,
   withBaselineOptions,
@@ -36,7 +35,8 @@ export function declareReview(program: Command): void {
     .addOption(new Option("--fail-on <severity>", "exit with 5 if a finding this severe stands").choices(SEVERITIES))
     .option("--language <name>", "write findings in this language");
   withBaselineOptions(command);
-  withLimitOptions(withTableOptions(command), { request: false, timeoutS: "600" })
+  withTableOptions(command, "1 lists the findings without examining them; auto is the same as 2 (default: 2)");
+  withLimitOptions(command, { request: false, timeoutS: "600" })
     .option("--part-chars <n>", "split the change into parts of this size (default: 120000)", wholeNumber)
     .option("--max-request-chars <n>", "the same as --part-chars", wholeNumber)
     .option("--max-parts <n>", "refuse a change that needs more parts (default: 8)", wholeNumber);
@@ -71,7 +71,7 @@ function declareDecision(
     .argument("<id>", ID_HELP)
     .argument("<finding>", "the finding's id, such as F3")
     .argument("[reason]", "why, for the record")
-    .option("--json", JSON_HELP)
+    .option("--json", "print the audit record")
     .addHelpText("after", examples(example))
     .action(async (id: string, finding: string, reason: string | undefined, flags: ResultFlags) =>
       (await import("../actions/decide.js")).decide(id, finding, { decision, reason }, flags),

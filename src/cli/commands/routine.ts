@@ -59,9 +59,9 @@ function declareAdd(routine: Command, program: Command): void {
     .addHelpText(
       "after",
       examples(
-        'routine add errors "What is new in this log?" --every 6h -f app.log:-500',
+        'routine add errors "What is new?" --every 6h -f app.log:-500',
         'routine add nightly --review --again --cron "0 2 * * *"',
-        'routine add specs "What does it leave open?" --on-file "specs/*.md"',
+        'routine add specs "What is left open?" --on-file "specs/*.md"',
         'routine add triage "Find the cause." --on-webhook --new-thread',
       ),
     );

@@ -39,6 +39,7 @@ export function declareResume(program: Command): void {
   const command = withResultOptions(
     withLimitOptions(onRun(program, "resume", "finish a run by making only the calls that it lacks"), {
       request: false,
+      timeoutS: "at least what the run had",
     }),
   );
   withPublishOptions(command)

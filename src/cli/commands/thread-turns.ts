@@ -44,7 +44,7 @@ export function declareTurns(thread: Command): void {
       "start",
       "make a thread and start its first turn",
       'review "Find the race in src/lock.ts" --model opus',
-      'fix "Fix the failing test" --backend codex --sandbox workspace-write',
+      'fix "Fix the test" --sandbox workspace-write',
     )
       .argument("[name]", "what to call it")
       .argument("[prompt]", PROMPT_HELP)

@@ -61,7 +61,7 @@ function declareReading(thread: Command): void {
     .option("--backend <name>", "only this backend's")
     .option("--cwd <dir>", "only those that work in this folder")
     .option("--tag <tag>", "only those with this tag")
-    .option("--limit <n>", "at most this many", wholeNumber, 50)
+    .option("-n, --limit <n>", "list at most this many", wholeNumber, 50)
     .option("--full", FULL_HELP)
     .action(async (flags: ListFlags) => (await import("../actions/thread-read.js")).list(flags));
 

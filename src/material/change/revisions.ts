@@ -1,4 +1,5 @@
 import type { UsageError } from "../../base/errors.js";
+import { nearest } from "../../base/nearest.js";
 import { counted } from "../../base/text.js";
 import { badMaterial } from "../collection.js";
 import type { Git } from "../git.js";
@@ -17,7 +18,8 @@ export interface ResolvedSource {
   warning?: string | undefined;
 }
 
-const REVISION_HINT = "Give a commit, branch or tag (main, HEAD~3), or a range (main..HEAD, main...HEAD).";
+const REVISION_HINT =
+  "Give a commit, branch or tag (main, HEAD~3), or a range (main..HEAD, main...HEAD). Choose files with --path.";
 const DEEPEN_HINT =
   "Fetch the history with: git fetch --unshallow (in GitHub Actions, give actions/checkout fetch-depth: 0).";
 const RANGE = /^(.*?)(\.{2,3})(.*)$/s;
@@ -37,6 +39,12 @@ function shallowError(missing: string, hint = DEEPEN_HINT): UsageError {
   return badMaterial(`This clone is shallow, and does not have ${missing}.`, hint);
 }
 
+async function suggestRevision(git: Git, name: string): Promise<string> {
+  const refs = await git.ask(["for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes", "refs/tags"]);
+  const match = refs && nearest(name, refs.split("\n"));
+  return match ? `Did you mean "${match}"? ${REVISION_HINT}` : REVISION_HINT;
+}
+
 async function requireCommit(git: Git, name: string): Promise<string> {
   const id = await findCommit(git, name);
   if (id) return id;
@@ -44,7 +52,7 @@ async function requireCommit(git: Git, name: string): Promise<string> {
     const otherBranch = "For another branch, also run: git fetch origin BRANCH:refs/remotes/origin/BRANCH";
     throw shallowError(`a revision ${JSON.stringify(name)}`, `${DEEPEN_HINT} ${otherBranch}`);
   }
-  throw badMaterial(`${JSON.stringify(name)} is not a revision in this repository.`, REVISION_HINT);
+  throw badMaterial(`${JSON.stringify(name)} is not a revision in this repository.`, await suggestRevision(git, name));
 }
 
 async function requireMergeBase(git: Git, ids: [string, string], names: string, hint: string): Promise<string> {
