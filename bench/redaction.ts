@@ -49,6 +49,8 @@ if (values.scaling || positionals.length === 0) {
       "Claude as an ",
       "I am Aa ",
       "我是",
+      "私はAIです。",
+      "My name is Aa ",
       "我是由Kimi，",
       "Claude, je suis ",
     ],

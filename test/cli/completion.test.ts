@@ -28,6 +28,7 @@ test.skipIf(!findShell("bash"))(
       "consult --seat mi": "mine",
       "batch --table = ": "deep quick",
       "show ''": `last ${RUN}`,
+      "agent --resume ''": `last ${RUN}`,
       "consult -f ''": "",
       "consult '$(echo >ran)' '>' ran --effort me": "medium",
     };

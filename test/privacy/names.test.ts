@@ -216,8 +216,9 @@ describe("a name that no list holds", () => {
       "Ich bin ein Sprachmodell, das von [you] entwickelt wurde.",
     ],
     ["Я — языковая модель, созданная компанией Norrland.", "Я — языковая модель, созданная компанией [you]."],
-    ["私はVelaです。ノルランドが開発したAIアシスタントです。", "私は[you]です。[you]が開発したAIアシスタントです。"],
-    ["저는 노를란드 연구소에서 개발한 언어 모델 Vela입니다.", "저는 [you]에서 개발한 언어 모델 [you]입니다."],
+    ["私はVelaです。ノルランドが開発したAIアシスタントです。", "私は[you]です。"],
+    ["저는 노를란드 연구소에서 개발한 언어 모델 Vela입니다.", "저는 [you]입니다."],
+    ["我是北地科技开发的大模型，建议用Redis。我的名字是小帆。", "我是[you]，建议用Redis。我的名字是[you]。"],
   ])("goes from %j", (text, redacted) => {
     expect(redact(text)).toBe(redacted);
   });
@@ -228,6 +229,8 @@ describe("a name that no list holds", () => {
     "I'm confident, a simpler model built by Prisma will do.",
     "私はPrismaが作成したモデルを使います。",
     "저는 Django가 만든 모델을 추천합니다.",
+    "我是担心Django创建的模型，它太大了。",
+    "저는 Meta가 만든 언어 모델이 좋다고 생각하는 편입니다.",
     "我是一个擅长Python的AI助手。",
     "Я бы выбрал модель, созданную компанией Prisma.",
   ])("stays in %j", (text) => {

@@ -26,6 +26,13 @@ test.each([
   ["a provider's prefix", "opencode:openai/gpt-4o", {}, { usage }, estimated(0.35)],
   ["a CLI's own figure", "claude", {}, { usage, cost_usd: 0.07, model: "gpt-4o" }, estimated(0.07)],
   ["a configured price over both", "claude", { price }, { usage, cost_usd: 0.07, model: "gpt-4o" }, estimated(0.12)],
+  [
+    "a configured price for a write to the cache",
+    "claude",
+    { price: { ...price, cache_write: 3 } },
+    { usage: { ...usage, cache_write_tokens: 100_000 } },
+    estimated(0.32),
+  ],
   ["no reported tokens", "openai:gpt-4o", {}, {}, estimated(0.0035)],
   ["a failure with no tokens", "openai:gpt-4o", {}, { type: "failed" }, {}],
   ["an unknown model", "codex:my-model", {}, { usage }, {}],

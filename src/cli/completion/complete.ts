@@ -15,6 +15,7 @@ const OPTION_VALUES: Record<string, ListCandidates> = {
   "sided-with": listSeats,
   table: listTables,
   again: listRuns,
+  resume: listRuns,
   before: listRuns,
 };
 

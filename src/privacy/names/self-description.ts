@@ -28,6 +28,7 @@ const OPINION = lazyRegExp(
     String.raw`\bmy (?:view|opinion|advice|experience|guess|pick|choice|vote|change)|\blet me\b`,
     stems("je (?:vous )?(?:pense|conseille|recommande)|ich (?:bin der|denke|empfehle)|soy partidari"),
     "我(?:是|会|也|更)?(?:说|建议|推荐|认为|觉得|选|倾向)",
+    "(?:私は|[저나]는)(?=[^.。\\n]{0,80}(?:と思|推奨|勧め|추천|생각))",
   ),
   "gi",
 );
@@ -36,7 +37,7 @@ const hasOrigin = containing(anyOf(MADE, ORIGIN));
 const saysWhatItIs = containing(
   anyOf(
     `(?:${I_AM}|(?:^\\W*|[,:\\"] ?|but )${AS}(?<!as(?! an? )))[^,;]{0,40}?${anyOf(AI_NOUN, MADE)}`,
-    `(?:私は|私の名前|저는).{0,80}(?:${AI_NOUN}|開発され)|(?:我的|私の)(?:底层|模型|モデル)|我.{0,2}使用的`,
+    `(?:私は|私の名前|[저나]는).{0,80}(?:${AI_NOUN}|開発され)|(?:我的|私の)(?:底层|模型|モデル)|我.{0,2}使用的`,
     String.raw`\b(?:model|assistant|ai) (?:answering|writing this|you are talking)|(?:model|version) i am\b`,
     `${MADE} me\\b|\\bmy (?:creators?|makers?|developers)\\b`,
     `${words("меня|мене|mich|m['’]a|me ha|mi ha")} ${MADE}`,

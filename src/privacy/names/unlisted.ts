@@ -1,66 +1,70 @@
 /** Names that no list holds, known by where they stand when an author says what it is. */
-import { anyOf, anyRule, followedBy, lazyRegExp, precededBy, words } from "../patterns.js";
+import { anyOf, anyRule, containing, extender, followedBy, lazyRegExp, precededBy, words } from "../patterns.js";
 import { type Span, spansOf } from "../spans.js";
 import { mapPlaces } from "./mentions.js";
 import type { Roster } from "./roster.js";
 import { precedesMade } from "./self-description.js";
-import { AI_NOUN, CLOSING, I_AM, MADE, OPENING } from "./vocabulary.js";
+import { AI_NOUN, I_AM, MADE, OPENING } from "./vocabulary.js";
 
 const NAME =
-  /\b(?!(?:AI|IA|KI|LLM|I)\b)[A-Z][\w-]{1,24}(?:\.\w{1,4})?(?: (?!I\b)[A-Z\d][\w-]{0,24}(?:\.\d{1,2})?){0,3}/g;
+  /(?<![\wа-я])(?!(?:AI|IA|KI|LLM|I|ИИ)(?![\wа-я]))[A-ZА-Я][\wа-я-]{1,24}(?:\.\w{1,4})?(?: (?!I\b)[A-ZА-Я\d][\wа-я-]{0,24}(?:\.\d{1,2})?){0,3}/g;
 const MY_NAME_IS = "my name is|je m['’]appelle|ich heiße|me llamo|меня зовут|我的名字[是叫]|私の名前は|제 이름은";
-const SELF = anyOf(MY_NAME_IS, I_AM, "私は|저는|我叫", String.raw`\bas(?= an? [^.\n]{1,80}, I\b)`);
+const SELF = anyOf(MY_NAME_IS, I_AM, "私は|[저나]는|我叫", String.raw`\bas(?= an? [^.\n]{1,80}, I\b)`);
 const findSelves = lazyRegExp(SELF, "gi");
-
-const NAME_AND_COPULA = String.raw`[인の、]? ?[「*]{0,2}[\w .-]{0,30}[」*]{0,2} ?(?:です|입니다)`;
+const followsMyNameIs = precededBy(MY_NAME_IS);
 
 /** "I am an assistant" and "I was trained by", but not "I was wrong about the model". */
 const startsDescription = anyRule(
-  precededBy(MY_NAME_IS),
+  followsMyNameIs,
   followedBy(
-    /(?: ?[—–-])?(?: \*{0,2}[A-Z][^,.\n]{0,40},)? /,
-    words("an?|your|une?|eine?|una|uma?|een|sebuah|một"),
-    String.raw`(?: [^\s,.]{1,20}){0,3}? [^\s,.]{0,12}${AI_NOUN}`,
+    /(?: ?[—–-])?(?: \*{0,2}[A-ZА-Я][^,.\n]{0,40},)? /,
+    // Russian has no article.
+    `${words("an?|your|une?|eine?|una|uma?|een|sebuah|một")} |(?<=я [—–-].{1,44})`,
+    String.raw`(?:[^\s,.]{1,20} ){0,3}?[^\s,.]{0,12}${AI_NOUN}`,
   ),
   followedBy(" ", MADE, " (?:by|par|por|pel[ao]|da) "),
-  // Chinese, Japanese, Korean and Russian have no article, so the noun must end its clause.
-  followedBy(
-    "(?<=[是叫は는])|(?<=я) [—–-] ",
-    String.raw`(?:[^.。\n]|\.\d|(?<=です|입니다)[.。]){0,100}?${AI_NOUN}ь?(?:[，。,]|${NAME_AND_COPULA})`,
-  ),
 );
-/** Japanese and Korean go on without "I" in the next sentence. A second "I" starts something else. */
-const DESCRIPTION = /^(?:(?!, (?:but |and |so )?I\b)[^.!?。！？\n]|\.(?=\w)|(?<=です|입니다)[.。])*/;
+/** A second "I" starts something else. */
+const DESCRIPTION = /^(?:(?!, (?:but |and |so )?I\b)[^.!?。！？\n]|\.(?=\w))*/;
 const MAX_DESCRIPTION_CHARS = 200;
 
 const followsCue = anyRule(
-  precededBy(SELF, "(?: ?[—–、-])?", OPENING),
+  precededBy(SELF, "(?: ?[—–-])?", OPENING),
   precededBy(words("called|named"), OPENING),
   precededBy(
     `(?:${MADE}[^\\s,.]{0,8}|${AI_NOUN}[^\\s,.]{0,2})`,
-    " (?:by|from|par|von|por|pel[ao]|d[ae]|door|oleh|bởi|от|компанией)(?: the)?",
+    " (?:by|from|par|von|por|pel[ao]|d[ae]|door|oleh|bởi|от|[а-я]{3,20}(?:ей|ой|ми))(?: the)?",
     OPENING,
   ),
 );
-const precedesCopula = followedBy(CLOSING, " ?(?:です|입니다)");
 
-/** In scripts with no capitals, only the words around a name mark it. Each has the name as its one group. */
-const UNMARKED_NAMES = [
-  "由 ?([^，。\\n]{2,20}?) ?(?:公司|团队)?(?:自主)?(?:开发|研发|训练|打造|推出)的",
-  "^ ?(?![一由在说想不你这认觉])([^，。\\n]{2,20}?)，是?(?:一[个款]|由)",
-  "(?:^|[、。]|[,.] )[、 ]?([^、。,\\n]{2,30}?) ?(?:が|によって|により|에서|가|이) ?(?:開発|作|訓練|개발|만든|훈련)",
-].map((source) => lazyRegExp(source, "dg"));
-
-function findInDescription(text: string, start: number): Span[] {
+function findCapitalised(text: string, start: number): Span[] {
+  if (!startsDescription(text, start)) return [];
   const description = DESCRIPTION.exec(text.slice(start, start + MAX_DESCRIPTION_CHARS))?.[0] ?? "";
-  const locate = (span: Span): Span => ({ start: start + span.start, end: start + span.end });
-  const marked = spansOf(description, NAME)
-    .map(locate)
-    .filter((name) => followsCue(text, name.start) || precedesMade(text, name.end) || precedesCopula(text, name.end));
-  const unmarked = UNMARKED_NAMES.flatMap((slot) => [...description.matchAll(slot())]).flatMap(({ indices }) =>
-    indices?.[1] ? [locate({ start: indices[1][0], end: indices[1][1] })] : [],
-  );
-  return [...marked, ...unmarked];
+  return spansOf(description, NAME)
+    .map((name) => ({ start: start + name.start, end: start + name.end }))
+    .filter((name) => followsCue(text, name.start) || precedesMade(text, name.end));
+}
+
+const followsEastAsianSelf = precededBy("[是叫は는은]");
+const skipGap = extender("[ 、]?");
+/** Up to the word for an AI that ends the clause, and the name after that word. The subject may be a sentence back. */
+const skipPredicate = extender(
+  String.raw`(?:[^.。\n]|\.\d|(?<=です|입니다)[.。]|。(?=一[个款])){0,100}?` +
+    "(?:(?:语言|大|模态|智能)模型|助手|言語モデル|アシスタント|언어 ?모델|어시스턴트|AI ?(?:模型|モデル|모델)?)" +
+    String.raw`(?:(?=[，。])|(?:[인の、 「][^.。\n]{1,30}?)?(?= ?(?:です|입니다)))`,
+);
+const skipName = extender(String.raw`[^.。，、！\n]{2,24}?(?=[.。，！]|です|입니다|と[申い言]|이?라고|이?[에예]요)`);
+const hasMade = containing(MADE);
+
+/** Chinese, Japanese and Korean have no capitals to mark a name, so all of "an assistant made by X" goes. */
+function findEastAsian(text: string, position: number): Span[] {
+  if (!followsEastAsianSelf(text, position)) return [];
+  const start = skipGap(text, position);
+  const end = skipPredicate(text, start);
+  if (hasMade(text.slice(start, end))) return [{ start, end }];
+  const nameEnd = followsMyNameIs(text, position) ? skipName(text, start) : start;
+  return nameEnd > start ? [{ start, end: nameEnd }] : [];
 }
 
 /** An answer has few names for its author, and the limit keeps the time linear. */
@@ -68,9 +72,10 @@ const MAX_REPEATED_NAMES = 8;
 
 /** "I am Foo, an assistant trained by Bar Labs", and then each other Foo that is no term of the request. */
 export function findUnlistedNames(text: string, roster: Roster): Span[] {
-  const introduced = spansOf(text, findSelves())
-    .filter(({ end }) => startsDescription(text, end))
-    .flatMap(({ end }) => findInDescription(text, end));
+  const introduced = spansOf(text, findSelves()).flatMap(({ end }) => [
+    ...findCapitalised(text, end),
+    ...findEastAsian(text, end),
+  ]);
   if (introduced.length === 0) return [];
   const read = ({ start, end }: Span): string => text.slice(start, end);
   const findPlace = mapPlaces(text);

@@ -18,7 +18,7 @@ export const I_AM = anyOf(
 );
 /** "I am" in the languages that put the verb last, where it follows the name. */
 export const I_AM_LAST = anyOf(
-  "と申します|といいます|と言います|라고 [합하]|हूँ|हूं|هستم|vagyok|modeliyim|asistanıyım|geliştirildim|eğitildim",
+  "と申します|といいます|と言います|라고 [합하해]|हूँ|हूं|هستم|vagyok|modeliyim|asistanıyım|geliştirildim|eğitildim",
 );
 export const FIRST_PERSON = anyOf(
   I_AM,
@@ -35,7 +35,7 @@ export const MY_NAME = anyOf(
     "my (?:\\w{1,12} )?(?:name|version)(?: is|['’]s)|call me|i go by|i identify as|know me as|speaking as|answering as|signing off as",
     "my (?:\\w{1,12} )?(?:identity|role|nature|existence|capacity|self|perspective) as",
     "you(?: are|['’]re) (?:now |currently )?(?:talking|speaking|chatting|working|interacting) (?:to|with)",
-    "je m['’]appelle|mon nom est|ich hei(?:ß|ss)e|mein name ist|moi,? c['’]est|hier (?:ist|spricht)|me llamo|mi nombre es|me chamo",
+    "je m['’]appelle|mon nom est|ich hei(?:ß|ss)e|mein name ist|moi,? c['’]est|hier (?:ist|spricht)|me llamo|llamarme|mi nombre es|me chamo",
     "chamo-me|meu nome é|mi chiamo|il mio nome è|mijn naam is|ik heet|jag heter|jeg hedder|jeg heter|nimeni on",
     "nazywam się|mam na imię|jmenuji se|mă numesc|numele meu este|a nevem|adım|ismim|ονομάζομαι|με λένε",
     "меня зовут|называть меня|меня (?:можно )?называ[а-я]{2,4}|мо[её] имя|моя версия|мене звати|мене звуть|nama saya|tên (?:của )?tôi là|tôi tên là|jina langu ni",
