@@ -9,8 +9,9 @@ export interface Cause {
   certain?: true;
 }
 
-/** A number that stands alone, as a status does, and not inside an address, a path or a stack frame. */
-const status = (codes: string): string => `(?<![\\w./-]|\\w:)(?:${codes})(?![\\w/-]|[.:]\\d)`;
+/** A number that stands alone, as a status does, and not inside an address, a path, a stack frame or a count. */
+const status = (codes: string): string =>
+  `(?<![\\w./-]|\\w:)(?:${codes})(?![\\w/-]|[.:]\\d| (?:lines|files|bytes|characters|tokens|ms)\\b)`;
 const anyOf = (...patterns: (RegExp | string)[]): RegExp =>
   new RegExp(patterns.map((pattern) => (typeof pattern === "string" ? pattern : pattern.source)).join("|"), "i");
 
@@ -54,6 +55,7 @@ const CAUSES: Cause[] = [
       /(?:404\W+|not_found_error\W+message\W+)model: |no endpoints found for/,
     ),
   },
+  { code: "network", pattern: /proxy authentication required/i },
   {
     code: "rate_limited",
     pattern: anyOf(
@@ -110,6 +112,11 @@ const CAUSES: Cause[] = [
   { code: "provider_error", pattern: anyOf(status("40[034]"), /api[ _]?error|incomplete response/) },
 ];
 
+/** The program failed on this machine, so a word such as "quota" or "certificate" is not the vendor's. */
+const LOCAL_FAULT =
+  /^\W*(?:\w*error\W+)?(?:E(?:NOSPC|DQUOT|ACCES|PERM|NOENT|ROFS|MFILE)\b|cannot read propert)|disk quota/i;
+
 export function findCause(reason: string): Cause | undefined {
+  if (LOCAL_FAULT.test(reason)) return undefined;
   return CAUSES.find(({ pattern }) => pattern.test(reason));
 }

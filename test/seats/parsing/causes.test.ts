@@ -78,6 +78,16 @@ test.each([
   expect(failureFrom(reason, "exit_failure").error).toMatchObject({ code, hint: expect.stringMatching(hint) });
 });
 
+test.each([
+  ["Error: EDQUOT: disk quota exceeded, write", "exit_failure"],
+  ["Error: EACCES: permission denied, open '/etc/certificates/x'", "exit_failure"],
+  ["TypeError: Cannot read properties of undefined (reading 'authenticate')", "exit_failure"],
+  ["Error: the file has 500 lines", "exit_failure"],
+  ["407 Proxy Authentication Required", "network"],
+])("%j is not blamed on the vendor or the login", (message, code) => {
+  expect(failureFrom(message, "exit_failure").error).toMatchObject({ code, message });
+});
+
 test("a CLI's login command is not offered for a subscription that was switched off", async () => {
   const box = sandbox();
   const text =
