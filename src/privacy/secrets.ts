@@ -1,11 +1,11 @@
 import type { Environment } from "../base/host.js";
-import { findWholeValue } from "./secrets/assignments.js";
 import type { Finding } from "./secrets/finding.js";
 import { findKnown, knownSecrets } from "./secrets/known.js";
 import { findNamedValues } from "./secrets/named-values.js";
 import { findEncodedKeys, findPrivateKeys, findRepeatedKeyLines } from "./secrets/private-keys.js";
 import { detectSyntax } from "./secrets/syntax.js";
 import { findTokens } from "./secrets/tokens.js";
+import { findWholeValue } from "./secrets/whole-value.js";
 import { findUndecidedData } from "./secrets/yaml.js";
 import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
 

@@ -76,14 +76,14 @@ test.each([
 test("a tool's argument is masked by its key alone", () => {
   const secret = "Qv7zKw2pXr9";
   const harmless = { user: "Qv7", token: "identifier", password_file: "/run/pw", api_key: "your-key-here" };
-  const build = (password, key) => ({
+  const build = (password, key, cookie) => ({
     ...harmless,
     password,
-    headers: { "X-Api-Key": [key] },
+    headers: { "X-Api-Key": [key], Cookie: `session=${cookie}` },
     env: [{ name: "DB_PASSWORD", value: password }],
   });
   const written = [];
   const progress = new ProgressMasker(createMasker({}), (event) => written.push(event));
-  progress.accept({ type: "tool_call", id: "1", name: "log_in", input: build(secret, secret) });
-  expect(written[0].input).toEqual(build("[masked:password]", "[masked:secret]"));
+  progress.accept({ type: "tool_call", id: "1", name: "log_in", input: build(secret, secret, secret.repeat(2)) });
+  expect(written[0].input).toEqual(build("[masked:password]", "[masked:secret]", "[masked:token]"));
 });

@@ -15,7 +15,7 @@ import {
 import { findBlock, readIndentedLines } from "./yaml.js";
 
 /** A value is judged by its start, so that a long line of many names takes linear time. */
-const JUDGED_CHARS = 200;
+export const JUDGED_CHARS = 200;
 
 /** A formatter may have moved the string to the next line, unless it is a key there or a docstring. */
 const NEXT_LINE = String.raw`[(\\]?\r?\n\+?\s{0,80}(?!"""|["'][\w .-]{0,80}["']:)`;
@@ -46,19 +46,11 @@ export function readAssignment(text: string, nameSpan: Span, syntax: Syntax): Fi
   };
 }
 
-/** A text that stands alone, with its name outside it. */
-export function findWholeValue(text: string, name: string): Finding[] {
-  const kind = classifyName(name);
-  const value = text.slice(0, JUDGED_CHARS).trim();
-  if (!kind || repeatsName(value, name) || !isSecret(value, kind)) return [];
-  return [{ kind: kind === "password" ? "password" : "secret", spans: [{ start: 0, end: text.length }] }];
-}
-
-function repeatsName(value: string, name: string): boolean {
+export function repeatsName(value: string, name: string): boolean {
   return toSnakeCase(name).includes(toSnakeCase(value));
 }
 
-function isSecret(value: string, kind: NameKind): boolean {
+export function isSecret(value: string, kind: NameKind): boolean {
   if (isPlaceholder(value) || isLocation(value) || isVocabulary(value)) return false;
   if (kind === "password") return value.length >= 4;
   if (kind === "secret") return value.length >= (/\d/.test(value) ? 6 : 8);
