@@ -160,7 +160,7 @@ export class Collection {
   get #tooMuchHint(): Hint | string {
     const raise = `Add --max-request-chars ${this.#chars} (limits.max_request_chars in the config)`;
     const review = this.#hasDiff ? wordHint` For a large change, ${STEPS.review} splits it into parts.` : "";
-    const lines = this.#files > 0 ? " -f FILE:FROM-TO sends some lines of a file, and -f FILE:-200 its last 200." : "";
+    const lines = this.#files > 0 ? "\n-f FILE:FROM-TO sends some lines of a file, and -f FILE:-200 its last 200." : "";
     if (this.budget.hint) return this.budget.hint;
     const lead = this.#chars > MAX_REQUEST_CHARS ? "No limit can be that high. Send" : `${raise}, or send`;
     const sendLess = {

@@ -130,6 +130,8 @@ export function composeFailures({ run, calls, canResume, caller }: Report): Bloc
     const { seat, attempt, isLatest } = call;
     const failure = `${seat.id} ${attempt.error?.message}`;
     if (!attempt.error || !isLatest || isAbsentDefault(run, call) || told.has(failure)) return [];
+    // The opening has said that the run was interrupted, and how to finish it.
+    if (run.stopped?.reason === "signal" && attempt.error.code === "cancelled" && !attempt.partial_text) return [];
     told.add(failure);
     const item = [
       line`${mention(seat)} (${describeCall(attempt, run.review)}, ${attempt.error.code}): ${shorten(attempt.error.message, 500)}`,

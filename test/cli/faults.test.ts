@@ -129,6 +129,7 @@ describe("processes", () => {
       .toBe(true);
     running.kill(signal);
     expect(await running).toMatchObject({ exitCode, stdout: expect.stringContaining("View number 1") });
+    expect((await running).stdout.match(/superbrain resume/g)).toHaveLength(1);
     expect(box.audit()).toMatchObject({
       status: "failed",
       stopped: { reason: "signal", message: expect.stringContaining(signal) },
