@@ -1,4 +1,5 @@
 // Every session here is one that the test starts, in its own throwaway home.
+import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { consult, outcomes } from "./consult.js";
@@ -48,8 +49,15 @@ test.each(["claude", "codex"] as const)(
 
     // The conversation outlives its thread, under the name that Codex was given for it.
     await box.thread("remove", "copy");
-    const [left] = (await box.thread("list", "--all")).threads;
-    expect(left).toMatchObject({ id: copy.session_id, ...(backend === "codex" && { name: "copy" }) });
+    const left = await box.thread("status", copy.session_id);
+    expect(left).toMatchObject({ origin: "terminal", ...(backend === "codex" && { name: "copy" }) });
+    expect((await box.superbrain(["agent", "Look.", "--seat", backend])).exitCode).toBe(0);
+    expect((await box.thread("list", "--all")).threads).toMatchObject([{ id }]);
+
+    // Claude files a session under its folder, so a copy in another, as with --worktree, must still find it.
+    box.write(join(box.project, "other", "a.txt"), "");
+    const moved = await box.thread("start", "moved", "SAY_three", "--fork", id, "--cwd", "other", "--wait");
+    expect(moved.turn).toMatchObject({ text: "SAY_one SAY_three" });
   },
 );
 
