@@ -7,7 +7,7 @@ import { isActive } from "../seats/session/thread.js";
 import { enclose } from "../table/enclosure.js";
 import { checkAbilities, chooseBackend } from "../threads/choice.js";
 import { threadStatus } from "../threads/client/reading.js";
-import { startThread } from "../threads/client/start.js";
+import { checkInstalled, startThread } from "../threads/client/start.js";
 import { sendToThread } from "../threads/client/turns.js";
 import { hasThread } from "../threads/state/lookup.js";
 import { findTurnId, summariseRun } from "./outcome.js";
@@ -21,6 +21,7 @@ const QUEUE_POLL_MS = 500;
 export function checkNewThread({ backend, config, settings = {} }: ThreadTask, host: Host): string {
   const chosen = chooseBackend({ backend, model: settings.model }, loadConfig(config, host), host).backend;
   checkAbilities(chosen, settings);
+  checkInstalled(chosen, host);
   return chosen.name;
 }
 

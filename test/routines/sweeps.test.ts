@@ -145,6 +145,7 @@ test("mistakes are refused when a routine is added, and one damaged routine stop
     "no stdin": ["a", "Why?", { every }, ["--file=-"]],
     "--choice does not apply to a review": ["a", undefined, { every, review: true }, ["--choice=x"]],
     nobody: ["a", "Why?", { every }, ["--seat=nobody", "--seat=alpha"]],
+    codex: ["a", "Why?", { every, newThread: true }],
   };
   for (const [message, args] of Object.entries(refusals)) await expect(box.add(...args)).rejects.toThrow(message);
 

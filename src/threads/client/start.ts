@@ -61,7 +61,7 @@ function checkedFolder(given: string, host: Host): string {
   throw new UsageError("bad_usage", `${folder} is not a folder.`, "Give an existing folder for the thread to work in.");
 }
 
-function checkInstalled(backend: ThreadBackend, host: Host): void {
+export function checkInstalled(backend: ThreadBackend, host: Host): void {
   if (findSeatProgram(backend.definition, host)) return;
   const { message, hint } = notInstalled(backend.definition, host);
   throw new UsageError("not_found", message, hint);
