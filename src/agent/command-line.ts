@@ -5,14 +5,14 @@ import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
 import { checked } from "../config/check.js";
 import { parseDocument } from "../config/document.js";
-import { readBytes, type Source } from "../config/text-file.js";
+import { readBytes, type TextSource } from "../config/text-file.js";
 import type { McpServer, RunOptions } from "../seats/agent.js";
 import { findConversation } from "./conversations.js";
 import { chooseSeat } from "./model-seat.js";
 import { mcpServersSchema } from "./options.js";
 
 function readJson<Schema extends z.ZodType>(schema: Schema, path: string, role: string, host: Host): z.output<Schema> {
-  const source: Source = {
+  const source: TextSource = {
     name: resolve(host.cwd, expandHome(path, host)),
     role,
     code: "bad_usage",

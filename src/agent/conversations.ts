@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { worktreeSchema } from "../material/worktree.js";
 import { runFolder } from "../runs/paths.js";
@@ -52,7 +52,7 @@ export function readMessages(host: Host, run: string): Message[] {
   try {
     return messagesSchema.parse(JSON.parse(readFileSync(path, "utf8"))).messages;
   } catch (error) {
-    const why = error instanceof z.ZodError ? "it is damaged, or from a newer version" : messageOf(error);
+    const why = error instanceof z.ZodError ? "it is damaged, or from a newer version" : readErrorMessage(error);
     throw new UsageError("storage", `Cannot read ${path}: ${why}`, "Start a new conversation.");
   }
 }
@@ -81,14 +81,14 @@ export function listAgentSessions(host: Host): string[] {
 
 /** The latest run of the conversation that `reference` names. */
 export function findConversation(host: Host, reference: string): StoredLink {
-  const latestOf = (id: string | undefined): StoredLink | undefined =>
+  const findLatest = (id: string | undefined): StoredLink | undefined =>
     firstLink(host, ({ conversation }) => conversation === id);
   const throughRun = (id: string): StoredLink | undefined =>
-    latestOf(firstLink(host, ({ run }) => run === id)?.conversation);
+    findLatest(firstLink(host, ({ run }) => run === id)?.conversation);
   const found =
     reference === "last"
       ? firstLink(host, () => true)
-      : (latestOf(reference) ?? throughRun(resolveRunId(host, reference)));
+      : (findLatest(reference) ?? throughRun(resolveRunId(host, reference)));
   if (found) return found;
   throw new UsageError(
     "not_found",

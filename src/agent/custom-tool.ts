@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { JsonToolDefinition, ToolDefinition } from "../seats/agent.js";
 import { unlessAborted } from "../seats/loop/halt.js";
 import { type Tool, type ToolContext, typedTool } from "../seats/loop/tool.js";
@@ -55,7 +55,7 @@ function buildZodTool(definition: ToolDefinition): Tool {
       run: (given, context) => callTool(definition, given, context),
     });
   } catch (error) {
-    throw badTool(name, `has an input that no model can give: ${messageOf(error)}`, "Use only JSON's types.");
+    throw badTool(name, `has an input that no model can give: ${readErrorMessage(error)}`, "Use only JSON's types.");
   }
 }
 
@@ -70,7 +70,7 @@ function buildJsonTool(definition: JsonToolDefinition): Tool {
     try {
       return compileOutputSchema(schema);
     } catch (error) {
-      throw badTool(name, "has an inputSchema that is not a valid JSON Schema", messageOf(error));
+      throw badTool(name, "has an inputSchema that is not a valid JSON Schema", readErrorMessage(error));
     }
   };
   const prepare = (): Promise<OutputCheck> => (check ??= compile());

@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import { clip, oneLine } from "../base/text.js";
 import { sha256Of } from "../material/text-file.js";
 import { maskedCopy } from "../runs/journal-masking.js";
@@ -85,7 +85,7 @@ export class ConversationKeeper {
     try {
       save();
     } catch (error) {
-      this.fault = `The conversation could not be fully saved: ${messageOf(error)}`;
+      this.fault = `The conversation could not be fully saved: ${readErrorMessage(error)}`;
     }
   }
 }

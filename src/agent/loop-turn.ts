@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import type { Environment, Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
 import { Workspace } from "../material/workspace.js";
@@ -96,7 +96,7 @@ async function connect({ mcpServers = {} }: LoopOptions, host: Host, signal: Abo
 /** SessionEnd fires after an interruption too, and its fault cannot undo an answer. */
 async function announceEnd({ event }: LoopEnd, { hooks }: LoopOptions, signal: AbortSignal): Promise<void> {
   const hook = (async () => hooks?.SessionEnd?.({ ok: event.type === "completed" }))().catch((error: unknown) => {
-    event.warnings = [`The SessionEnd hook threw: ${messageOf(error)}`];
+    event.warnings = [`The SessionEnd hook threw: ${readErrorMessage(error)}`];
   });
   const { aborted, release } = whenAborted(signal);
   await Promise.race([hook, aborted.then(() => within(DRAIN_MS, hook))]);

@@ -3,7 +3,7 @@ import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { oneLine } from "../base/text.js";
 import { VERSION } from "../base/version.js";
@@ -66,7 +66,7 @@ export async function connectServers(
       return await serverTools(name, client, signal);
     } catch (error) {
       const said = transport instanceof ChildTransport ? oneLine(transport.stderr) : "";
-      const message = `The MCP server "${name}" did not start: ${said || messageOf(error)}`;
+      const message = `The MCP server "${name}" did not start: ${said || readErrorMessage(error)}`;
       throw new Halt(
         "error",
         seatError("exit_failure", message, 'Check its command or address. An SSE server needs "type": "sse".'),

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
 import { gatherMaterial } from "../material/gather.js";
 import type { Material } from "../material/material.js";
-import { realPathOf } from "../material/paths.js";
+import { resolveRealPath } from "../material/paths.js";
 import { Workspace } from "../material/workspace.js";
 import { findSourceFolder, type Worktree } from "../material/worktree.js";
 import type { MaskOptions } from "../privacy/secrets.js";
@@ -79,7 +79,7 @@ function resolveWorkspace(
   earlier: StoredLink | undefined,
   forks: boolean,
 ): string {
-  const folder = realPathOf(fullPath(options.workspace ?? earlier?.workspace ?? ".", host));
+  const folder = resolveRealPath(fullPath(options.workspace ?? earlier?.workspace ?? ".", host));
   // A worktree that was removed is made again.
   const isOwnWorktree = earlier?.worktree !== undefined && folder === earlier.workspace;
   if (!isOwnWorktree && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
@@ -102,7 +102,11 @@ async function projectInstructions(folder: string, mask: AgentPlan["mask"]): Pro
   try {
     return `# The project's AGENTS.md\n${(await workspace.load(await workspace.locate("AGENTS.md"))).text}`;
   } catch (error) {
-    throw new UsageError("bad_material", messageOf(error), `Write ${join(folder, "AGENTS.md")}, or do not ask for it.`);
+    throw new UsageError(
+      "bad_material",
+      readErrorMessage(error),
+      `Write ${join(folder, "AGENTS.md")}, or do not ask for it.`,
+    );
   }
 }
 

@@ -14,7 +14,7 @@ import type { CliSeat } from "../seats/schemas/cli.js";
 import { isCliSeat, type Seat } from "../seats/seat.js";
 import { findVendor } from "../seats/vendors/registry.js";
 import type { Vendor } from "../seats/vendors/vendor.js";
-import { maskerFor } from "../table/seating.js";
+import { createSeatMasker } from "../table/seating.js";
 import { customTool } from "./custom-tool.js";
 import { chooseSeat } from "./model-seat.js";
 import { checkAgentOptions, listLoopOptions } from "./options.js";
@@ -107,6 +107,6 @@ export function createProfile(options: AgentOptions, host: Host): Profile {
     host,
     runtime,
     tools,
-    masker: maskerFor([runtime.seat], host),
+    masker: createSeatMasker([runtime.seat], host),
   };
 }

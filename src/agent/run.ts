@@ -9,7 +9,7 @@ import { runFolder } from "../runs/paths.js";
 import { nextRunId } from "../runs/run-id.js";
 import { RunWriter } from "../runs/run-writer.js";
 import { claimFolder } from "../runs/shared-folder.js";
-import { stopFor } from "../runs/stop.js";
+import { readStop } from "../runs/stop.js";
 import type { AgentEvent, AgentResult, StopReason } from "../seats/agent.js";
 import type { TerminalEvent } from "../seats/events.js";
 import { failed, seatError } from "../seats/seat-error.js";
@@ -137,7 +137,7 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
   const endedBy = chooseStopReason(ending, watch.timedOut());
   const result = recorder.finish(addAgentHint(ending, endedBy, goOn, seconds), (text) => readOutput(text, plan, goOn));
   const reason: StopReason = result.output_errors ? "invalid_output" : endedBy;
-  const stopped = reason === "cancelled" ? stopFor(watch.signal.reason) : undefined;
+  const stopped = reason === "cancelled" ? readStop(watch.signal.reason) : undefined;
   writer.append({ type: "run_finished", stopped });
   const audit = await writer.close();
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseDocument } from "yaml";
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { readTextFile, whyUnreadable } from "../material/text-file.js";
 
 const MAX_SKILL_BYTES = 200_000;
@@ -37,7 +37,8 @@ async function loadSkill(folder: string): Promise<Skill> {
   if (file.kind !== "text") throw badSkill(path, file.kind === "unreadable" ? file.why : "is not a short text file");
   const [header = "", yaml = ""] = FRONT_MATTER.exec(file.text) ?? [];
   const document = parseDocument(yaml);
-  if (document.errors[0]) throw badSkill(path, `has bad front matter: ${messageOf(document.errors[0]).split("\n")[0]}`);
+  if (document.errors[0])
+    throw badSkill(path, `has bad front matter: ${readErrorMessage(document.errors[0]).split("\n")[0]}`);
   const fields = frontMatterSchema.safeParse(document.toJS()).data;
   if (!fields) throw badSkill(path, "has no description in its front matter");
   const { name = basename(folder), description, "disable-model-invocation": explicitOnly = false } = fields;

@@ -5,7 +5,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import { VERSION } from "../base/version.js";
 import { DEFAULT_TOOL_OUTPUT_CHARS, type LoopSession } from "../seats/loop/session.js";
 import { type Tool, withoutMiddle } from "../seats/loop/tool.js";
@@ -28,7 +28,7 @@ async function call(
   emit({ type: "tool_call", call_id: callId, name: tool.name, input });
   const { text, is_error } = await tool.run(input, { callId, signal, emit }).then(
     (text) => ({ text, is_error: false }),
-    (error: unknown) => ({ text: messageOf(error), is_error: true }),
+    (error: unknown) => ({ text: readErrorMessage(error), is_error: true }),
   );
   const outcome = { output: withoutMiddle(mask(text), DEFAULT_TOOL_OUTPUT_CHARS), is_error };
   emit({ type: "tool_result", call_id: callId, ...outcome });

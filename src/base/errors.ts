@@ -68,17 +68,17 @@ export function parseHint(hint: string): Fix {
     : { type: "text", text: hint };
 }
 
-export function messageOf(error: unknown): string {
+export function readErrorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 /** The code of a failed system call, such as ENOENT. */
-export function errnoOf(error: unknown): string | undefined {
+export function readErrno(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
 /** Whether a write failed, itself or as the cause of this error, for lack of space or quota. */
 export function isDiskFull(error: unknown): boolean {
   const failure = error instanceof UsageError ? error.cause : error;
-  return ["ENOSPC", "EDQUOT"].includes(errnoOf(failure) ?? "");
+  return ["ENOSPC", "EDQUOT"].includes(readErrno(failure) ?? "");
 }

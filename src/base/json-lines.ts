@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { errnoOf } from "./errors.js";
+import { readErrno } from "./errors.js";
 
-export interface Line {
+export interface SplitLine {
   /** Trimmed, which also removes a byte order mark and the CR of a CRLF. Empty if the line was too long. */
   text: string;
   isTooLong: boolean;
@@ -29,7 +29,7 @@ const NEWLINE = 0x0a;
 
 // Not ndjson: it stops at a line of `null`, drops bad lines unseen, is quadratic in a long line and gives no offsets.
 export function createLineSplitter(
-  onLine: (line: Line) => void,
+  onLine: (line: SplitLine) => void,
   maxLineBytes = Number.POSITIVE_INFINITY,
 ): LineSplitter {
   let pieces: Buffer[] = [];
@@ -70,8 +70,8 @@ export function createLineSplitter(
 }
 
 /** Every line, blank ones included. */
-export function splitLines(bytes: Buffer): Line[] {
-  const lines: Line[] = [];
+export function splitLines(bytes: Buffer): SplitLine[] {
+  const lines: SplitLine[] = [];
   const splitter = createLineSplitter((line) => lines.push(line));
   splitter.write(bytes);
   splitter.end();
@@ -96,7 +96,7 @@ function readBytes(path: string, offset: number): Buffer {
   try {
     file = openSync(path, "r");
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return Buffer.alloc(0);
+    if (readErrno(error) === "ENOENT") return Buffer.alloc(0);
     throw error;
   }
   try {

@@ -3,7 +3,7 @@ import type { Status } from "../runs/audit.js";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, partialUnderStrict: 3, stillRunning: 4, gateClosed: 5 } as const;
 
-export function exitCodeFor(status: Status, { strict = false } = {}): number {
+export function chooseExitCode(status: Status, { strict = false } = {}): number {
   if (status === "partial") return strict ? EXIT.partialUnderStrict : EXIT.ok;
   return { complete: EXIT.ok, failed: EXIT.failed, running: EXIT.stillRunning }[status];
 }

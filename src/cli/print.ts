@@ -1,4 +1,4 @@
-import { errnoOf, messageOf } from "../base/errors.js";
+import { readErrno, readErrorMessage } from "../base/errors.js";
 import { printable } from "../base/text.js";
 import { defuseWorkflowCommands } from "../base/workflow-commands.js";
 import { EXIT, exitCodeAfter, STOP_SIGNALS } from "./exit-codes.js";
@@ -56,10 +56,10 @@ export async function exit(code: number): Promise<never> {
   // The work is done, so a signal need not wait for a reader that has stalled.
   for (const signal of STOP_SIGNALS) process.once(signal, () => process.exit(exitCodeAfter(signal)));
   await Promise.all(writes);
-  const readerLeft = ["EPIPE", "EIO", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(errnoOf(stdoutFault) ?? "");
+  const readerLeft = ["EPIPE", "EIO", "ECONNRESET", "ERR_STREAM_DESTROYED"].includes(readErrno(stdoutFault) ?? "");
   if (stdoutFault === undefined || readerLeft) process.exit(code);
   tell(
-    `error: the result could not be written (${messageOf(stdoutFault)}).\nA run is still on record: superbrain show last`,
+    `error: the result could not be written (${readErrorMessage(stdoutFault)}).\nA run is still on record: superbrain show last`,
   );
   await Promise.all(writes);
   process.exit(code || EXIT.failed);

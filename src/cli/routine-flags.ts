@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { clip, listed } from "../base/text.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import { EmptyChangeError } from "../material/collection.js";
 import { addRoutine } from "../routines/manage.js";
 import { findNamedConfig } from "../routines/routine-host.js";
@@ -63,7 +63,7 @@ function buildThreadTask(prompt: string | undefined, flags: AddFlags, args: stri
   const turn = { kind: "thread", prompt, timeout_s: timeout } as const;
   if (flags.thread !== undefined) return { ...turn, thread_id: threadStatus(flags.thread, host).id };
   const { backend, model, instructions, sandbox, approvals = "never" } = flags;
-  const given = documentOf({ model, effort, instructions, sandbox, approvals }, "The thread's settings", "bad_usage");
+  const given = wrapValue({ model, effort, instructions, sandbox, approvals }, "The thread's settings", "bad_usage");
   const task = { ...turn, backend, config, settings: checked(threadSettingsSchema, given) };
   return { ...task, backend: checkNewThread(task, host) };
 }

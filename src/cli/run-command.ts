@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from "commander";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { EXIT } from "./exit-codes.js";
 import { exit, printJson, tell } from "./print.js";
 import { buildProgram } from "./program.js";
@@ -17,7 +17,7 @@ function complaintAbout(error: unknown, program: Command, args: string[]): Compl
   if (error instanceof CommanderError) return { code: "bad_usage", ...explainMistake(error, program, args) };
   return {
     code: "internal",
-    message: messageOf(error),
+    message: readErrorMessage(error),
     hint: "This is a bug in SuperBrain; SUPERBRAIN_DEBUG=1 shows where. Answers received so far: superbrain show last",
   };
 }

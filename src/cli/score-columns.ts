@@ -38,11 +38,11 @@ export function scoreColumns(table: Score): Column<Score>[][] {
 /** Groups of figures side by side, or one under another if that is too wide. A column with no figure is left out. */
 export function renderFigures<Row>(rows: readonly Row[], names: Column<Row>[], groups: Column<Row>[][]): string {
   const isKnown = ({ cell }: Column<Row>): boolean => rows.some((row) => ![UNKNOWN, ""].includes(cell(row)));
-  const tableOf = (figures: Column<Row>[]): string[] =>
+  const renderScoreTable = (figures: Column<Row>[]): string[] =>
     figures.some(isKnown) ? [renderColumns(rows, [...names, ...figures].filter(isKnown))] : [];
-  const [whole = ""] = tableOf(groups.flat());
+  const [whole = ""] = renderScoreTable(groups.flat());
   const fits = whole.split("\n").every((line) => stringWidth(line) <= (process.stdout.columns || PIPE_COLUMNS));
-  return fits ? whole : groups.flatMap(tableOf).join("\n");
+  return fits ? whole : groups.flatMap(renderScoreTable).join("\n");
 }
 
 export const SCORE_KEY = "Right answers, with 95% intervals. The table's answer is its tally's leader.\n";

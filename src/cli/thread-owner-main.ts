@@ -1,6 +1,6 @@
 // The entry point of the process that holds the live threads. Its one line of output tells its starter how it went.
 
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import { currentHost } from "../base/host.js";
 import { oneLine } from "../base/text.js";
 import { Owner } from "../threads/owner/owner.js";
@@ -15,7 +15,7 @@ try {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void owner?.stop());
   await owner?.stopped;
 } catch (error) {
-  process.stdout.write(`${oneLine(messageOf(error))}\n`);
+  process.stdout.write(`${oneLine(readErrorMessage(error))}\n`);
   process.exitCode = 1;
 }
 // A client that stays connected must not keep us.

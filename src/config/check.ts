@@ -14,7 +14,7 @@ export interface Document {
 }
 
 /** For a value that came from flags or a program rather than from a file. */
-export function documentOf(value: unknown, name: string, code: UsageErrorCode): Document {
+export function wrapValue(value: unknown, name: string, code: UsageErrorCode): Document {
   return { value, code, locate: () => name };
 }
 
@@ -41,7 +41,7 @@ function sentence(text: string): string {
 }
 
 /** The fix for a fault, worked out while zod still knows the schema that found it. */
-function hintFor(issue: z.core.$ZodRawIssue): string | undefined {
+function chooseHint(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "unrecognized_keys":
       return issue.inst instanceof z.ZodObject
@@ -62,11 +62,11 @@ function hintFor(issue: z.core.$ZodRawIssue): string | undefined {
   }
 }
 
-function refusalFor(issue: z.core.$ZodIssue, document: Document, base: FieldPath): UsageError {
+function buildRefusal(issue: z.core.$ZodIssue, document: Document, base: FieldPath): UsageError {
   const path = [...base, ...issue.path.map((key) => (typeof key === "number" ? key : String(key)))];
   const inner =
     issue.code === "invalid_union" ? issue.errors[0]?.[0] : issue.code === "invalid_key" ? issue.issues[0] : undefined;
-  if (inner) return refusalFor(inner, document, path);
+  if (inner) return buildRefusal(inner, document, path);
   const hint = /[.?]$/.test(issue.message) ? issue.message : sentence(issue.message);
   if (issue.code === "unrecognized_keys")
     return refusal(document, [...path, issue.keys[0] ?? ""], "is not a known field", hint);
@@ -81,10 +81,10 @@ export function checked<Schema extends z.ZodType>(
   value: unknown = document.value,
   path: FieldPath = [],
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { error: hintFor, reportInput: true, jitless: true });
+  const result = schema.safeParse(value, { error: chooseHint, reportInput: true, jitless: true });
   if (result.success) return result.data;
   const { issues } = result.error;
   // A misspelt name also shows up as a missing field, and the misspelling is the better clue.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
-  throw issue ? refusalFor(issue, document, path) : result.error;
+  throw issue ? buildRefusal(issue, document, path) : result.error;
 }

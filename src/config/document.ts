@@ -10,7 +10,7 @@ import {
 import { UsageError } from "../base/errors.js";
 import { MAX_DEPTH } from "../base/nesting.js";
 import type { Document } from "./check.js";
-import { decodeText, type Source } from "./text-file.js";
+import { decodeText, type TextSource } from "./text-file.js";
 
 const SYNTAX_HINTS: Record<string, string> = {
   CommaExpected: "Put a comma between the items.",
@@ -36,7 +36,7 @@ function duplicateKey(node: Node): Node | undefined {
 }
 
 /** Reads JSON as people save it: with a BOM, CRLF, UTF-16, comments or trailing commas. */
-export function parseDocument(bytes: Buffer, source: Source, firstLine = 1): Document {
+export function parseDocument(bytes: Buffer, source: TextSource, firstLine = 1): Document {
   const decoded = decodeText(bytes, source);
   const text = /[\u00a0\u200b\u3000\ufeff]/.test(decoded)
     ? decoded.replace(ODD_SPACE, (_, kept?: string) => kept ?? " ")

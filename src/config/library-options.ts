@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Host } from "../base/host.js";
 import type { Seat } from "../seats/seat.js";
-import { checked, documentOf } from "./check.js";
+import { checked, wrapValue } from "./check.js";
 import { seatFromEntry } from "./seats.js";
 
 export const surroundings = {
@@ -15,9 +15,9 @@ export const runControls = {
 };
 
 export function checkFields(fields: Record<string, z.ZodType>, value: unknown, name: string): void {
-  checked(z.strictObject(fields), documentOf(value, name, "bad_usage"));
+  checked(z.strictObject(fields), wrapValue(value, name, "bad_usage"));
 }
 
 export function seatFromObject(fields: Record<string, unknown>, host: Host): Seat {
-  return seatFromEntry(fields, documentOf(fields, "The seat", "bad_config"), [], host.cwd, host);
+  return seatFromEntry(fields, wrapValue(fields, "The seat", "bad_config"), [], host.cwd, host);
 }

@@ -2,11 +2,11 @@ import { fieldsSchema } from "../seats/presets.js";
 import { checked, type Document, refusal } from "./check.js";
 import { parseDocument } from "./document.js";
 import { type Request, requestSchema } from "./request-schema.js";
-import type { Source } from "./text-file.js";
+import type { TextSource } from "./text-file.js";
 
 const MAX_REQUEST_BYTES = 8_000_000;
 
-export function requestSource(name: string): Source {
+export function requestSource(name: string): TextSource {
   return { name, role: "request", code: "bad_request", maxBytes: MAX_REQUEST_BYTES };
 }
 

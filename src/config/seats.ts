@@ -7,7 +7,7 @@ import { suggestion } from "../base/nearest.js";
 import { fieldsSchema, type SeatFields } from "../seats/presets.js";
 import { cliSeatSchema } from "../seats/schemas/cli.js";
 import { HASHED_FIELDS, type Seat } from "../seats/seat.js";
-import { checked, type Document, documentOf, type FieldPath, refusal } from "./check.js";
+import { checked, type Document, type FieldPath, refusal, wrapValue } from "./check.js";
 import { checkSeat, extend, findBase, kindSchema, listSeatNames, trimNames } from "./seat-fields.js";
 import { parseSeatSpec } from "./seat-spec.js";
 
@@ -17,7 +17,7 @@ const pathsSchema = z.object({ executable, args, arg_groups, env }).partial();
 /** `NAME[:MODEL][:EFFORT]`, where the name is a configured seat's id or a preset. It can never name a program. */
 export function seatFromSpec(spec: string, configured: readonly Seat[] = []): Seat {
   if (!spec.trim()) throw new UsageError("bad_usage", "A seat's name is empty.", "superbrain seats lists the presets.");
-  return parseSeatSpec(spec, configured, documentOf(spec, `Seat "${spec}"`, "bad_usage"), []);
+  return parseSeatSpec(spec, configured, wrapValue(spec, `Seat "${spec}"`, "bad_usage"), []);
 }
 
 /** A second seat of the same name, such as claude-2. */

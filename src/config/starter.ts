@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { findProgram } from "../process/executable.js";
 import { DEFAULT_SEATS, listPresetNames, readPreset } from "../seats/presets.js";
@@ -93,7 +93,7 @@ export function initConfig(force: boolean, host: Host): { path: string; seats: s
   } catch (error) {
     throw new UsageError(
       "storage",
-      `Cannot write ${path}: ${messageOf(error)}`,
+      `Cannot write ${path}: ${readErrorMessage(error)}`,
       "Make its folder writable, or set XDG_CONFIG_HOME to one that is.",
     );
   }

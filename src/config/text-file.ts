@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { decode, isWellEncoded } from "../base/decode.js";
-import { errnoOf, messageOf, UsageError, type UsageErrorCode } from "../base/errors.js";
+import { readErrno, readErrorMessage, UsageError, type UsageErrorCode } from "../base/errors.js";
 import { grouped } from "../base/text.js";
 
 /** What a file is to the user, for errors about it. */
-export interface Source {
+export interface TextSource {
   /** A path, or "stdin". */
   name: string;
   /** "config", "request", ... */
@@ -13,7 +13,7 @@ export interface Source {
   maxBytes: number;
 }
 
-export function tooLarge({ name, role, code, maxBytes }: Source): UsageError {
+export function tooLarge({ name, role, code, maxBytes }: TextSource): UsageError {
   return new UsageError(
     code,
     `${name}: a ${role} may have at most ${grouped(maxBytes)} bytes.`,
@@ -28,7 +28,7 @@ const REASONS: Record<string, string> = {
 };
 
 /** Stops at the limit, so that a huge file or an endless device is refused at once. */
-export function readBytes(source: Source): Buffer {
+export function readBytes(source: TextSource): Buffer {
   const chunks: Buffer[] = [];
   let size = 0;
   let file: number | undefined;
@@ -42,7 +42,7 @@ export function readBytes(source: Source): Buffer {
       size += count;
     }
   } catch (error) {
-    const reason = REASONS[errnoOf(error) ?? ""] ?? messageOf(error);
+    const reason = REASONS[readErrno(error) ?? ""] ?? readErrorMessage(error);
     throw new UsageError(source.code, `Cannot read the ${source.role} ${source.name}: ${reason}.`, "Check the path.");
   } finally {
     if (file !== undefined) closeSync(file);
@@ -51,7 +51,7 @@ export function readBytes(source: Source): Buffer {
 }
 
 /** UTF-8, or UTF-16 with a byte order mark. Anything else is refused, because a wrong guess would garble it. */
-export function decodeText(bytes: Buffer, { name, role, code }: Source): string {
+export function decodeText(bytes: Buffer, { name, role, code }: TextSource): string {
   const text = decode(bytes);
   const refuse = (character: string, problem: string): never => {
     const line = text.slice(0, text.indexOf(character)).split("\n").length;

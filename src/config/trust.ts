@@ -3,18 +3,18 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../base/state-folder.js";
 import { userConfigPath } from "./paths.js";
-import { readBytes, type Source } from "./text-file.js";
+import { readBytes, type TextSource } from "./text-file.js";
 
 const MAX_CONFIG_BYTES = 1_000_000;
 
 /** `sha256` is null once trust has been revoked. */
 const recordSchema = z.object({ version: z.literal(1), path: z.string(), sha256: z.string().nullable() });
 
-export function describeConfigFile(path: string): Source {
+export function describeConfigFile(path: string): TextSource {
   return { name: path, role: "config", code: "bad_config", maxBytes: MAX_CONFIG_BYTES };
 }
 
@@ -66,6 +66,6 @@ export function recordTrust(path: string, sha256: string | null, host: Host): vo
     writeFileSync(file, `${JSON.stringify(record)}\n`, { mode: PRIVATE_FILE });
   } catch (error) {
     const hint = "Make its folder writable, or set XDG_CONFIG_HOME to one that is.";
-    throw new UsageError("storage", `Cannot write ${file}: ${messageOf(error)}`, hint);
+    throw new UsageError("storage", `Cannot write ${file}: ${readErrorMessage(error)}`, hint);
   }
 }

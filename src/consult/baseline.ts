@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
 import type { Environment, Host } from "../base/host.js";
-import { decodeText, readBytes, type Source } from "../config/text-file.js";
+import { decodeText, readBytes, type TextSource } from "../config/text-file.js";
 import type { Attachment } from "../material/material.js";
 import type { JournalEntry } from "../runs/journal.js";
 import type { StoredRun } from "../runs/run-reader.js";
@@ -14,7 +14,7 @@ const MAX_BASELINE_BYTES = 1_000_000;
 const MIN_TELLING_CHARS = 20;
 const WHY = "Take it out: a seat that has read your view no longer answers independently.";
 
-function hashOf(content: Buffer | string): string {
+function hashContent(content: Buffer | string): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
@@ -23,7 +23,7 @@ export function sealBaseline(
   host: Host,
 ): { baseline: Baseline; seal: { sha256: string; sealed_at: string } } {
   const path = "path" in given ? resolve(host.cwd, expandHome(given.path, host)) : undefined;
-  const source: Source = {
+  const source: TextSource = {
     name: path ?? "baseline",
     role: "baseline",
     code: "bad_request",
@@ -33,18 +33,18 @@ export function sealBaseline(
   const text = decodeText(bytes, source);
   if (!text.trim())
     throw new UsageError("bad_request", `${source.name}: the baseline is empty.`, "Write your own view in it first.");
-  const seal = { sha256: hashOf(bytes), sealed_at: new Date().toISOString() };
+  const seal = { sha256: hashContent(bytes), sealed_at: new Date().toISOString() };
   return { baseline: { text, path }, seal };
 }
 
 /** Without what a diff, a quotation or another line width would change. */
-function essenceOf(text: string): string {
+function normalizeWording(text: string): string {
   return text.replace(/[\s+>#*/-]+/g, "");
 }
 
 function quotes(text: string, baseline: string | undefined): boolean {
-  const view = essenceOf(baseline ?? "");
-  return view.length >= MIN_TELLING_CHARS && essenceOf(text).includes(view);
+  const view = normalizeWording(baseline ?? "");
+  return view.length >= MIN_TELLING_CHARS && normalizeWording(text).includes(view);
 }
 
 export function refuseQuotedBaseline(requestText: string, baseline: Baseline): void {
@@ -74,7 +74,7 @@ export function withoutBaseline(
 ): Environment {
   if (sha256 === undefined) return env;
   const reveals = (value: string): boolean =>
-    [value, `${value}\n`].some((text) => hashOf(text) === sha256) ||
+    [value, `${value}\n`].some((text) => hashContent(text) === sha256) ||
     quotes(value, baseline?.text) ||
     (baseline?.path !== undefined && value.includes(baseline.path));
   return Object.fromEntries(

@@ -1,6 +1,6 @@
 import type { Host } from "../base/host.js";
 import { counted, grouped, printable, printableLine } from "../base/text.js";
-import { describeMaterial } from "../report/run-lines.js";
+import { describeMaterial } from "../report/material-lines.js";
 import type { Audit } from "../runs/audit.js";
 import type { Plan } from "../table/plan.js";
 import type { TableSeat } from "../table/stage.js";

@@ -2,7 +2,7 @@ import { UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { chooseLabelWord } from "../base/peer-labels.js";
-import { documentOf } from "../config/check.js";
+import { wrapValue } from "../config/check.js";
 import { type Config, loadConfig, readConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import { DEFAULT_LIMITS } from "../config/schema.js";
@@ -17,7 +17,7 @@ import { createRedactor, describeFindings } from "../table/findings-text.js";
 import { PeerView } from "../table/peer-view.js";
 import type { Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
-import { namesOf } from "../table/seating.js";
+import { listSeatNames } from "../table/seating.js";
 import { refuseEarlierBaseline } from "./baseline.js";
 import { carryExchanges } from "./exchanges.js";
 import { carryImages } from "./images.js";
@@ -55,7 +55,7 @@ function describeExchange({ header, audit }: StoredRun, config: Config): string 
   const configured = [...(config.tables?.get(header.table ?? "")?.seats ?? []), ...config.seats];
   const named = audit.seats.map((seat) => ({
     id: seat.id,
-    names: namesOf({ ...configured.find(({ id }) => id === seat.id), ...seat }),
+    names: listSeatNames({ ...configured.find(({ id }) => id === seat.id), ...seat }),
   }));
   if (audit.findings && audit.seats.some(({ rounds }) => rounds.some(({ ok }) => ok))) {
     return `${header.question}\n\nFindings, and the reviewers' verdicts:\n\n${describeFindings(audit, createRedactor(header, named))}`;
@@ -100,7 +100,7 @@ export async function planFollowUp(reference: string, options: ConsultInput, hos
   const config = options.config === undefined ? readConfig(header.config_path, host) : loadConfig(options.config, host);
 
   const latest = describeExchange(run, config);
-  const asked = checkRequest(documentOf(options.request, "The request", "bad_request"));
+  const asked = checkRequest(wrapValue(options.request, "The request", "bad_request"));
   const { context, constraints, language } = header.request ?? {};
   const { limits } = findTable(config, options.table ?? header.table);
   const usualLimit = limits.max_request_chars ?? DEFAULT_LIMITS.max_request_chars;

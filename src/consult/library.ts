@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Host } from "../base/host.js";
 import type { Running } from "../base/running.js";
 import { startRunning } from "../base/running.js";
-import { documentOf } from "../config/check.js";
+import { wrapValue } from "../config/check.js";
 import { checkFields } from "../config/library-options.js";
 import { checkRequest } from "../config/request.js";
 import type { Request } from "../config/request-schema.js";
@@ -39,7 +39,7 @@ export function startConsultation(
     checkFields(fields, options, "The consultation's options");
     if (follows) checkFields({ id: z.string().min(1) }, follows, "The follow-up");
     const { signal, diff, staged, paths, exclude } = options;
-    const document = documentOf(typeof asked === "string" ? { question: asked } : asked, "The request", "bad_request");
+    const document = wrapValue(typeof asked === "string" ? { question: asked } : asked, "The request", "bad_request");
     const request = checkRequest(document, { staged, paths, exclude });
     const { table, config } = resolveTable(options, host);
     const input = { ...table, diff, request };

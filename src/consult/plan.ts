@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { chooseLabelWord, findLabels } from "../base/peer-labels.js";
-import { documentOf } from "../config/check.js";
+import { wrapValue } from "../config/check.js";
 import { type Config, loadConfig } from "../config/config.js";
 import { checkRequest } from "../config/request.js";
 import type { Request } from "../config/request-schema.js";
@@ -11,7 +11,7 @@ import type { Masker } from "../privacy/secrets.js";
 import type { RunHeader } from "../runs/header.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import type { Plan } from "../table/plan.js";
-import { firstPrompt } from "../table/prompts.js";
+import { buildFirstPrompt } from "../table/prompts.js";
 import { subjectMatter } from "../table/request-text.js";
 import { matchChoice } from "../table/stance.js";
 import { addImages } from "./images.js";
@@ -70,7 +70,7 @@ export async function draftPlan(
 ): Promise<Plan> {
   const table = setTable(options, config, host);
   const { mask, forbidden, seal } = table;
-  const given = checkRequest(documentOf(options.request, "The request", "bad_request"));
+  const given = checkRequest(wrapValue(options.request, "The request", "bad_request"));
   if (given.output_schema) (await import("../table/output-schema.js")).compileOutputSchema(given.output_schema);
   const {
     request: { question, ...request },
@@ -113,7 +113,7 @@ export async function planWithConfig(
   carried: Carried = {},
 ): Promise<Plan> {
   const plan = await draftPlan(options, config, host, carried);
-  return checkBudget(plan, () => [firstPrompt(plan.header)], host);
+  return checkBudget(plan, () => [buildFirstPrompt(plan.header)], host);
 }
 
 /** Checks everything and gathers the material. Whatever is wrong is a UsageError, and nothing has been sent. */

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
-import { documentOf } from "../config/check.js";
+import { wrapValue } from "../config/check.js";
 import { checkRequest, parseRequestFile, requestSource } from "../config/request.js";
 import type { Request } from "../config/request-schema.js";
 import { decodeText, readBytes, tooLarge } from "../config/text-file.js";
@@ -78,7 +78,7 @@ export async function requestFromFlags(
       ? undefined
       : resolve(host.cwd, expandHome(flags.request, host));
   const bytes = path === undefined ? flags.request && piped : readBytes(requestSource(path));
-  const document = bytes ? parseRequestFile(bytes, path ?? "stdin") : documentOf({}, "The request", "bad_request");
+  const document = bytes ? parseRequestFile(bytes, path ?? "stdin") : wrapValue({}, "The request", "bad_request");
   const question =
     piped && flags.question === STDIN ? decodeText(piped, requestSource("stdin")).trim() : flags.question;
   const { context, constraints, files, staged, paths, exclude, encoding, choices, shortAnswer, language } = flags;

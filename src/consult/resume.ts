@@ -2,20 +2,20 @@ import { UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { dollars } from "../base/text.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import { readConfig } from "../config/config.js";
 import { type Overrides, overridesSchema } from "../config/schema.js";
 import { chooseTable } from "../config/tables.js";
+import { findRound, listFinalCalls } from "../runs/answers.js";
 import type { Audit } from "../runs/audit.js";
 import { isCurrent } from "../runs/calls.js";
-import { listFinalCalls, roundOf } from "../runs/fold.js";
 import type { RunSeat } from "../runs/header.js";
 import type { RunTarget } from "../runs/last-run.js";
 import { stillRunning } from "../runs/reopen-run.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
-import { refuseInsideSeat, runSeatOf, seatHash } from "../table/seating.js";
+import { recordSeat, refuseInsideSeat, seatHash } from "../table/seating.js";
 import { measureWorkload, settleLimits } from "../table/time-limits.js";
 import { openedBaseline } from "./baseline.js";
 import { reloadImages } from "./images.js";
@@ -83,19 +83,20 @@ export function planResume(run: StoredRun, host: Host, given: Overrides = {}, ad
   const choice = { table: stored.table, seats: stored.seat_specs, chair: chair_spec, effort: stored.effort };
   const table = chooseTable(readConfig(stored.config_path, host), choice);
   const addsChair = addedChair !== undefined;
-  const header = addsChair && table.chair ? { ...stored, chair: runSeatOf(table.chair, audit.id), chair_spec } : stored;
+  const header =
+    addsChair && table.chair ? { ...stored, chair: recordSeat(table.chair, audit.id), chair_spec } : stored;
   const seats = audit.seats.map((recorded) =>
     unchangedSeat(
       recorded,
       table.seats.find(({ id }) => id === recorded.id),
       // Any seat of a review may have new findings to examine.
-      !addsChair && (audit.kind === "review" || !roundOf(recorded, header.planned_rounds)?.ok),
+      !addsChair && (audit.kind === "review" || !findRound(recorded, header.planned_rounds)?.ok),
       run,
     ),
   );
   const chair = header.chair && unchangedSeat(header.chair, table.chair, true, run);
 
-  const flags = checked(overridesSchema, documentOf(given, "The limits", "bad_usage"));
+  const flags = checked(overridesSchema, wrapValue(given, "The limits", "bad_usage"));
   const workload = measureWorkload(header, seats, chair);
   const { limits: usual } = settleLimits(workload, table.limits, { timeout_s: flags.timeout_s });
   const earlier = header.overrides ?? {};

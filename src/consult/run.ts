@@ -1,11 +1,11 @@
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import type { Audit } from "../runs/audit.js";
 import type { RunHeader, Stop } from "../runs/header.js";
 import type { RunEvent } from "../runs/journal.js";
 import type { Plan } from "../table/plan.js";
-import { type Protocol, type RunOptions, runProtocol } from "../table/run.js";
-import { citedFile } from "../table/workspace.js";
+import { type Protocol, type ProtocolOptions, runProtocol } from "../table/run.js";
+import { readCitedFile } from "../table/workspace.js";
 import { warnOfLateChair } from "./images.js";
 import { buildConsultationStages, type Consultation } from "./stages.js";
 import { prepareSeats } from "./table-seats.js";
@@ -24,7 +24,7 @@ async function prepareChecks({
   return (text) => {
     const flags = citations?.checkCitations(
       text,
-      (path) => (workspace === undefined ? undefined : citedFile(workspace, path)),
+      (path) => (workspace === undefined ? undefined : readCitedFile(workspace, path)),
       attachments,
       `${question}\n${request?.context ?? ""}`,
       { hasImages: images !== undefined },
@@ -41,12 +41,14 @@ async function breakTie(audit: Audit, stopped: Stop | undefined, host: Host): Pr
     const weights = await (await import("../history/tie-break.js")).loadWeights(audit, host);
     return weights ? [{ type: "weights", weights }] : [];
   } catch (error) {
-    return [{ type: "warning", message: `The track record could not be read to break the tie: ${messageOf(error)}` }];
+    return [
+      { type: "warning", message: `The track record could not be read to break the tie: ${readErrorMessage(error)}` },
+    ];
   }
 }
 
 /** Starts or resumes the planned consultation. */
-export async function runConsultation(plan: Plan, host: Host, options: RunOptions = {}): Promise<Audit> {
+export async function runConsultation(plan: Plan, host: Host, options: ProtocolOptions = {}): Promise<Audit> {
   const { header } = plan;
   const { seats, chair } = await prepareSeats(plan, host);
   const protocol: Protocol = {

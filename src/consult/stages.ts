@@ -1,13 +1,13 @@
+import { listAnsweredSeats, listFinalCalls } from "../runs/answers.js";
 import type { Audit } from "../runs/audit.js";
 import type { CallInput } from "../runs/call.js";
 import { ANSWER_STAGE, CHAIR_STAGE, REVISE_STAGE } from "../runs/call-name.js";
 import type { Reading } from "../runs/call-recorder.js";
-import { listFinalCalls, seatsThatAnswered } from "../runs/fold.js";
 import type { RunHeader } from "../runs/header.js";
 import { asksForPoints, listPoints } from "../runs/points/list.js";
 import { PeerView } from "../table/peer-view.js";
 import { MAX_POINTS, readPoints, readPointVerdicts } from "../table/points.js";
-import { buildOpening, chairPrompt, firstPrompt, revisePrompt } from "../table/prompts.js";
+import { buildChairPrompt, buildFirstPrompt, buildOpening, buildRevisePrompt } from "../table/prompts.js";
 import { checkClosingLines } from "../table/reply.js";
 import type { Stage, TableSeat } from "../table/stage.js";
 import { readStance } from "../table/stance.js";
@@ -21,7 +21,7 @@ export interface Consultation {
 }
 
 function hasQuorum(record: Audit, round: number): boolean {
-  return seatsThatAnswered(record, round).length >= record.quorum;
+  return listAnsweredSeats(record, round).length >= record.quorum;
 }
 
 function readAnswer({ header, check }: Consultation, seat: TableSeat, text: string, { peers }: CallInput): Reading {
@@ -42,7 +42,7 @@ function addPoints(reading: Reading, text: string): Reading {
 
 function answerStage(consultation: Consultation): Stage {
   const { header, seats } = consultation;
-  const prompt = firstPrompt(header);
+  const prompt = buildFirstPrompt(header);
   // Writing to a cache costs extra, which only a second round repays.
   const shared = header.planned_rounds > 1 ? buildOpening(header) : undefined;
   return {
@@ -72,14 +72,14 @@ function reviseStage(consultation: Consultation): Stage {
       if (record.round_2_skipped) return [];
       const pointIds = listPoints(record).map(({ id }) => id);
       const view = new PeerView(header, seats, record);
-      const answered = seatsThatAnswered(record, 1).map(({ id }) => id);
+      const answered = listAnsweredSeats(record, 1).map(({ id }) => id);
       const authors = seats.filter(({ id }) => answered.includes(id));
       return authors.map((seat) => ({
         seat,
         compose(remembered) {
           const { peers, own, answers } = view.forReviewer(seat.id);
           const points = view.pointsForReviewer(seat.id);
-          const prompt = revisePrompt(header, { own, peers: answers, points, remembered });
+          const prompt = buildRevisePrompt(header, { own, peers: answers, points, remembered });
           return { prompt, shared: buildOpening(header), peers };
         },
         read(text, input) {
@@ -104,7 +104,7 @@ function chairStage({ header, seats }: Consultation, chair: TableSeat): Stage {
         compose() {
           const view = new PeerView(header, seats, record);
           const { peers, answers } = view.finalAnswers();
-          return { prompt: chairPrompt(header, answers, view.describePoints(peers)), peers };
+          return { prompt: buildChairPrompt(header, answers, view.describePoints(peers)), peers };
         },
       },
     ],

@@ -10,7 +10,7 @@ import { stateFolder } from "../base/state-folder.js";
 import { grouped, listed } from "../base/text.js";
 import { chooseChangeSource } from "../material/change/selection.js";
 import type { Attachment } from "../material/material.js";
-import { isWithin, realPathOf } from "../material/paths.js";
+import { isWithin, resolveRealPath } from "../material/paths.js";
 import type { MaterialSource, RunHeader } from "../runs/header.js";
 
 type StoredChange = NonNullable<MaterialSource["change"]>;
@@ -73,7 +73,8 @@ export async function warnOfStaleMaterial(
   { change, root }: { change: StoredChange | undefined; root: string | undefined },
   host: Host,
 ): Promise<string[]> {
-  const mayRead = (path: string): boolean => root === undefined || isWithin(realPathOf(root), realPathOf(path));
+  const mayRead = (path: string): boolean =>
+    root === undefined || isWithin(resolveRealPath(root), resolveRealPath(path));
   const stale = new Set<string>();
   for (const attachment of [...attachments.filter(({ kind }) => kind === "file"), ...images]) {
     if (!source || (attachment.kind === "image" && isPiped(attachment.path))) continue;

@@ -4,7 +4,7 @@ import { createHash, randomBytes } from "node:crypto";
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
 import { stateFolder } from "../base/state-folder.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import type { Config, ConfiguredTable } from "../config/parse.js";
 import { type Overrides, overridesSchema, type Rounds } from "../config/schema.js";
 import { chooseTable, type TableChoice, warnOfIgnoredEffort } from "../config/tables.js";
@@ -14,7 +14,7 @@ import { maskedCopy } from "../runs/journal-masking.js";
 import { nextRunId } from "../runs/run-id.js";
 import type { Baseline, Plan } from "../table/plan.js";
 import { subjectMatter } from "../table/request-text.js";
-import { groupByDefaultModel, maskerFor, refuseInsideSeat, runSeatOf } from "../table/seating.js";
+import { createSeatMasker, groupByDefaultModel, recordSeat, refuseInsideSeat } from "../table/seating.js";
 import { measureWorkload, settleLimits } from "../table/time-limits.js";
 import { checkWorkspace } from "../table/workspace.js";
 import { refuseQuotedBaseline, sealBaseline } from "./baseline.js";
@@ -55,7 +55,7 @@ export function forbiddenPaths(baseline: Baseline | undefined, host: Host): stri
 
 export function setTable(options: TableOptions, config: Config, host: Host): TableSetting {
   refuseInsideSeat(host);
-  const overrides = checked(overridesSchema, documentOf(options.overrides ?? {}, "The limits", "bad_usage"));
+  const overrides = checked(overridesSchema, wrapValue(options.overrides ?? {}, "The limits", "bad_usage"));
   const chosen = chooseTable(config, options);
   const everyone = chosen.chair ? [...chosen.seats, chosen.chair] : chosen.seats;
   const { baseline, seal } = options.baseline ? sealBaseline(options.baseline, host) : {};
@@ -71,7 +71,7 @@ export function setTable(options: TableOptions, config: Config, host: Host): Tab
     seal,
     forbidden,
     workspace,
-    mask: maskerFor(everyone, host),
+    mask: createSeatMasker(everyone, host),
   };
 }
 
@@ -110,8 +110,8 @@ export function completePlan(
     quorum: table.quorum,
     planned_rounds,
     rounds_auto: rounds === "auto" || undefined,
-    seats: seats.map((seat) => runSeatOf(seat, id)),
-    chair: chair && runSeatOf(chair, id),
+    seats: seats.map((seat) => recordSeat(seat, id)),
+    chair: chair && recordSeat(chair, id),
     same_default_model: groupByDefaultModel(seats),
     baseline: table.seal,
     ...facts,

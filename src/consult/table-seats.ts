@@ -2,7 +2,7 @@ import type { Host } from "../base/host.js";
 import { priceCall } from "../seats/prices/call-cost.js";
 import type { Seat } from "../seats/seat.js";
 import type { Plan } from "../table/plan.js";
-import { maskerFor, namesOf } from "../table/seating.js";
+import { createSeatMasker, listSeatNames } from "../table/seating.js";
 import type { TableSeat } from "../table/stage.js";
 import { createBackend } from "./backends.js";
 import { withoutBaseline } from "./baseline.js";
@@ -19,12 +19,12 @@ export async function prepareSeats(plan: Plan, host: Host): Promise<{ seats: Tab
       run: { ...header, follows },
       withheld: { paths: forbiddenPaths(baseline, host), sha256: header.baseline?.sha256 },
     });
-    const instructions = seat.instructions && maskerFor([seat, ...plan.seats], host)(seat.instructions).text;
+    const instructions = seat.instructions && createSeatMasker([seat, ...plan.seats], host)(seat.instructions).text;
     const { id, label, timeout_s: timeoutS } = seat;
     return {
       id,
       label,
-      names: namesOf(seat),
+      names: listSeatNames(seat),
       backend,
       instructions,
       timeoutS,

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import pLimit from "p-limit";
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
 import { loadConfig } from "../config/config.js";
@@ -10,7 +10,7 @@ import { chooseSeats } from "../config/tables.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import type { Seat } from "../seats/seat.js";
 import { sandboxWithoutNetwork } from "../table/diagnosis.js";
-import { maskerFor, refuseInsideSeat } from "../table/seating.js";
+import { createSeatMasker, refuseInsideSeat } from "../table/seating.js";
 import type { Check, DoctorReport, SeatReport } from "./check.js";
 import { checkChoice } from "./choice.js";
 import { checkCliSeat } from "./cli-seat.js";
@@ -44,7 +44,7 @@ async function examineSeat(seat: Seat, limits: Limits, live: boolean, host: Host
     {
       name: "setup",
       status: "problem",
-      message: messageOf(error),
+      message: readErrorMessage(error),
       hint: "Check that the temporary folder (TMPDIR) is writable.",
     },
   ]);
@@ -114,6 +114,6 @@ export async function examine(options: DoctorOptions, host: Host): Promise<Docto
   const quorum = Math.min(table.quorum, table.seats.length);
   return maskedCopy(
     { ok: usable >= quorum, quorum, usable, config_path: config.path ?? null, checks, seats },
-    maskerFor(chosen, host),
+    createSeatMasker(chosen, host),
   );
 }

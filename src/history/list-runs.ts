@@ -1,6 +1,6 @@
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import { resolveRunId } from "../runs/run-id.js";
 import { type IndexOptions, withIndex } from "./index/open.js";
 import { selectProblems, selectRuns } from "./index/queries.js";
@@ -18,7 +18,7 @@ function findPageStart(before: string | undefined, host: Host): string | undefin
 
 /** Lists and searches the stored runs. A bad query is a UsageError. */
 export async function listRuns(query: RunQuery, host: Host, notes: IndexNotes = {}): Promise<RunList> {
-  const { limit = DEFAULT_LIMIT, ...given } = checked(runQuerySchema, documentOf(query, "The search", "bad_usage"));
+  const { limit = DEFAULT_LIMIT, ...given } = checked(runQuerySchema, wrapValue(query, "The search", "bad_usage"));
   const filter = {
     ...given,
     repository: given.here ? findRepository(host.cwd) : undefined,

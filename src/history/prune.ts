@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { discardIndex, type IndexOptions, indexPath, withIndex } from "./index/open.js";
 import { scrub, selectProblems, selectRuns } from "./index/queries.js";
@@ -40,7 +40,9 @@ async function cleanIndex(host: Host, { onWarning }: IndexOptions): Promise<RunP
       try {
         discardIndex(host);
       } catch (error) {
-        onWarning?.(`The index may still hold words of removed runs (${messageOf(error)}). Delete ${indexPath(host)}`);
+        onWarning?.(
+          `The index may still hold words of removed runs (${readErrorMessage(error)}). Delete ${indexPath(host)}`,
+        );
       }
     }
     return selectProblems(db);

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { type SSEStreamingApi, streamSSE } from "hono/streaming";
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { statusSchema } from "../runs/audit.js";
 import { loadRunList } from "./data/run-list.js";
@@ -34,7 +34,7 @@ function parseQuery<Value>(schema: z.ZodType<Value>, query: unknown): Value {
 
 function describeProblem(error: unknown): Problem {
   const hint = error instanceof UsageError ? error.hint : "Check the state folder with: superbrain doctor";
-  return { message: messageOf(error), hint };
+  return { message: readErrorMessage(error), hint };
 }
 
 async function sendRun(stream: SSEStreamingApi, reference: string, after: number, host: Host): Promise<void> {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { errnoOf, messageOf, UsageError } from "../base/errors.js";
+import { readErrno, readErrorMessage, UsageError } from "../base/errors.js";
 import { createGuard } from "./guard.js";
 import { createRoutes, type InspectorSource } from "./routes.js";
 
@@ -18,9 +18,9 @@ const LOOPBACK = "127.0.0.1";
 
 function cannotListen(error: unknown, port: number): UsageError {
   const hint = "Choose another with --port, or leave it out to take a free one.";
-  if (errnoOf(error) === "EADDRINUSE") return new UsageError("busy", `Port ${port} is in use.`, hint);
+  if (readErrno(error) === "EADDRINUSE") return new UsageError("busy", `Port ${port} is in use.`, hint);
   const sandboxed = "A sandbox may forbid it. Write a run as a file instead: superbrain show last --html";
-  return new UsageError("refused", `Cannot listen on ${LOOPBACK}: ${messageOf(error)}`, port ? hint : sandboxed);
+  return new UsageError("refused", `Cannot listen on ${LOOPBACK}: ${readErrorMessage(error)}`, port ? hint : sandboxed);
 }
 
 /** Serves the page on loopback, at `wantedPort` or a free one. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import { currentHost, type Host } from "../base/host.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import { checkFields, surroundings } from "../config/library-options.js";
 import type { Surroundings } from "../seats/agent.js";
 
@@ -18,5 +18,5 @@ export function checkOptions(options: Surroundings, fields: Record<string, z.Zod
 
 /** JavaScript callers have no compiler. */
 export function checkText(value: string, name: string): string {
-  return checked(z.string().min(1), documentOf(value, name, "bad_usage"));
+  return checked(z.string().min(1), wrapValue(value, name, "bad_usage"));
 }

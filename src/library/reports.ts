@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { UsageError } from "../base/errors.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import { checkFields, runControls } from "../config/library-options.js";
 import { composeDigest } from "../report/digest.js";
 import { renderMarkdown } from "../report/markdown.js";
@@ -36,7 +36,7 @@ export function renderDigest(audit: Audit, options: { full?: boolean | undefined
 /** A review as a pull request's comment, as SARIF, or as annotations for GitHub Actions. */
 export function renderReview(audit: Audit, format: "markdown" | "sarif" | "github" = "markdown"): string {
   checkReview(audit);
-  return renderInFormat(audit, checked(formatSchema, documentOf(format, "The format", "bad_usage")));
+  return renderInFormat(audit, checked(formatSchema, wrapValue(format, "The format", "bad_usage")));
 }
 
 /** Leaves a review on the pull request that it read, as `--post` does. `posted` is false if nothing was new. */

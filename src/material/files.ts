@@ -5,7 +5,7 @@ import { expandHome } from "../base/home.js";
 import { counted } from "../base/text.js";
 import { type Glob, parseGlob } from "./glob.js";
 import { openIgnoreRules } from "./ignore/rules.js";
-import { realPathOf, shownPath } from "./paths.js";
+import { resolveRealPath, shownPath } from "./paths.js";
 import { type ReadOptions, readFileContent, readStreamContent } from "./read/content.js";
 import type { ImageContent } from "./read/image.js";
 import { isValidRange, type LineRange, STDIN, splitRange } from "./read/line-range.js";
@@ -68,7 +68,7 @@ export class FileGatherer {
     const exists = await pathExists(path);
     const glob = exists ? undefined : parseGlob(expanded, base);
     // Checked first, so that an error does not tell what exists beyond the root.
-    const real = realPathOf(glob?.folder ?? path);
+    const real = resolveRealPath(glob?.folder ?? path);
     if (isOutsideRoot(this.scope, real)) return `is outside the root folder ${this.scope.root}`;
     if (isForbidden(this.scope, real)) return WITHHELD;
     if (glob) return range ? NOT_ONE_FILE : this.#addFolder(glob.folder, real, glob);
@@ -134,7 +134,7 @@ export class FileGatherer {
       return false;
     };
     if (!(await stat(realFolder).catch(() => undefined))?.isDirectory()) return "matches no file";
-    const rules = await openIgnoreRules(realFolder, { host }, realPathOf(host.cwd));
+    const rules = await openIgnoreRules(realFolder, { host }, resolveRealPath(host.cwd));
     for await (const { path, route, isFolder, kind } of walk(realFolder, { enter, rules })) {
       if (++visited > MAX_VISITED) break;
       if (!isFolder && glob?.matches(route) === false) continue;

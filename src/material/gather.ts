@@ -9,7 +9,7 @@ import { type Budget, badMaterial, Collection } from "./collection.js";
 import { FileGatherer } from "./files.js";
 import type { Attachment, Image, Material } from "./material.js";
 import { createPathFilter, type PathPatterns } from "./path-filter.js";
-import { realPathOf, shownPath } from "./paths.js";
+import { resolveRealPath, shownPath } from "./paths.js";
 import { namesStdin } from "./read/line-range.js";
 import type { Scope } from "./scope.js";
 
@@ -56,7 +56,7 @@ function renameEarlier<Piece extends Attachment | Image>(pieces: Piece[], folder
 
 /** Reads and masks everything that a request names. Whatever is wrong is a UsageError, raised before anything is sent. */
 export async function gatherMaterial(input: MaterialInput, host: Host): Promise<Material> {
-  const real = (path: string): string => realPathOf(resolve(host.cwd, path));
+  const real = (path: string): string => resolveRealPath(resolve(host.cwd, path));
   const base = real(input.base ?? ".");
   const root = input.root === undefined ? undefined : real(input.root);
   const forbidden = input.forbidden.map(real);
@@ -71,7 +71,7 @@ export async function gatherMaterial(input: MaterialInput, host: Host): Promise<
     changeSha256 = hashChange(change);
   }
   // A diff names its files from the repository's top, so the other files are named from there too.
-  const folder = change?.top ?? input.earlier?.folder ?? realPathOf(host.cwd);
+  const folder = change?.top ?? input.earlier?.folder ?? resolveRealPath(host.cwd);
   const collection = new Collection(input.budget, input.mask);
   const scope: Scope = {
     host: { ...host, cwd: folder },

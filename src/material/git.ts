@@ -3,7 +3,7 @@ import { clip, grouped, oneLine } from "../base/text.js";
 import { type Captured, capture } from "../process/capture.js";
 import { findProgram } from "../process/executable.js";
 import { badMaterial } from "./collection.js";
-import { realPathOf } from "./paths.js";
+import { resolveRealPath } from "./paths.js";
 
 export interface Git {
   /** The working tree's real top folder, where every command runs. */
@@ -60,7 +60,7 @@ export async function openGit(folder: string, host: Host, confined: boolean): Pr
     const launch = { command: program.command, args: [...program.leadingArgs, ...args], cwd, env };
     return capture(launch, { timeoutMs: TIMEOUT_MS, maxBytes: MAX_OUTPUT_BYTES, input, encoding });
   };
-  const top = realPathOf(requireOutput(await git(folder, ["rev-parse", "--show-toplevel"])).replace(/\r?\n$/, ""));
+  const top = resolveRealPath(requireOutput(await git(folder, ["rev-parse", "--show-toplevel"])).replace(/\r?\n$/, ""));
   if (confined) {
     const config = requireOutput(await git(folder, ["config", "--list", "--show-scope", "--name-only"]));
     for (const [, filter] of config.matchAll(/^(?:local|worktree)\t(filter\.[^\n]*)\.(?:clean|process)$/gm)) {

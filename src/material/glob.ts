@@ -33,15 +33,15 @@ export function createMatcher(pattern: string): (route: string) => boolean {
 export function parseGlob(pattern: string, base: string): Glob | undefined {
   if (pattern.length > MAX_PATTERN_CHARS) return undefined;
   const parts = withSlashes(pattern).replace(/\/$/, "/**").split("/");
-  const folderOf = (count: number): string => resolve(base, count ? `${parts.slice(0, count).join("/")}/` : ".");
-  const first = parts.findIndex((part, index) => MAGIC.test(part) && !existsSync(folderOf(index + 1)));
+  const joinFolder = (count: number): string => resolve(base, count ? `${parts.slice(0, count).join("/")}/` : ".");
+  const first = parts.findIndex((part, index) => MAGIC.test(part) && !existsSync(joinFolder(index + 1)));
   if (first < 0) return undefined;
   const wild = parts.slice(first);
   // From a `**`, or from braces that span a slash, a part no longer stands for one level.
   const open = wild.findIndex((part) => part.includes("**") || /\{[^}]*$/.test(part));
   const levels = wild.slice(0, open < 0 ? -1 : open).map((part) => createMatcher(part || "*"));
   return {
-    folder: folderOf(first),
+    folder: joinFolder(first),
     namesPdfs: /[.{,]pdf\b/i.test(wild.at(-1) ?? ""),
     namesImages: /[.{,](png|jpe?g|gif|webp)\b/i.test(wild.at(-1) ?? ""),
     matches: createMatcher(wild.join("/")),

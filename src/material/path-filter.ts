@@ -16,12 +16,12 @@ export interface PathFilter {
   isNamed(file: string): boolean;
 }
 
-interface Pattern {
+interface PathPattern {
   matchesFile(file: string): boolean;
   matchesFileOrFolder(file: string): boolean;
 }
 
-function compilePattern(written: string, starts: string[]): Pattern {
+function compilePattern(written: string, starts: string[]): PathPattern {
   const pattern = withSlashes(written).replace(/(?<=.)\/+$/, "");
   const isBareName = !pattern.includes("/") && !/^\.\.?$/.test(pattern);
   const isAnchored = /^\.\.?(?:\/|$)/.test(pattern);
@@ -50,13 +50,13 @@ function compilePattern(written: string, starts: string[]): Pattern {
  * repository's top, so that a path can be copied from a diff. A folder stands for all that is in it.
  */
 export function createPathFilter({ paths = [], exclude = [] }: PathPatterns, cwd: string, top = cwd): PathFilter {
-  const compile = (pattern: string): Pattern => compilePattern(pattern, [...new Set([cwd, top])]);
+  const compile = (pattern: string): PathPattern => compilePattern(pattern, [...new Set([cwd, top])]);
   const wanted = paths.map(compile);
   const unwanted = exclude.map(compile);
   const names = paths.filter((pattern) => !hasWildcard(pattern)).map(compile);
   return {
     findObjection(file) {
-      const matches = (pattern: Pattern): boolean => pattern.matchesFileOrFolder(file);
+      const matches = (pattern: PathPattern): boolean => pattern.matchesFileOrFolder(file);
       if (unwanted.some(matches)) return "matches --exclude";
       return wanted.length === 0 || wanted.some(matches) ? undefined : "matches no --path";
     },

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
-import { homeOf } from "../base/home.js";
+import { findHomeFolder } from "../base/home.js";
 import type { Host } from "../base/host.js";
 
 export function withSlashes(path: string): string {
@@ -14,11 +14,11 @@ export function isWithin(folder: string, path: string): boolean {
 }
 
 /** Resolves links as far as the path exists, so that a missing file still has a place. */
-export function realPathOf(path: string): string {
+export function resolveRealPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+    return dirname(path) === path ? path : join(resolveRealPath(dirname(path)), basename(path));
   }
 }
 
@@ -26,7 +26,7 @@ export function realPathOf(path: string): string {
 export function shownPath(path: string, host: Host): string {
   const fromHere = relative(host.cwd, path) || ".";
   if (isWithin(host.cwd, path)) return withSlashes(fromHere);
-  const home = homeOf(host);
+  const home = findHomeFolder(host);
   const full = isWithin(home, path) ? join("~", relative(home, path)) : path;
   return withSlashes(fromHere.length < full.length ? fromHere : full);
 }

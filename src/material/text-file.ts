@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { decode, isWellEncoded } from "../base/decode.js";
-import { errnoOf, messageOf } from "../base/errors.js";
+import { readErrno, readErrorMessage } from "../base/errors.js";
 import { counted } from "../base/text.js";
 
 export interface TextContent {
@@ -40,7 +40,7 @@ export function sha256Of(data: Buffer | string): string {
 
 /** Completes a sentence that begins with the file's name. */
 export function whyUnreadable(error: unknown): string {
-  return REASONS[errnoOf(error) ?? ""] ?? `cannot be read: ${messageOf(error)}`;
+  return REASONS[readErrno(error) ?? ""] ?? `cannot be read: ${readErrorMessage(error)}`;
 }
 
 export function countReplacements(text: string): number {
@@ -48,7 +48,7 @@ export function countReplacements(text: string): number {
 }
 
 /** As for git, a zero byte makes a file binary. `encoding` comes from `loadEncoding`. */
-export function contentOf(data: Buffer, encoding?: string): Content {
+export function readContent(data: Buffer, encoding?: string): Content {
   const bytes = data.length;
   const text = decode(data, encoding);
   if (text.includes("\0")) return { kind: "binary", bytes };
@@ -84,9 +84,9 @@ export async function readTextFile(path: string, maxBytes: number, encoding?: st
     if (!stats.isFile()) return { kind: "unreadable", why: "is not a regular file" };
     file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const data = await readUpTo(file, stats.size > maxBytes ? SAMPLE_BYTES : maxBytes + 1);
-    if (stats.size <= maxBytes && data.length <= maxBytes) return contentOf(data, encoding);
+    if (stats.size <= maxBytes && data.length <= maxBytes) return readContent(data, encoding);
     const bytes = Math.max(stats.size, data.length);
-    return { kind: contentOf(data, encoding).kind === "binary" ? "binary" : "too_large", bytes };
+    return { kind: readContent(data, encoding).kind === "binary" ? "binary" : "too_large", bytes };
   } catch (error) {
     return { kind: "unreadable", why: whyUnreadable(error) };
   } finally {

@@ -4,7 +4,7 @@ import { grouped } from "../base/text.js";
 import type { MaskOptions } from "../privacy/secrets.js";
 import type { GitCaller } from "./ignore/git-command.js";
 import { type IgnoreRules, openIgnoreRules } from "./ignore/rules.js";
-import { isWithin, realPathOf, withSlashes } from "./paths.js";
+import { isWithin, resolveRealPath, withSlashes } from "./paths.js";
 import { BASELINE_COPY, WITHHELD } from "./scope.js";
 import { readTextFile, type TextContent } from "./text-file.js";
 
@@ -28,7 +28,7 @@ interface Descent {
 }
 
 /** A file as models and events name it: from the workspace, if it is inside. */
-export function nameIn(workspace: string, file: string): string {
+export function nameWithinWorkspace(workspace: string, file: string): string {
   const path = resolve(workspace, file);
   return withSlashes(isWithin(workspace, path) ? relative(workspace, path) || "." : path);
 }
@@ -42,12 +42,12 @@ export class Workspace {
     folder: string,
     private readonly rules: WorkspaceRules,
   ) {
-    this.root = realPathOf(folder);
-    this.forbidden = (rules.forbidden ?? []).map(realPathOf);
+    this.root = resolveRealPath(folder);
+    this.forbidden = (rules.forbidden ?? []).map(resolveRealPath);
   }
 
   nameOf(path: string): string {
-    return nameIn(this.root, path);
+    return nameWithinWorkspace(this.root, path);
   }
 
   isForbidden(path: string): boolean {
@@ -56,7 +56,7 @@ export class Workspace {
 
   /** The real path behind a name, which need not exist, if the rules let it be reached. */
   async locate(name: string): Promise<string> {
-    const path = realPathOf(resolve(this.root, name));
+    const path = resolveRealPath(resolve(this.root, name));
     if (this.rules.confined && !isWithin(this.root, path)) throw new Error(`${name} is outside the workspace.`);
     if (this.isForbidden(path)) throw new Error(`${name} ${WITHHELD}.`);
     if (this.rules.confined && (await this.descend(path)).isLeftOut) {

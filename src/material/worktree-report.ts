@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { counted, printableLine } from "../base/text.js";
 import { runGit, type Worktree } from "./worktree.js";
@@ -32,7 +32,7 @@ export async function inspectWorktree(worktree: Worktree, host: Host): Promise<W
   if (report.removed) return { ...report, error: "its folder is gone" };
   return findChanges(worktree, host).then(
     (found) => ({ ...report, ...found }),
-    (error: unknown) => ({ ...report, error: messageOf(error) }),
+    (error: unknown) => ({ ...report, error: readErrorMessage(error) }),
   );
 }
 
@@ -46,7 +46,7 @@ export async function removeUnchangedWorktree(worktree: Worktree, host: Host): P
     await runGit(repository, ["update-ref", "-d", `refs/heads/${branch}`, base], host);
     return { ...report, removed: true };
   } catch (error) {
-    return { ...report, removed: !existsSync(path), error: messageOf(error) };
+    return { ...report, removed: !existsSync(path), error: readErrorMessage(error) };
   }
 }
 

@@ -3,11 +3,11 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { clip, oneLine } from "../base/text.js";
 import { findProgram } from "../process/executable.js";
-import { realPathOf } from "./paths.js";
+import { resolveRealPath } from "./paths.js";
 
 /** At the repository's top, where the project's installed packages can still be found from it. */
 export const WORKTREES_FOLDER = ".superbrain-worktrees";
@@ -47,7 +47,7 @@ export async function runGit(cwd: string, args: string[], host: Host): Promise<s
 
 async function checkOut({ repository, path, branch, base }: Omit<Worktree, "git_dir">, host: Host): Promise<Worktree> {
   mkdirSync(dirname(path), { recursive: true });
-  if (realPathOf(path) !== path) throw new Error(`${dirname(path)} is a link to somewhere else`);
+  if (resolveRealPath(path) !== path) throw new Error(`${dirname(path)} is a link to somewhere else`);
   const ignoreFile = join(dirname(path), ".gitignore");
   if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n", { flag: "wx" });
   const hasBranch = await runGit(repository, ["branch", "--list", branch], host);
@@ -58,7 +58,7 @@ async function checkOut({ repository, path, branch, base }: Omit<Worktree, "git_
 function refuse(error: unknown, folder: string): never {
   throw new UsageError(
     "bad_usage",
-    `No worktree can be made for ${folder}: ${messageOf(error)}`,
+    `No worktree can be made for ${folder}: ${readErrorMessage(error)}`,
     "Use a git repository that has a commit, or do without --worktree.",
   );
 }
@@ -70,14 +70,14 @@ export async function createWorktree(
   host: Host,
 ): Promise<{ worktree: Worktree; cwd: string; warnings: string[] }> {
   try {
-    const repository = realPathOf(await runGit(folder, ["rev-parse", "--show-toplevel"], host));
+    const repository = resolveRealPath(await runGit(folder, ["rev-parse", "--show-toplevel"], host));
     const base = await runGit(repository, ["rev-parse", "--verify", "HEAD"], host);
     const isDirty = await runGit(repository, ["--no-optional-locks", "status", "--porcelain"], host);
     const words = label.slice(0, 30).match(/[a-z\d]+/gi) ?? [];
     const name = [...words, randomBytes(3).toString("hex")].join("-").toLowerCase();
     const path = join(repository, WORKTREES_FOLDER, name);
     const worktree = await checkOut({ repository, path, branch: `superbrain/${name}`, base }, host);
-    const cwd = join(path, relative(repository, realPathOf(folder)));
+    const cwd = join(path, relative(repository, resolveRealPath(folder)));
     mkdirSync(cwd, { recursive: true });
     const warnings = isDirty ? ["The worktree starts from your last commit, without your uncommitted changes."] : [];
     return { worktree, cwd, warnings };

@@ -6,12 +6,12 @@ import type * as z from "zod";
 import { UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import type { Overrides } from "../config/schema.js";
 import { planFollowUp } from "../consult/follow-up.js";
 import { type ConsultInput, planConsultation } from "../consult/plan.js";
 import { planResume } from "../consult/resume.js";
-import { isWithin, realPathOf } from "../material/paths.js";
+import { isWithin, resolveRealPath } from "../material/paths.js";
 import { planReview, type ReviewInput } from "../review/plan.js";
 import type { StoredRun } from "../runs/run-reader.js";
 import type { Plan } from "../table/plan.js";
@@ -28,7 +28,7 @@ type ConfinedReview = Omit<ReviewInput, "baseline" | "config" | "workspace" | "r
 export function confinedHost({ root = ".", config }: { root?: string; config?: string }, host: Host): Host {
   // Resolved now, while relative paths still mean what the user meant.
   const absolute = (path: string): string => resolve(host.cwd, expandHome(path, host));
-  const cwd = realPathOf(absolute(root));
+  const cwd = resolveRealPath(absolute(root));
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError("bad_usage", `The root ${cwd} is not a folder.`, "Give --root the project's folder.");
   }
@@ -43,11 +43,11 @@ export function confinedHost({ root = ".", config }: { root?: string; config?: s
 
 /** Parses a tool's arguments, or throws a UsageError that names the field and the fix. */
 export function checkedArguments<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  return checked(schema, documentOf(value, "The arguments", "bad_usage"));
+  return checked(schema, wrapValue(value, "The arguments", "bad_usage"));
 }
 
 function refuseOuterWorkspace({ id, workspace }: { id?: string; workspace?: string }, host: Host, hint: string): void {
-  if (workspace === undefined || isWithin(host.cwd, realPathOf(workspace))) return;
+  if (workspace === undefined || isWithin(host.cwd, resolveRealPath(workspace))) return;
   throw new UsageError("refused", `Run ${id} let its seats read a folder outside the root folder ${host.cwd}.`, hint);
 }
 

@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool as Listing, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { checkedArguments } from "./confinement.js";
 
 export interface McpCall {
@@ -51,7 +51,7 @@ function toJsonSchema(schema: z.ZodObject): Listing["inputSchema"] {
 
 function describeError(error: unknown): string {
   if (error instanceof UsageError) return `${error.code}: ${error.message}\n${error.hints.mcp}`;
-  return `internal: ${messageOf(error)}\nThis is a fault in SuperBrain, not in the arguments. Tell the user.`;
+  return `internal: ${readErrorMessage(error)}\nThis is a fault in SuperBrain, not in the arguments. Tell the user.`;
 }
 
 export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject>({

@@ -1,4 +1,4 @@
-import { type Span, spansOf } from "./spans.js";
+import { findSpans, type Span } from "./spans.js";
 
 export interface FencedBlock extends Span {
   /** What follows the opening fence, usually a language. */
@@ -24,5 +24,5 @@ export function fencedBlocks(text: string): FencedBlock[] {
 
 /** The spans include their backticks. */
 export function inlineCode(text: string): Span[] {
-  return spansOf(text, /`[^`\n]+`/g);
+  return findSpans(text, /`[^`\n]+`/g);
 }

@@ -4,7 +4,7 @@ import { findSelfReferences } from "./names/self-reference.js";
 import { findSpeaker } from "./names/speakers.js";
 import { findUnlistedNames } from "./names/unlisted.js";
 import { escapeRegExp } from "./patterns.js";
-import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
+import { findSpans, replaceSpans, type Span, spanAt } from "./spans.js";
 
 export type { NamedSeat };
 
@@ -25,7 +25,7 @@ type Redaction = Span & { replacement: string };
 export function redactNames(text: string, { author, seats, requestText }: RedactionContext): string {
   const roster = new Roster(seats, author, requestText);
   // A seat may be named by a word that is also in a label.
-  const labels = spansOf(text, new RegExp(roster.labels.map(escapeRegExp).join("|"), "g"));
+  const labels = findSpans(text, new RegExp(roster.labels.map(escapeRegExp).join("|"), "g"));
   const isOutsideLabels = ({ start }: Span): boolean => !spanAt(labels, start);
   const mentions = findMentions(text, roster.customNames).filter(isOutsideLabels);
   const selfReferences = new Set(findSelfReferences(text, mentions, roster));

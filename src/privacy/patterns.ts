@@ -36,14 +36,14 @@ export function lazyRegExp(source: string, flags: string): () => RegExp {
   };
 }
 
-type Step = (text: string, position: number) => number | undefined;
+type PatternStep = (text: string, position: number) => number | undefined;
 
 /** A pattern, which ignores case, or an expression whose source is used with its own regard for case. */
 type Pattern = string | RegExp;
 
 const compiledSteps = new Map<string, RegExp>();
 
-function step(pattern: Pattern, direction: 1 | -1): Step {
+function step(pattern: Pattern, direction: 1 | -1): PatternStep {
   let expression: RegExp | undefined;
   const compile = (): RegExp => {
     const [source, flags] = typeof pattern === "string" ? [pattern, "imy"] : [pattern.source, "my"];
@@ -60,7 +60,7 @@ function step(pattern: Pattern, direction: 1 | -1): Step {
   };
 }
 
-function walk(steps: Step[]): Step {
+function walk(steps: PatternStep[]): PatternStep {
   return (text, start) => {
     let position: number | undefined = start;
     for (const next of steps) {

@@ -1,5 +1,5 @@
 import type { Environment } from "../base/host.js";
-import type { Finding } from "./secrets/finding.js";
+import type { SecretMatch } from "./secrets/finding.js";
 import { findKnown, knownSecrets } from "./secrets/known.js";
 import { findNamedValues } from "./secrets/named-values.js";
 import { findEncodedKeys, findPrivateKeys, findRepeatedKeyLines } from "./secrets/private-keys.js";
@@ -7,7 +7,7 @@ import { detectSyntax } from "./secrets/syntax.js";
 import { findTokens } from "./secrets/tokens.js";
 import { findWholeValue } from "./secrets/whole-value.js";
 import { findUndecidedData } from "./secrets/yaml.js";
-import { replaceSpans, type Span, spanAt, spansOf } from "./spans.js";
+import { findSpans, replaceSpans, type Span, spanAt } from "./spans.js";
 
 export interface MaskOptions {
   /** The file that the text is the whole of. Its name says how values are written in it. */
@@ -46,7 +46,7 @@ export function createMasker(env: Environment, extraSecrets: readonly string[] =
         ...findNamedValues(text, syntax),
         ...(name ? findWholeValue(text, name) : []),
       ];
-      const spans = findings.length > 0 ? mergeSpans(findings, spansOf(text, MASK)) : [];
+      const spans = findings.length > 0 ? mergeSpans(findings, findSpans(text, MASK)) : [];
       if (spans.length === 0) break;
       for (const { kind } of new Set(spans.map(({ finding }) => finding)))
         counts.set(kind, (counts.get(kind) ?? 0) + 1);
@@ -71,9 +71,9 @@ export function findUndecidedTail(textSoFar: string): number {
   return lineStart;
 }
 
-type SecretSpan = Span & { finding: Finding };
+type SecretSpan = Span & { finding: SecretMatch };
 
-function mergeSpans(findings: Finding[], masks: Span[]): SecretSpan[] {
+function mergeSpans(findings: SecretMatch[], masks: Span[]): SecretSpan[] {
   const spans = findings.flatMap((finding) => finding.spans.map(({ start, end }) => ({ start, end, finding })));
   const merged: SecretSpan[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start)) {

@@ -28,6 +28,6 @@ export function replaceSpans(text: string, spans: readonly (Span & { replacement
   return result + text.slice(copied);
 }
 
-export function spansOf(text: string, pattern: RegExp): Span[] {
+export function findSpans(text: string, pattern: RegExp): Span[] {
   return Array.from(text.matchAll(pattern), (match) => ({ start: match.index, end: match.index + match[0].length }));
 }

@@ -2,7 +2,7 @@ import { ChildProcess } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { execa } from "execa";
-import { errnoOf } from "../base/errors.js";
+import { readErrno } from "../base/errors.js";
 import type { Exit, Launch } from "./launch.js";
 import { endTree, TREE_VARIABLE } from "./tree.js";
 import { guard } from "./watchdog.js";
@@ -29,7 +29,7 @@ let started = 0;
 
 /** Only the code is kept: an error's message may quote the arguments, and so the prompt. */
 function toFailedStart(error: unknown): Exit {
-  return { code: null, signal: null, spawnError: errnoOf(error) ?? "EINVAL" };
+  return { code: null, signal: null, spawnError: readErrno(error) ?? "EINVAL" };
 }
 
 /**

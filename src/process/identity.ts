@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { errnoOf } from "../base/errors.js";
+import { readErrno } from "../base/errors.js";
 
 export interface ProcessStat {
   parent: number;
@@ -35,7 +35,7 @@ export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
   } catch (error) {
-    if (errnoOf(error) !== "EPERM") return false;
+    if (readErrno(error) !== "EPERM") return false;
   }
   return pid < 0 || readProcessStat(pid)?.zombie !== true;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 
 const messageSchema = z.object({
   id: z.union([z.string(), z.number()]).optional(),
@@ -76,7 +76,7 @@ export class RpcPeer {
       this.send({ id, result: (await this.handlers.onRequest?.(method, params, id)) ?? {} });
     } catch (error) {
       const data = error instanceof RpcError ? error.data : undefined;
-      this.send({ id, error: { code: INTERNAL_ERROR, message: messageOf(error), data } });
+      this.send({ id, error: { code: INTERNAL_ERROR, message: readErrorMessage(error), data } });
     }
   }
 }

@@ -18,7 +18,7 @@ export interface Tree {
   mark: string;
 }
 
-interface Row {
+interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
@@ -40,14 +40,14 @@ function listCandidatePids(since: number | undefined): number[] {
   return Array.from({ length: newer + 1 }, (_, index) => since + index).filter((pid) => existsSync(`/proc/${pid}`));
 }
 
-function readLinuxRows(since: number | undefined): Row[] {
+function readLinuxRows(since: number | undefined): ProcessRow[] {
   return listCandidatePids(since).flatMap((pid) => {
     const stat = readProcessStat(pid);
     return stat && !stat.zombie ? [{ pid, ...stat }] : [];
   });
 }
 
-export function parsePsRows(output: string): Row[] {
+export function parsePsRows(output: string): ProcessRow[] {
   return [...output.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+([^Z\s])/gm)].map(([, pid, parent, group]) => ({
     pid: Number(pid),
     parent: Number(parent),
@@ -56,7 +56,7 @@ export function parsePsRows(output: string): Row[] {
 }
 
 /** The rows that are `isRoot`, and everything descended from them. */
-export function addDescendants(rows: Row[], isRoot: (row: Row) => boolean): number[] {
+export function addDescendants(rows: ProcessRow[], isRoot: (row: ProcessRow) => boolean): number[] {
   const members = new Set(rows.filter(isRoot).map((row) => row.pid));
   for (const member of members) {
     for (const row of rows) if (row.parent === member) members.add(row.pid);
@@ -74,7 +74,7 @@ function runSystemTool(command: string, args: string[]): Promise<string> {
 
 async function findMembers({ pid, mark }: Tree, young: boolean): Promise<number[]> {
   if (process.platform === "linux" && readProcessStat(process.pid)) {
-    const isMarked = (row: Row): boolean => startedWith(row.pid, `${TREE_VARIABLE}=${mark}`);
+    const isMarked = (row: ProcessRow): boolean => startedWith(row.pid, `${TREE_VARIABLE}=${mark}`);
     return addDescendants(readLinuxRows(young ? pid : undefined), (row) => row.group === pid || isMarked(row));
   }
   if (pid === undefined || !isAlive(-pid)) return [];

@@ -1,6 +1,6 @@
 import { replaceLabels } from "../base/peer-labels.js";
+import { findCountedCall, findFinalAnswer, findRound, listAnsweredSeats } from "../runs/answers.js";
 import type { Attempt, Audit, AuditSeat, Tally } from "../runs/audit.js";
-import { finalAnswerOf, findCountedCall, roundOf, seatsThatAnswered } from "../runs/fold.js";
 import type { Point } from "../runs/points/schema.js";
 import { answerKey } from "../runs/tally.js";
 
@@ -33,7 +33,7 @@ function namePeers(audit: Audit, call: Attempt | undefined, text: string | undef
 }
 
 function readPosition(audit: Audit, seat: AuditSeat): Position[] {
-  const final = finalAnswerOf(seat);
+  const final = findFinalAnswer(seat);
   if (!final) return [];
   const [position, change_reason] = [final.position, final.change_reason].map((text) => namePeers(audit, final, text));
   return [{ ...final, seat, position, change_reason }];
@@ -48,7 +48,7 @@ function readPoint(audit: Audit, point: Point): Point {
 }
 
 function groupVoters(audit: Audit, tally: Tally): Split {
-  const voters = seatsThatAnswered(audit, tally.round);
+  const voters = listAnsweredSeats(audit, tally.round);
   const groups = Object.entries(tally.counts)
     .sort(([, a], [, b]) => b - a)
     .map(([answer]) => ({
@@ -62,7 +62,7 @@ function findChanges(positions: Position[]): Pick<Conclusions, "changes" | "unch
   const changes: Conclusions["changes"] = [];
   const unchanged: AuditSeat[] = [];
   for (const revised of positions.filter(({ round }) => round === 2)) {
-    const first = roundOf(revised.seat, 1)?.answer;
+    const first = findRound(revised.seat, 1)?.answer;
     const keptVote = isSameAnswer(first, revised.answer);
     const from = revised.answer && !keptVote ? first : undefined;
     if (from || revised.changed) changes.push({ ...revised, from });
@@ -73,7 +73,7 @@ function findChanges(positions: Position[]): Pick<Conclusions, "changes" | "unch
 
 function rankSeats({ seats }: Audit): Conclusions["ranking"] {
   // A ranking of one peer says nothing.
-  const orders = seats.map((seat) => roundOf(seat, 2)?.ranking ?? []).filter((order) => order.length > 1);
+  const orders = seats.map((seat) => findRound(seat, 2)?.ranking ?? []).filter((order) => order.length > 1);
   const ranked = seats.flatMap((seat) => {
     const places = orders.flatMap((order) => order.indexOf(seat.id) + 1 || []).sort();
     return places.length > 0 ? { seat, places, mean: places.reduce((sum, place) => sum + place) / places.length } : [];

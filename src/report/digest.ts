@@ -3,10 +3,12 @@ import type { Audit } from "../runs/audit.js";
 import { composeAnswers, countWords } from "./answer-lines.js";
 import { composeConclusions } from "./conclusion-lines.js";
 import { type Block, limitLines, line, list, section, shorten } from "./document.js";
+import { composeFailures, describeWarnings } from "./failure-lines.js";
 import { composeFindings } from "./finding-lines.js";
 import { renderMarkdown } from "./markdown.js";
+import { describeMaterial } from "./material-lines.js";
 import { buildReport, type Report } from "./report.js";
-import { composeFailures, composeFooter, composeOpening, describeMaterial, describeWarnings } from "./run-lines.js";
+import { composeFooter, composeOpening } from "./run-lines.js";
 import { sumUpFiltered } from "./skipped.js";
 
 /** Hosts cut a command's output at about 25,000 tokens or 30,000 characters. */

@@ -1,8 +1,8 @@
 import { type Fix, parseHint } from "../base/errors.js";
 import type { CallerKind } from "../base/hint.js";
+import { findFinalAnswer, listAnsweredSeats } from "../runs/answers.js";
 import type { Attempt, Audit, AuditSeat } from "../runs/audit.js";
 import { findPartCall, listParts } from "../runs/findings/progress.js";
-import { finalAnswerOf, seatsThatAnswered } from "../runs/fold.js";
 import { type Conclusions, drawConclusions } from "./conclusions.js";
 
 /** One attempt at one call, by a seat or the chair. */
@@ -39,7 +39,7 @@ function listCalls(audit: Audit, seat: AuditSeat, role: ReportedCall["role"]): R
     role,
     attempt,
     peers: attempt.peers?.map(({ label, seat: id }) => ({ label, name: findName(id) })) ?? [],
-    isFinal: attempt === finalAnswerOf(seat),
+    isFinal: attempt === findFinalAnswer(seat),
     isLatest: seat.rounds.includes(attempt),
   }));
 }
@@ -49,7 +49,7 @@ function countAttendance(audit: Audit): Report["attendance"] {
   const round = Math.max(1, ...seats.flatMap(({ rounds }) => rounds.map((entry) => entry.round)));
   const hasDoneItsParts = (seat: AuditSeat): boolean =>
     listParts(audit).every((part) => findPartCall(seat, 1, part)) && seat.rounds.every(({ ok }) => ok);
-  const answered = kind === "review" ? seats.filter(hasDoneItsParts) : seatsThatAnswered(audit, round);
+  const answered = kind === "review" ? seats.filter(hasDoneItsParts) : listAnsweredSeats(audit, round);
   return { round, answered: answered.length, seats: seats.length };
 }
 

@@ -4,17 +4,11 @@ import { hasParts } from "../runs/call-name.js";
 import type { JournalEntry } from "../runs/journal.js";
 import { composeConclusions } from "./conclusion-lines.js";
 import { type Block, line, list, paragraph, section } from "./document.js";
+import { composeFailures, describeWarnings } from "./failure-lines.js";
 import { composeFindings } from "./finding-lines.js";
+import { describeMaterial } from "./material-lines.js";
 import type { Report, ReportedCall } from "./report.js";
-import {
-  composeCallTitle,
-  composeFailures,
-  composeFooter,
-  composeOpening,
-  describeMaterial,
-  describeWarnings,
-  QUESTION_CHARS,
-} from "./run-lines.js";
+import { composeCallTitle, composeFooter, composeOpening, QUESTION_CHARS } from "./run-lines.js";
 
 interface CallFilter {
   seat?: string | undefined;

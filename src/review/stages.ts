@@ -1,9 +1,9 @@
+import { listFinalCalls } from "../runs/answers.js";
 import type { Audit } from "../runs/audit.js";
 import { CHAIR_STAGE } from "../runs/call-name.js";
 import { isCurrent } from "../runs/calls.js";
 import { findPartCall, hasQuorum, listIdsToExamine, listParts, listReviewers } from "../runs/findings/progress.js";
 import { listReports } from "../runs/findings/reports.js";
-import { listFinalCalls } from "../runs/fold.js";
 import type { RunHeader } from "../runs/header.js";
 import { createRedactor } from "../table/findings-text.js";
 import { orderClaims } from "../table/order.js";

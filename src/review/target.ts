@@ -6,7 +6,7 @@ import { type ChangeOptions, gatherChange, refuseEmptyChange } from "../material
 import { findCommit } from "../material/change/revisions.js";
 import { type ChangeSelection, isRange } from "../material/change/selection.js";
 import { type Git, openGit } from "../material/git.js";
-import { isWithin, realPathOf } from "../material/paths.js";
+import { isWithin, resolveRealPath } from "../material/paths.js";
 import type { PullRequest } from "../runs/findings/schema.js";
 import { findCurrentBranch, findDefaultBranch } from "./default-branch.js";
 import { type Guidelines, readGuidelines } from "./guidelines.js";
@@ -79,7 +79,7 @@ async function gatherFromGit(options: TargetOptions, gathering: ChangeOptions, h
   const change = await gatherChange(source, gathering, host);
   refuseEmptyChange(change, source);
   if (warning) change.warnings.push(warning);
-  const mayReadTop = root === undefined || isWithin(realPathOf(root), git.top);
+  const mayReadTop = root === undefined || isWithin(resolveRealPath(root), git.top);
   return {
     name,
     change,

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { clip } from "../base/text.js";
 import { timeBoxed } from "../process/time-boxed.js";
 
@@ -21,7 +21,7 @@ export function parseFilter(filter: string): { path: string; operator: string | 
   try {
     if (operator === "~=") new RegExp(wanted);
   } catch (error) {
-    throw refuse("has a faulty regular expression", messageOf(error));
+    throw refuse("has a faulty regular expression", readErrorMessage(error));
   }
   return { path, operator, wanted };
 }
@@ -47,7 +47,7 @@ function passes(filter: string, payload: unknown): boolean {
   try {
     return texts.some((text) => COMPARISONS[operator]?.(text, wanted));
   } catch (error) {
-    throw new UsageError("refused", `The filter "${clip(filter, 80)}" could not be checked.`, messageOf(error));
+    throw new UsageError("refused", `The filter "${clip(filter, 80)}" could not be checked.`, readErrorMessage(error));
   }
 }
 

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { EmptyChangeError } from "../material/collection.js";
 import { createMasker } from "../privacy/secrets.js";
@@ -25,7 +25,7 @@ export interface Occasion {
 }
 
 export function describeError(error: unknown): NonNullable<Firing["error"]> {
-  return { message: messageOf(error), hint: error instanceof UsageError ? error.hint : undefined };
+  return { message: readErrorMessage(error), hint: error instanceof UsageError ? error.hint : undefined };
 }
 
 async function prepareWork({ routine, event, host }: Occasion, tables: TableRunner): Promise<Work> {

@@ -9,7 +9,7 @@ import { listFolder, readStored, writeStored } from "./store.js";
 
 const MAX_WAITING = 100;
 
-type Delivery = z.infer<typeof deliverySchema>;
+type WebhookDelivery = z.infer<typeof deliverySchema>;
 
 function deliveryPath(folder: string, key: string): string {
   return join(folder, "inbox", key);
@@ -32,7 +32,7 @@ export function hasDelivery(folder: string, key: string): boolean {
   return existsSync(deliveryPath(folder, key));
 }
 
-export function addDelivery(folder: string, key: string, delivery: Delivery): void {
+export function addDelivery(folder: string, key: string, delivery: WebhookDelivery): void {
   if (listDeliveries(folder).length >= MAX_WAITING) {
     const hint = "See what holds them up with superbrain routine show, and send this one again later.";
     throw new UsageError("busy", `${MAX_WAITING} events are waiting already.`, hint);
@@ -41,7 +41,7 @@ export function addDelivery(folder: string, key: string, delivery: Delivery): vo
 }
 
 /** Undefined if another sweep has just taken it. */
-export function readDelivery(folder: string, key: string): Delivery | undefined {
+export function readDelivery(folder: string, key: string): WebhookDelivery | undefined {
   try {
     return readStored(deliveryPath(folder, key), deliverySchema);
   } catch (error) {

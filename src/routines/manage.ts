@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
-import { checked, documentOf } from "../config/check.js";
+import { checked, wrapValue } from "../config/check.js";
 import { createMasker } from "../privacy/secrets.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import { acquireLock } from "../runs/lock.js";
@@ -40,7 +40,7 @@ function makeScratchFolder(host: Host): string {
 
 /** Returns warnings. The routine appears whole or not at all. */
 export async function addRoutine(given: Omit<Routine, "enabled" | "created_at">, host: Host): Promise<string[]> {
-  const name = checked(routineNameSchema, documentOf(given.name, "The routine's name", "bad_usage"));
+  const name = checked(routineNameSchema, wrapValue(given.name, "The routine's name", "bad_usage"));
   for (const filter of given.filters) parseFilter(filter);
   const task = maskedCopy(given.task, createMasker(host.env));
   const routine = { ...given, task, enabled: true, created_at: new Date().toISOString() };

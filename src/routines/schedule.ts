@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { clip } from "../base/text.js";
 import type { Routine, RoutineState } from "./schema.js";
 
@@ -57,7 +57,7 @@ async function findCronTime(cron: string, timezone: string, after: Date): Promis
     new CronPattern(cron, timezone, { mode: "5-part" });
     next = new Cron(cron, { timezone, mode: "5-part" }).nextRun(after);
   } catch (error) {
-    const message = `"${clip(cron, 60)}" is not a cron schedule (${clip(messageOf(error), 200)}).`;
+    const message = `"${clip(cron, 60)}" is not a cron schedule (${clip(readErrorMessage(error), 200)}).`;
     throw new UsageError("bad_usage", message, 'Give minute, hour, day, month and weekday in quotes: "0 9 * * 1-5".');
   }
   if (next) return next;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { errnoOf, messageOf, UsageError } from "../base/errors.js";
+import { readErrno, readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { nearest } from "../base/nearest.js";
 import { stateFolder } from "../base/state-folder.js";
@@ -29,14 +29,14 @@ export function routineFolder(host: Host, name: string): string {
 
 export function storageError(action: string, error: unknown): UsageError {
   const hint = "Check that folder and its free space, or set SUPERBRAIN_HOME.";
-  return new UsageError("storage", `Cannot ${action}: ${messageOf(error)}`, hint, { cause: error });
+  return new UsageError("storage", `Cannot ${action}: ${readErrorMessage(error)}`, hint, { cause: error });
 }
 
 export function listFolder(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return [];
+    if (readErrno(error) === "ENOENT") return [];
     throw storageError("read the routines", error);
   }
 }
@@ -51,7 +51,7 @@ export function readStored<Schema extends z.ZodType>(path: string, schema: Schem
     const { version } = z.object({ version: z.number() }).parse(value);
     if (version <= ROUTINES_VERSION) return schema.parse(value);
   } catch (error) {
-    const reason = errnoOf(error) === undefined ? "it is damaged" : messageOf(error);
+    const reason = readErrno(error) === undefined ? "it is damaged" : readErrorMessage(error);
     throw new UsageError("storage", `Cannot read ${path}: ${reason}.`, "Remove the routine, and add it again.");
   }
   throw new UsageError("unsupported", `${path} is from a later SuperBrain.`, "Upgrade SuperBrain to use it.");

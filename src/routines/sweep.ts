@@ -19,8 +19,8 @@ const RETRY_MS = 60_000;
 
 /** `waiting`: it is due, but must not start now. */
 type Waiting = { status: "waiting"; reason: "running" | "daily_cap" | "thread_busy"; message: string };
-type Outcome = Waiting | Firing | Pick<Firing, "status" | "error">;
-export type SweepResult = { routine: string } & Outcome;
+type FiringOutcome = Waiting | Firing | Pick<Firing, "status" | "error">;
+export type SweepResult = { routine: string } & FiringOutcome;
 
 export interface SweepOptions {
   /** By default, every routine. */
@@ -59,7 +59,7 @@ async function findObstacle({ routine, state, host }: Occasion): Promise<Waiting
 }
 
 /** Handles one event. Undefined when there was nothing to fire. */
-async function handleEvent(folder: string, options: SweepOptions, host: Host): Promise<Outcome | undefined> {
+async function handleEvent(folder: string, options: SweepOptions, host: Host): Promise<FiringOutcome | undefined> {
   const byHand = options.now === true;
   // Looking first keeps an idle sweep from writing anything.
   if (!(await findOccasion(folder, byHand, host))) return undefined;
@@ -79,9 +79,9 @@ async function handleEvent(folder: string, options: SweepOptions, host: Host): P
 }
 
 /** Fires a routine's due events, one after another. Resolves with the last outcome, and never rejects. */
-async function sweepRoutine(name: string, options: SweepOptions, host: Host): Promise<Outcome | undefined> {
+async function sweepRoutine(name: string, options: SweepOptions, host: Host): Promise<FiringOutcome | undefined> {
   const folder = routineFolder(host, name);
-  let outcome: Outcome | undefined;
+  let outcome: FiringOutcome | undefined;
   try {
     const { type } = readRoutine(folder).trigger;
     const hasQueue = !options.now && (type === "file" || type === "webhook");
@@ -98,7 +98,7 @@ async function sweepRoutine(name: string, options: SweepOptions, host: Host): Pr
   return outcome;
 }
 
-function needsPause({ status }: Outcome): boolean {
+function needsPause({ status }: FiringOutcome): boolean {
   return status === "waiting" || status === "blocked" || status === "failed";
 }
 

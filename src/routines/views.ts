@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { isLocked } from "../runs/lock.js";
 import { listDeliveries } from "./inbox.js";
@@ -42,7 +42,7 @@ export function listRoutines(host: Host): { routines: RoutineView[]; problems: {
     try {
       listing.routines.push(viewRoutine(name, host));
     } catch (error) {
-      listing.problems.push({ name, message: messageOf(error) });
+      listing.problems.push({ name, message: readErrorMessage(error) });
     }
   }
   return listing;

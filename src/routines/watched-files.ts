@@ -6,7 +6,7 @@ import type { Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
 import { type Glob, parseGlob } from "../material/glob.js";
 import { openIgnoreRules } from "../material/ignore/rules.js";
-import { isWithin, realPathOf, shownPath } from "../material/paths.js";
+import { isWithin, resolveRealPath, shownPath } from "../material/paths.js";
 import { readTextFile } from "../material/text-file.js";
 import { walk } from "../material/walk.js";
 import { createMasker } from "../privacy/secrets.js";
@@ -21,9 +21,9 @@ export interface WatchedFile {
 }
 
 async function* listMatches(glob: Glob, host: Host): AsyncGenerator<Omit<WatchedFile, "mtimeMs">> {
-  const folder = realPathOf(glob.folder);
+  const folder = resolveRealPath(glob.folder);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
-  const state = realPathOf(stateFolder(host));
+  const state = resolveRealPath(stateFolder(host));
   const enter = (route: string, path: string): boolean => glob.mayMatchBelow(route) && !isWithin(state, path);
   for await (const entry of walk(folder, { enter, rules: await openIgnoreRules(folder, { host }, host.cwd) })) {
     const { path, route, kind, isFolder } = entry;
@@ -35,11 +35,11 @@ async function* listMatches(glob: Glob, host: Host): AsyncGenerator<Omit<Watched
 /** The files that a glob, a folder or a file's name stands for now, the oldest first. */
 export async function listWatchedFiles(pattern: string, host: Host): Promise<WatchedFile[]> {
   const expanded = expandHome(pattern, host);
-  const named = realPathOf(resolve(host.cwd, expanded));
+  const named = resolveRealPath(resolve(host.cwd, expanded));
   const isFolder = statSync(named, { throwIfNoEntry: false })?.isDirectory();
   const glob = parseGlob(isFolder ? `${named}/` : expanded, host.cwd);
   // Each run writes there, so it would fire for ever.
-  if (isWithin(realPathOf(stateFolder(host)), realPathOf(glob?.folder ?? named)))
+  if (isWithin(resolveRealPath(stateFolder(host)), resolveRealPath(glob?.folder ?? named)))
     throw new UsageError("refused", `${pattern} is in SuperBrain's own state folder.`, "Watch another folder.");
 
   const files: WatchedFile[] = [];

@@ -1,86 +1,16 @@
-import type { Attempt, Audit, AuditSeat, Round, Status, Tally } from "./audit.js";
+import { listFinalCalls } from "./answers.js";
+import type { Attempt, Audit, Round } from "./audit.js";
 import { CHAIR_STAGE } from "./call-name.js";
 import { listCalls } from "./calls.js";
 import { listCautions } from "./cautions.js";
 import { concludeReview } from "./findings/conclude.js";
-import { decideReviewStatus } from "./findings/progress.js";
 import type { RunHeader, Stop } from "./header.js";
 import type { JournalEntry } from "./journal.js";
 import { concludePoints } from "./points/conclude.js";
 import { asksForPoints } from "./points/list.js";
-import { keepsFirstAnswer } from "./short-reply.js";
-import { isUnanimous, tallyVotes } from "./tally.js";
+import { countTallies, decideStatus, isSettledByRound1, sumTotals } from "./totals.js";
 
 const OWNER_DIED: Stop = { reason: "owner_died", message: "The process that ran it died." };
-
-export function roundOf(seat: AuditSeat, round: number): Round | undefined {
-  return seat.rounds.find((entry) => entry.round === round);
-}
-
-/** The call whose vote counts in a round. */
-export function findCountedCall(seat: AuditSeat, round: number): Round | undefined {
-  return roundOf(seat, keepsFirstAnswer(seat) ? 1 : round);
-}
-
-/** The seat's latest answer, which is round 1's when its revision failed or said nothing. */
-export function finalAnswerOf(seat: AuditSeat): Round | undefined {
-  return keepsFirstAnswer(seat) ? roundOf(seat, 1) : seat.rounds.findLast((entry) => entry.ok);
-}
-
-export function seatsThatAnswered(audit: Pick<Audit, "seats">, round: number): AuditSeat[] {
-  return audit.seats.filter((seat) => roundOf(seat, round)?.ok);
-}
-
-function statusOf(audit: Audit): Status {
-  if (audit.kind === "review") return decideReviewStatus(audit);
-  const answered = seatsThatAnswered(audit, audit.planned_rounds).length;
-  if (answered === audit.seats.length) return "complete";
-  return answered >= audit.quorum ? "partial" : "failed";
-}
-
-function talliesOf(audit: Audit): Tally[] {
-  if (!audit.request?.choices && !audit.request?.short_answer) return [];
-  return Array.from({ length: audit.planned_rounds }, (_, index) => index + 1).flatMap((round) => {
-    const votes = seatsThatAnswered(audit, round).map((seat) => ({
-      seat: seat.id,
-      answer: findCountedCall(seat, round)?.answer,
-    }));
-    return votes.length > 0 ? [tallyVotes(round, votes, audit.weights)] : [];
-  });
-}
-
-function isSettledByRound1(audit: Audit): boolean {
-  const hasRound1Ended = audit.seats.every(({ rounds: [first, second] }) => first && !first.running && !second);
-  if (!audit.rounds_auto || !hasRound1Ended) return false;
-  const [tally] = talliesOf(audit);
-  return tally !== undefined && isUnanimous(tally);
-}
-
-/** The ids of the calls that hold each seat's last answer. In a review, every answer counts. */
-export function listFinalCalls(audit: Audit): string[] {
-  if (audit.kind === "review")
-    return audit.seats.flatMap(({ rounds }) => rounds.filter(({ ok }) => ok).map(({ id }) => id));
-  return audit.seats.flatMap((seat) => finalAnswerOf(seat)?.id ?? []);
-}
-
-function totalsOf(audit: Audit): Pick<Audit, "usage" | "cost_usd" | "cost_estimated"> {
-  const attempts = listCalls(audit).flatMap((round) => [...(round.attempts ?? []), round]);
-  const usages = attempts.flatMap((attempt) => attempt.usage ?? []);
-  const costs = attempts.flatMap((attempt) => attempt.cost_usd ?? []);
-  const sum = (numbers: number[]): number => numbers.reduce((total, next) => total + next, 0);
-  const cached = sum(usages.map((usage) => usage.cached_input_tokens ?? 0));
-  return {
-    ...(usages.length > 0 && {
-      usage: {
-        input_tokens: sum(usages.map((usage) => usage.input_tokens)),
-        output_tokens: sum(usages.map((usage) => usage.output_tokens)),
-        ...(cached > 0 && { cached_input_tokens: cached }),
-      },
-    }),
-    ...(costs.length > 0 && { cost_usd: Number(sum(costs).toFixed(8)) }),
-    ...(attempts.some((attempt) => attempt.cost_estimated) && { cost_estimated: true }),
-  };
-}
 
 function openAudit(header: RunHeader, at: string): Audit {
   const {
@@ -246,9 +176,9 @@ export function foldJournal(
   if (asksForPoints(audit)) audit.points = concludePoints(audit);
   if (isSettledByRound1(audit)) Object.assign(audit, { planned_rounds: 1, round_2_skipped: true });
   if (runningSince) audit.duration_ms += elapsed(runningSince, lastAt);
-  else audit.status = statusOf(audit);
+  else audit.status = decideStatus(audit);
   if (audit.baseline && audit.verdict && baselineText !== undefined) audit.baseline.text = baselineText;
-  audit.tally = talliesOf(audit);
+  audit.tally = countTallies(audit);
   audit.warnings.push(...listCautions(audit, first.run));
-  return Object.assign(audit, totalsOf(audit));
+  return Object.assign(audit, sumTotals(audit));
 }

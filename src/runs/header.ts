@@ -30,7 +30,7 @@ const diffLayoutSchema = z.object({
   remarks: z.array(z.string()),
   hunks: z.array(z.object({ start: z.number(), marks: z.string() })),
 });
-export const attachmentSchema = z.object({ ...attachment, text: z.string(), diff: diffLayoutSchema.optional() });
+const attachmentSchema = z.object({ ...attachment, text: z.string(), diff: diffLayoutSchema.optional() });
 
 export const imageFactsSchema = z.object({
   kind: z.literal("image"),

@@ -6,7 +6,7 @@ import { makePrivateFolder } from "./private-file.js";
 // A new or deleted run shows in the runs folder's own time stamp. A write to an old run does not, so its writer
 // leaves an empty file named after the run. No name is used twice: clearing one hint never clears a later one.
 
-export interface Hint {
+export interface IndexHint {
   id: string;
   clear(): void;
 }
@@ -26,7 +26,7 @@ export function hintAtChange(run: string): void {
   }
 }
 
-export function readHints(runs: string): Hint[] {
+export function readHints(runs: string): IndexHint[] {
   const folder = hintsFolder(runs);
   try {
     return readdirSync(folder).map((name) => ({

@@ -1,19 +1,19 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { errnoOf } from "../base/errors.js";
-import { createLineSplitter, type Line, parseJsonLine } from "../base/json-lines.js";
+import { readErrno } from "../base/errors.js";
+import { createLineSplitter, parseJsonLine, type SplitLine } from "../base/json-lines.js";
 import { journalPath } from "./paths.js";
 
 const CHUNK_BYTES = 32_768;
 
 /** The journal's first line, read without the rest. Undefined if a kill or a full disk kept it from being written whole. */
 export function readFirstLine(folder: string): string | undefined {
-  const lines: Line[] = [];
+  const lines: SplitLine[] = [];
   const splitter = createLineSplitter((line) => lines.push(line));
   let file: number;
   try {
     file = openSync(journalPath(folder), "r");
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return undefined;
+    if (readErrno(error) === "ENOENT") return undefined;
     throw error;
   }
   try {

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, statSync, truncateSync } from "node:fs";
 import type * as z from "zod";
-import { isDiskFull, messageOf, UsageError } from "../base/errors.js";
+import { isDiskFull, readErrorMessage, UsageError } from "../base/errors.js";
 import { formatJsonLine, readJsonLines } from "../base/json-lines.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 
@@ -15,7 +15,7 @@ export interface Ledger<Entry> {
 function storageFault(action: string, path: string, error: unknown): UsageError {
   return new UsageError(
     "storage",
-    `Cannot ${action} ${path}: ${messageOf(error)}`,
+    `Cannot ${action} ${path}: ${readErrorMessage(error)}`,
     "Free some space, or check that file's permissions.",
     { cause: error },
   );

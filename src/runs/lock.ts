@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { errnoOf } from "../base/errors.js";
+import { readErrno } from "../base/errors.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 import { isAlive, pidScope, readProcessStat } from "../process/identity.js";
 
@@ -100,7 +100,7 @@ export function acquireLock(folder: string): Lock | undefined {
   try {
     writeFileSync(path, owner, { flag: "wx", mode: PRIVATE_FILE });
   } catch (error) {
-    if (errnoOf(error) === "EEXIST") return undefined;
+    if (readErrno(error) === "EEXIST") return undefined;
     throw error;
   }
   const heartbeat = setInterval(

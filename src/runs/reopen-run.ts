@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import { readJournal } from "./journal-reader.js";
 import { acquireLock, type Lock } from "./lock.js";
@@ -13,14 +13,14 @@ export function stillRunning(id: string): UsageError {
   );
 }
 
-function lockOf(folder: string): Lock {
+function takeLock(folder: string): Lock {
   let lock: Lock | undefined;
   try {
     lock = acquireLock(folder);
   } catch (error) {
     throw new UsageError(
       "storage",
-      `Run ${basename(folder)} cannot be written to: ${messageOf(error)}`,
+      `Run ${basename(folder)} cannot be written to: ${readErrorMessage(error)}`,
       "Free some space, or make its folder writable.",
     );
   }
@@ -30,7 +30,7 @@ function lockOf(folder: string): Lock {
 
 /** Takes a stored run over as its one writer. */
 export function reopenRun(folder: string): RunWriter {
-  const lock = lockOf(folder);
+  const lock = takeLock(folder);
   try {
     return RunWriter.reopen(folder, lock, readJournal(folder));
   } catch (error) {

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { errnoOf, messageOf, UsageError } from "../base/errors.js";
+import { readErrno, readErrorMessage, UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
@@ -39,10 +39,10 @@ export function listRunIds(host: Host): string[] {
       .filter((name) => ID.test(name))
       .sort();
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return [];
+    if (readErrno(error) === "ENOENT") return [];
     throw new UsageError(
       "storage",
-      `Cannot read the runs: ${messageOf(error)}`,
+      `Cannot read the runs: ${readErrorMessage(error)}`,
       "Check that folder, or set SUPERBRAIN_HOME.",
     );
   }

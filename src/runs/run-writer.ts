@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 import { JOURNAL_VERSION } from "../base/version.js";
 import { guard } from "../process/watchdog.js";
@@ -176,7 +176,7 @@ export class RunWriter {
     try {
       action();
     } catch (error) {
-      this.storageFault = messageOf(error);
+      this.storageFault = readErrorMessage(error);
     }
   }
 }

@@ -5,7 +5,7 @@ import * as z from "zod";
 import type { Host } from "../base/host.js";
 import { formatJsonLine, readJsonLines } from "../base/json-lines.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
-import { isWithin, realPathOf } from "../material/paths.js";
+import { isWithin, resolveRealPath } from "../material/paths.js";
 import { WORKTREES_FOLDER } from "../material/worktree.js";
 import { isLocked } from "./lock.js";
 import { runFolder } from "./paths.js";
@@ -20,7 +20,7 @@ function holds(outer: string, inner: string): boolean {
 
 /** Notes that a running run may write in `given`. Returns a warning if another running one may too. */
 export function claimFolder(host: Host, runId: string, given: string): string | undefined {
-  const folder = realPathOf(given);
+  const folder = resolveRealPath(given);
   const claimPath = (id: string): string => join(runFolder(host, id), "writes.json");
   const overlaps = (id: string): boolean => {
     if (id === runId || !existsSync(claimPath(id)) || !isLocked(runFolder(host, id))) return false;

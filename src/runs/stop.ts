@@ -6,7 +6,7 @@ export class StopRequest {
   constructor(readonly stop: Stop) {}
 }
 
-export function stopFor(abortReason: unknown): Stop {
+export function readStop(abortReason: unknown): Stop {
   return abortReason instanceof StopRequest ? abortReason.stop : { reason: "cancelled", message: "It was cancelled." };
 }
 

@@ -11,13 +11,13 @@ export function answerKey(answer: string): string {
   return /["'`[\]{}_\\]|\d[a-z]|[a-z]\d/i.test(plain) ? plain : plain.toLowerCase();
 }
 
-function bestOf<Item>(items: Item[], score: (item: Item) => number): Item[] {
+function keepBest<Item>(items: Item[], score: (item: Item) => number): Item[] {
   const best = Math.max(...items.map(score));
   return items.filter((item) => score(item) === best);
 }
 
 function commonest(spellings: string[]): string {
-  return bestOf(spellings, (spelling) => spellings.filter((other) => other === spelling).length)[0] ?? "";
+  return keepBest(spellings, (spelling) => spellings.filter((other) => other === spelling).length)[0] ?? "";
 }
 
 /** `weights` holds each seat's recorded accuracy; it only ever decides between answers with equal counts. */
@@ -31,10 +31,12 @@ export function tallyVotes(round: number, votes: Vote[], weights?: Readonly<Reco
   const ranked = [...groups.values()]
     .map(({ spellings, seats }) => ({ answer: commonest(spellings), seats }))
     .sort((a, b) => b.seats.length - a.seats.length);
-  const tied = bestOf(ranked, (group) => group.seats.length);
-  const weightOf = (seat: string): number => (weights && Object.hasOwn(weights, seat) ? (weights[seat] ?? 0) : 0);
+  const tied = keepBest(ranked, (group) => group.seats.length);
+  const findWeight = (seat: string): number => (weights && Object.hasOwn(weights, seat) ? (weights[seat] ?? 0) : 0);
   // Rounded, or the error of floating point would break a true tie.
-  const leaders = bestOf(tied, (group) => Math.round(1e6 * group.seats.reduce((sum, seat) => sum + weightOf(seat), 0)));
+  const leaders = keepBest(tied, (group) =>
+    Math.round(1e6 * group.seats.reduce((sum, seat) => sum + findWeight(seat), 0)),
+  );
   return {
     round,
     counts: Object.fromEntries(ranked.map((group) => [group.answer, group.seats.length])),

@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import { EventQueue } from "../base/event-queue.js";
 import type { Conversation, TurnExtras } from "./backend.js";
 import type { ProgressEvent, TerminalEvent, TurnEvent } from "./events.js";
@@ -21,7 +21,7 @@ export function openConversation(runTurn: (turn: TurnRequest) => Promise<Termina
       const events = new EventQueue<TurnEvent>();
       const emit = (event: TurnEvent): void => events.push(event);
       const ended = runTurn({ prompt, extras, emit, signal: AbortSignal.any([stop, closing.signal]) })
-        .catch((error: unknown) => failed("exit_failure", messageOf(error)))
+        .catch((error: unknown) => failed("exit_failure", readErrorMessage(error)))
         .then((terminal) => {
           emit(terminal);
           events.end();

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
-import { homeOf } from "../base/home.js";
+import { findHomeFolder } from "../base/home.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
 import { findProgram } from "../process/executable.js";
@@ -70,7 +70,7 @@ export const HOST_NAMES: readonly string[] = [...new Set(HOST_AGENTS.map(({ name
 
 export function isPresent({ programs, homes }: HostAgent, host: Host): boolean {
   return (
-    homes.some((folder) => existsSync(join(homeOf(host), folder))) ||
+    homes.some((folder) => existsSync(join(findHomeFolder(host), folder))) ||
     programs.some((program) => findProgram(program, host))
   );
 }
@@ -88,7 +88,7 @@ export function hostAgents(names: readonly string[] = []): HostAgent[] {
 export function skillFolder(agent: HostAgent, scope: SkillScope, host: Host): string {
   if (scope === "project") return join(host.cwd, agent.project, "superbrain");
   const moved = agent.name === "claude" && host.env.CLAUDE_CONFIG_DIR;
-  return join(moved ? resolve(host.cwd, moved, "skills") : join(homeOf(host), agent.user), "superbrain");
+  return join(moved ? resolve(host.cwd, moved, "skills") : join(findHomeFolder(host), agent.user), "superbrain");
 }
 
 /** The skill calls `superbrain` by name, so a copy run from a checkout is of no use to it. */

@@ -1,4 +1,4 @@
-import { errnoOf, messageOf, UsageError } from "../base/errors.js";
+import { readErrno, readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { listed } from "../base/text.js";
 import { type CopyState, readCopyState, removeCopy, writeCopy } from "./copy.js";
@@ -31,7 +31,7 @@ function readState(path: string): SkillCopy["state"] {
   try {
     return readCopyState(path);
   } catch (error) {
-    if (errnoOf(error) === undefined) throw error;
+    if (readErrno(error) === undefined) throw error;
     return "unreadable";
   }
 }
@@ -53,7 +53,7 @@ function change(copy: SkillCopy, action: SkillChange["action"], act: (folder: st
     const backups = act(copy.path);
     return { ...copy, state: readCopyState(copy.path), action, ...(backups.length ? { backups } : {}) };
   } catch (error) {
-    return { ...copy, action: "failed", error: messageOf(error) };
+    return { ...copy, action: "failed", error: readErrorMessage(error) };
   }
 }
 

@@ -1,5 +1,5 @@
 import { setDeadline } from "../base/deadline.js";
-import { messageOf } from "../base/errors.js";
+import { readErrorMessage } from "../base/errors.js";
 import type { CallRecorder, Reading } from "../runs/call-recorder.js";
 import type { Conversation, TurnExtras } from "../seats/backend.js";
 import type { SeatError, TerminalEvent } from "../seats/events.js";
@@ -60,7 +60,7 @@ export function startCall(call: Call): RunningCall {
     const setting = seat.timeoutS === undefined ? "limits.seat_timeout_s" : "this seat's timeout_s";
     const timeout = seatError("timeout", `No answer within ${seconds} s.`, `Raise --timeout or ${setting}.`);
     const cancelDeadline = setDeadline(() => cut(timeout), seconds * 1000);
-    const ending = await listen().catch((error: unknown) => failed("exit_failure", messageOf(error)));
+    const ending = await listen().catch((error: unknown) => failed("exit_failure", readErrorMessage(error)));
     cancelDeadline();
     // An answer is worth more than its price, so a fault in the price list only leaves the cost unknown.
     const cost = await seat.priceCall?.(call.prompt, ending).catch(() => undefined);

@@ -7,7 +7,7 @@ import { type CallName, nameCall } from "../runs/call-name.js";
 import { type CallLog, CallRecorder } from "../runs/call-recorder.js";
 import { isCurrent, listCalls } from "../runs/calls.js";
 import type { Stop } from "../runs/header.js";
-import { findCostStop, stopFor } from "../runs/stop.js";
+import { findCostStop, readStop } from "../runs/stop.js";
 import type { SeatError } from "../seats/events.js";
 import { seatError } from "../seats/seat-error.js";
 import { type RunningCall, startCall } from "./call.js";
@@ -57,7 +57,7 @@ class Engine {
 
   async run(stages: readonly Stage[]): Promise<Stop | undefined> {
     const { signal, limits } = this.table;
-    const onAbort = (): void => this.stop(stopFor(signal.reason));
+    const onAbort = (): void => this.stop(readStop(signal.reason));
     signal.addEventListener("abort", onAbort);
     if (signal.aborted) onAbort();
     const timeUp: Stop = {

@@ -1,6 +1,6 @@
 import { Ajv } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { isTooDeep, MAX_DEPTH } from "../base/nesting.js";
 import { timeBoxed } from "../process/time-boxed.js";
 import type { CallResult } from "../runs/call.js";
@@ -9,7 +9,7 @@ import { withoutStanceLines } from "./stance.js";
 export type OutputCheck = (text: string) => Pick<CallResult, "output" | "output_errors">;
 
 /** The JSON values in an answer, likeliest first: all of it, its fenced blocks from the last, then its outermost brackets. */
-function valuesIn(answer: string): unknown[] {
+function findJsonValues(answer: string): unknown[] {
   const text = withoutStanceLines(answer, ["POSITION", "ANSWER", "CONFIDENCE", "CHANGED", "RANKING"]);
   const fenced = text.split(/^ {0,3}```.*$/m).filter((_, index) => index % 2 === 1);
   const bracketed = ["{}", "[]"].map((pair) =>
@@ -38,14 +38,14 @@ export function compileOutputSchema(schema: Record<string, unknown>): OutputChec
       $async: false,
     });
     return (text) => {
-      const [value] = valuesIn(text);
+      const [value] = findJsonValues(text);
       if (value === undefined) return { output_errors: ["it holds no JSON"] };
       if (isTooDeep(value)) return { output_errors: [`it is nested more than ${MAX_DEPTH} levels deep`] };
       try {
         if (timeBoxed(() => validate(value), "a pattern of the schema took too long to match"))
           return { output: value };
       } catch (error) {
-        return { output_errors: [messageOf(error)] };
+        return { output_errors: [readErrorMessage(error)] };
       }
       return {
         output_errors: (validate.errors ?? [])
@@ -56,7 +56,7 @@ export function compileOutputSchema(schema: Record<string, unknown>): OutputChec
   } catch (error) {
     throw new UsageError(
       "bad_request",
-      `output_schema is not a valid JSON Schema: ${messageOf(error)}`,
+      `output_schema is not a valid JSON Schema: ${readErrorMessage(error)}`,
       "Correct it; drafts 7 and 2020-12 are read, with no remote $ref.",
     );
   }

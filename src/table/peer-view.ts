@@ -1,8 +1,8 @@
 import { replaceLabels } from "../base/peer-labels.js";
 import { redactNames } from "../privacy/names.js";
+import { findFinalAnswer, findRound } from "../runs/answers.js";
 import type { Audit, Round } from "../runs/audit.js";
 import type { Peers } from "../runs/call.js";
-import { finalAnswerOf, roundOf } from "../runs/fold.js";
 import type { RunHeader } from "../runs/header.js";
 import { listPoints } from "../runs/points/list.js";
 import type { Enclosed } from "./enclosure.js";
@@ -35,7 +35,9 @@ export class PeerView {
   forReviewer(reader: string): { peers: Peers; own: string | undefined; answers: Enclosed[] } {
     const { seed = "", blind } = this.header;
     const texts = new Map(
-      this.audit.seats.flatMap((seat) => (roundOf(seat, 1)?.ok ? [[seat.id, withoutPoints(roundOf(seat, 1))]] : [])),
+      this.audit.seats.flatMap((seat) =>
+        findRound(seat, 1)?.ok ? [[seat.id, withoutPoints(findRound(seat, 1))]] : [],
+      ),
     );
     const peers = readingOrder([...texts.keys()], reader, seed, blind, this.header.peer_word);
     const own = blind
@@ -70,7 +72,7 @@ export class PeerView {
   /** Each seat's last answer, for the chair or a follow-up. */
   finalAnswers(labelWord = this.header.peer_word): { peers: Peers; answers: Enclosed[] } {
     const finals = this.audit.seats.flatMap((seat) => {
-      const final = finalAnswerOf(seat);
+      const final = findFinalAnswer(seat);
       return final ? [{ id: seat.id, final }] : [];
     });
     const peers = neutralOrder(

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { sweepTempFolders } from "../process/temp-folder.js";
 import type { Audit } from "../runs/audit.js";
@@ -12,10 +12,10 @@ import { diagnose, TOO_FEW_SEATS } from "./diagnosis.js";
 import { runStages, type Table } from "./engine.js";
 import type { Plan } from "./plan.js";
 import { subjectMatter } from "./request-text.js";
-import { outputMaskerFor } from "./seating.js";
+import { createOutputMasker } from "./seating.js";
 import type { Stage, TableSeat } from "./stage.js";
 
-export interface RunOptions {
+export interface ProtocolOptions {
   /** Stops the run. A `StopRequest` as its reason goes into the record. */
   signal?: AbortSignal | undefined;
   /** Hears every entry of the journal from the first, those of a resumed run's past included. */
@@ -59,7 +59,7 @@ function storeImages({ images = [], resume }: Plan, folder: string): string[] {
     if (!resume) saveImages(folder, images);
     return [];
   } catch (error) {
-    return [`The images could not be saved (${messageOf(error)}), so resume and follow-up will not have them.`];
+    return [`The images could not be saved (${readErrorMessage(error)}), so resume and follow-up will not have them.`];
   }
 }
 
@@ -77,9 +77,14 @@ function listClosingEvents(plan: Plan, table: Table, stopped: Stop | undefined, 
 }
 
 /** Starts or resumes a planned run. Once a seat has started it does not reject: the record says what happened. */
-export async function runProtocol(plan: Plan, protocol: Protocol, host: Host, options: RunOptions): Promise<Audit> {
+export async function runProtocol(
+  plan: Plan,
+  protocol: Protocol,
+  host: Host,
+  options: ProtocolOptions,
+): Promise<Audit> {
   const everyone = plan.chair ? [...plan.seats, plan.chair] : plan.seats;
-  const mask = outputMaskerFor(everyone, subjectMatter(plan.header), host);
+  const mask = createOutputMasker(everyone, subjectMatter(plan.header), host);
   const writer = await openRun(plan, host, options.mustBeStored);
   const cancel = new AbortController();
   const table: Table = {

@@ -32,7 +32,7 @@ export function seatHash(seat: Seat, runId: string): string {
     .digest("hex");
 }
 
-export function runSeatOf(seat: Seat, runId: string): RunSeat {
+export function recordSeat(seat: Seat, runId: string): RunSeat {
   return { id: seat.id, label: seat.label, kind: seat.kind ?? "cli", model: seat.model, hash: seatHash(seat, runId) };
 }
 
@@ -47,7 +47,7 @@ export function groupByDefaultModel(seats: readonly Seat[]): string[][] {
   return [...idsByLaunch.values()].filter((ids) => ids.length > 1);
 }
 
-export function namesOf({
+export function listSeatNames({
   id,
   label,
   aliases = [],
@@ -60,24 +60,24 @@ function ownEnvironment(seat: Seat): Record<string, string> {
   return (isCliSeat(seat) && seat.env) || {};
 }
 
-function secretsOf(seats: readonly Seat[], host: Host): string[] {
+function listSecrets(seats: readonly Seat[], host: Host): string[] {
   return seats.flatMap((seat) =>
     seat.kind === "api" ? (host.env[seat.api_key_env ?? ""] ?? []) : knownSecrets(ownEnvironment(seat), []),
   );
 }
 
 /** Knows the secrets of the seats as well as the caller's. */
-export function maskerFor(seats: readonly Seat[], host: Host): Masker {
-  return createMasker(host.env, secretsOf(seats, host));
+export function createSeatMasker(seats: readonly Seat[], host: Host): Masker {
+  return createMasker(host.env, listSecrets(seats, host));
 }
 
 /** Their values are everyday words of an answer, or are what the record is there to say. */
 const PLAIN_SETTING = /MODEL|EFFORT|^(LANG|LC_|TZ$|TERM)/i;
 
 /** For what seats print. It also masks the other values of their `env`, unless the request itself has them. */
-export function outputMaskerFor(seats: readonly Seat[], requestText: string, host: Host): Masker {
+export function createOutputMasker(seats: readonly Seat[], requestText: string, host: Host): Masker {
   const values = seats
     .flatMap((seat) => Object.entries(ownEnvironment(seat)))
     .filter(([name, value]) => !PLAIN_SETTING.test(name) && !value.includes("{") && !requestText.includes(value));
-  return createMasker(host.env, [...secretsOf(seats, host), ...values.map(([, value]) => value)]);
+  return createMasker(host.env, [...listSecrets(seats, host), ...values.map(([, value]) => value)]);
 }

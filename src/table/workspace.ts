@@ -4,7 +4,7 @@ import { decode } from "../base/decode.js";
 import { UsageError } from "../base/errors.js";
 import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
-import { isWithin, realPathOf } from "../material/paths.js";
+import { isWithin, resolveRealPath } from "../material/paths.js";
 import { isCliSeat, type Seat } from "../seats/seat.js";
 
 const MAX_CITED_FILE_BYTES = 10_000_000;
@@ -16,7 +16,7 @@ export function checkWorkspace(
   forbidden: readonly string[],
   host: Host,
 ): string {
-  const workspace = realPathOf(resolve(host.cwd, expandHome(given, host)));
+  const workspace = resolveRealPath(resolve(host.cwd, expandHome(given, host)));
   if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(
       "bad_usage",
@@ -24,7 +24,7 @@ export function checkWorkspace(
       "Give --workspace the repository's folder, such as .",
     );
   }
-  const exposed = forbidden.find((path) => isWithin(workspace, realPathOf(path)));
+  const exposed = forbidden.find((path) => isWithin(workspace, resolveRealPath(path)));
   const reader = seats.find((seat) => seat.kind !== "api" && (!isCliSeat(seat) || seat.workspace));
   if (exposed === undefined || !reader) return workspace;
   throw new UsageError(
@@ -35,7 +35,7 @@ export function checkWorkspace(
 }
 
 /** The text of a file that an answer cites, if the workspace has it. */
-export function citedFile(workspace: string, path: string): string | undefined {
+export function readCitedFile(workspace: string, path: string): string | undefined {
   try {
     const real = realpathSync(resolve(workspace, path));
     const stats = statSync(real);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { UsageError } from "../base/errors.js";
-import { homeOf } from "../base/home.js";
+import { findHomeFolder } from "../base/home.js";
 import type { Host } from "../base/host.js";
 import { suggestion } from "../base/nearest.js";
 import { clip, listed } from "../base/text.js";
@@ -130,7 +130,7 @@ export function resolveEndpoint(endpoint: string, backend: ThreadBackend, host: 
     throw new UsageError("unsupported", `${backend.name} cannot be reached at an endpoint.`, "Only codex can.");
   }
   if (endpoint === "unix://") {
-    const codexHome = host.env.CODEX_HOME || join(homeOf(host), ".codex");
+    const codexHome = host.env.CODEX_HOME || join(findHomeFolder(host), ".codex");
     return `unix://${join(codexHome, "app-server-control", "app-server-control.sock")}`;
   }
   const isSocket = endpoint.startsWith("unix://") && isAbsolute(endpoint.slice("unix://".length));

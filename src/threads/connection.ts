@@ -1,7 +1,7 @@
 import { connect, type Socket } from "node:net";
 import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, UsageError } from "../base/errors.js";
+import { readErrorMessage, UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { stateFolder } from "../base/state-folder.js";
@@ -57,8 +57,11 @@ export class OwnerConnection {
     } catch (error) {
       const refusal = error instanceof RpcError ? refusalSchema.safeParse(error.data).data : undefined;
       throw refusal
-        ? new UsageError(refusal.code, messageOf(error), { shell: refusal.hint, mcp: refusal.mcp_hint ?? refusal.hint })
-        : unreachable(this.card.pid, messageOf(error));
+        ? new UsageError(refusal.code, readErrorMessage(error), {
+            shell: refusal.hint,
+            mcp: refusal.mcp_hint ?? refusal.hint,
+          })
+        : unreachable(this.card.pid, readErrorMessage(error));
     }
   }
 

@@ -6,7 +6,7 @@ import { expandHome } from "../base/home.js";
 import type { Host } from "../base/host.js";
 import { checked } from "../config/check.js";
 import { parseDocument } from "../config/document.js";
-import { decodeText, readBytes, type Source } from "../config/text-file.js";
+import { decodeText, readBytes, type TextSource } from "../config/text-file.js";
 import { createMasker } from "../privacy/secrets.js";
 import type { VendorSettings } from "../seats/launch/options.js";
 import type { ThreadBackend } from "./choice.js";
@@ -19,7 +19,7 @@ export interface ProgramSetup {
 
 const ACP_RESERVED_OPTIONS = ["--yolo", "-y", "--approval-mode"];
 
-export function describeSettingsFile(name: string): Source {
+export function describeSettingsFile(name: string): TextSource {
   return { name, role: "settings file", code: "bad_config", maxBytes: 1_000_000 };
 }
 

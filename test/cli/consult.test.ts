@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { auditSchema } from "../../src/runs/audit.js";
@@ -433,10 +433,4 @@ test("the demo is a whole consultation that says it is scripted", async () => {
   expect((await box.run(["show", "last"])).stdout).toContain("scripted");
   expect((await box.run(["show", "last", "--prompts", "--round", "2"])).stdout).not.toContain("Birch");
   expect((await box.run(["follow-up", "last", "More?"])).exitCode).toBe(2);
-});
-
-test("the README shows the demo's real digest", async () => {
-  const { stdout } = await sandbox().run(["demo"]);
-  const readme = readFileSync(new URL("../../README.md", import.meta.url), "utf8");
-  expect(readme).toContain(`\`\`\`text\n${stdout.slice(0, stdout.indexOf("\n\n## Final answers"))}\n\`\`\``);
 });

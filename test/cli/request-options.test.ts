@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { documentOf } from "../../src/config/check.js";
+import { wrapValue } from "../../src/config/check.js";
 import { checkRequest } from "../../src/config/request.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -12,7 +12,7 @@ test.each([
   [{ context: "Own." }, { context: "Shared." }, { context: "Shared.\n\nOwn." }],
   [{ context: " " }, { context: "Shared." }, { context: "Shared." }],
 ])("a request's %j and the options' %j are both kept", (own, added, combined) => {
-  const document = documentOf({ question: "Why?", ...own }, "The request", "bad_request");
+  const document = wrapValue({ question: "Why?", ...own }, "The request", "bad_request");
   expect(checkRequest(document, added)).toMatchObject(combined);
 });
 

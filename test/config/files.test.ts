@@ -100,12 +100,7 @@ test("the first config found wins whole, and one in the working folder is ignore
   expect(idsFor()).toEqual(["claude", "kimi"]);
   box.config(["codex", "opencode"]);
   expect(idsFor()).toEqual(["codex", "opencode"]);
-  expect(loadConfig(undefined, box.host).limits).toEqual({
-    seat_timeout_s: 180,
-    total_timeout_s: 480,
-    max_output_bytes: 2_000_000,
-    max_request_chars: 40_000,
-  });
+  expect(loadConfig(undefined, box.host).limits).toEqual({});
   expect(idsFor("config.json")).toEqual(["gemini", "qwen"]);
 });
 

@@ -67,13 +67,13 @@ export async function serverTools(server: string, client: Client, signal: AbortS
 export function resourceTools(clients: ReadonlyMap<string, Client>): Tool[] {
   const servers = [...clients].flatMap(([name, client]) => (client.getServerCapabilities()?.resources ? name : []));
   if (servers.length === 0) return [];
-  const clientOf = (server: string): Client => {
+  const findClient = (server: string): Client => {
     const client = clients.get(server);
     if (!client) throw new Error(`There is no server ${server}. Those with resources are ${listed(servers)}.`);
     return client;
   };
-  const listOf = async (server: string, signal: AbortSignal): Promise<string[]> => {
-    const pages = await allPages((params) => clientOf(server).listResources(params, { signal }));
+  const fetchResources = async (server: string, signal: AbortSignal): Promise<string[]> => {
+    const pages = await allPages((params) => findClient(server).listResources(params, { signal }));
     return pages
       .flatMap((page) => page.resources)
       .map(({ uri, name, description }) => JSON.stringify({ server, uri, name, description }));
@@ -86,7 +86,7 @@ export function resourceTools(clients: ReadonlyMap<string, Client>): Tool[] {
       input: z.object({ server: z.string().optional().describe("All of them by default.") }),
       async run({ server }, { signal }) {
         const lists = await Promise.all(
-          (server ? [server] : servers).map((name) => listOf(name, AbortSignal.any([signal]))),
+          (server ? [server] : servers).map((name) => fetchResources(name, AbortSignal.any([signal]))),
         );
         return lists.flat().join("\n") || "There are none.";
       },
@@ -97,7 +97,7 @@ export function resourceTools(clients: ReadonlyMap<string, Client>): Tool[] {
       readOnly: true,
       input: z.object({ server: z.string(), uri: z.string() }),
       async run({ server, uri }, { signal }) {
-        const { contents } = await clientOf(server).readResource({ uri }, { signal: AbortSignal.any([signal]) });
+        const { contents } = await findClient(server).readResource({ uri }, { signal: AbortSignal.any([signal]) });
         return contents.map(textOfResource).join("\n");
       },
     }),

@@ -7,10 +7,10 @@ import { Scoreboard } from "../../consult/batch/scoreboard.js";
 import { describeEstimate } from "../../consult/estimate-text.js";
 import type { Score } from "../../history/score.js";
 import { renderMarkdown } from "../../report/markdown.js";
+import { describeMaterial } from "../../report/material-lines.js";
 import { buildReport } from "../../report/report.js";
-import { describeMaterial } from "../../report/run-lines.js";
 import { composeTranscript } from "../../report/transcript.js";
-import { exitCodeFor } from "../exit-codes.js";
+import { chooseExitCode } from "../exit-codes.js";
 import { print, printJson, tell } from "../print.js";
 import { createBatchProgress } from "../progress/batch.js";
 import { renderFigures, SCORE_KEY, scoreColumns } from "../score-columns.js";
@@ -133,5 +133,5 @@ export async function batch(file: string, flags: BatchFlags): Promise<void> {
   else print(renderScoreboard(board));
   const { failed, unfinished, partial } = board.endings;
   const worst = failed + unfinished > 0 ? "failed" : partial > 0 ? "partial" : "complete";
-  process.exitCode = interruption.exitCode() ?? exitCodeFor(worst, flags);
+  process.exitCode = interruption.exitCode() ?? chooseExitCode(worst, flags);
 }

@@ -3,7 +3,7 @@ import { currentHost, type Host } from "../../base/host.js";
 import type { Request } from "../../config/request-schema.js";
 import { type ConsultInput, planConsultation } from "../../consult/plan.js";
 import { findUnreadStdin, requestFromFlags } from "../../consult/request.js";
-import { firstPrompt } from "../../table/prompts.js";
+import { buildFirstPrompt } from "../../table/prompts.js";
 import { refuseInsideSeat } from "../../table/seating.js";
 import type { BaselineFlags, LimitFlags, ResultFlags, TableFlags } from "./flags.js";
 import { parseBaseline, parseTableOptions } from "./flags.js";
@@ -61,7 +61,7 @@ export async function consult(question: string | undefined, flags: ConsultFlags,
   const unread = findUnreadStdin({ question, request: flags.request }, options.request);
   if (unread) plan.header.skipped = [unread, ...(plan.header.skipped ?? [])];
 
-  if (flags.dryRun) return previewPlan(plan, [firstPrompt(plan.header)], flags, host);
+  if (flags.dryRun) return previewPlan(plan, [buildFirstPrompt(plan.header)], flags, host);
   announceMaterial(plan);
   await runPlan(plan, flags, host);
 }

@@ -5,7 +5,7 @@ import { buildReport } from "../../report/report.js";
 import { composeTranscript } from "../../report/transcript.js";
 import type { Audit } from "../../runs/audit.js";
 import { explainClosedGate, warnOfOpenGate } from "../../table/gate.js";
-import { EXIT, exitCodeFor } from "../exit-codes.js";
+import { chooseExitCode, EXIT } from "../exit-codes.js";
 import { guardWorkflowLog, print, printJson, tell } from "../print.js";
 import { tellProse } from "../prose.js";
 import type { ResultFlags } from "./flags.js";
@@ -38,7 +38,7 @@ export async function printResult(audit: Audit, flags: ResultFlags): Promise<voi
   else if (!(await printInFormat(audit, flags))) await printDocument(compose(buildReport(audit)));
   if (audit.unsaved) tell(`warning: ${audit.warnings.at(-1)}`);
   if (flags.json && audit.diagnosis) tell(`${audit.diagnosis.message}\n${audit.diagnosis.hint}`);
-  process.exitCode = exitCodeFor(audit.status, flags);
+  process.exitCode = chooseExitCode(audit.status, flags);
   if (audit.status !== "complete" && audit.status !== "partial") return;
   // Only a person needs these. A host has them in its skill.
   const steps = process.stderr.isTTY && !audit.stopped && describeNextSteps(audit);

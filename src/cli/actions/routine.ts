@@ -7,7 +7,7 @@ import { listRoutines, type RoutineView, viewRoutine } from "../../routines/view
 import { renderColumns } from "../columns.js";
 import { print, printJson, tell } from "../print.js";
 
-interface OutputFlags {
+interface RoutineOutputFlags {
   json?: boolean;
 }
 
@@ -39,7 +39,7 @@ export function describeOutcome({ error, gate_closed }: Pick<Firing, "error" | "
   return gate_closed ? `The gate says no: ${gate_closed}` : [error?.message, error?.hint].filter(Boolean).join(" ");
 }
 
-export function printRoutine(routine: RoutineView, { json }: OutputFlags): void {
+export function printRoutine(routine: RoutineView, { json }: RoutineOutputFlags): void {
   if (json) {
     printJson(routine);
     return;
@@ -67,7 +67,7 @@ export function printRoutine(routine: RoutineView, { json }: OutputFlags): void 
   print(`\n${table}`);
 }
 
-export function list({ json }: OutputFlags): void {
+export function list({ json }: RoutineOutputFlags): void {
   const { routines, problems } = listRoutines(currentHost());
   for (const { message } of problems) tell(`warning: ${message}`);
   if (json) printJson({ routines, problems });
@@ -85,21 +85,21 @@ export function list({ json }: OutputFlags): void {
   }
 }
 
-export function show(name: string, flags: OutputFlags): void {
+export function show(name: string, flags: RoutineOutputFlags): void {
   printRoutine(viewRoutine(name, currentHost()), flags);
 }
 
-export async function enable(name: string, flags: OutputFlags): Promise<void> {
+export async function enable(name: string, flags: RoutineOutputFlags): Promise<void> {
   await setEnabled(name, true, currentHost());
   show(name, flags);
 }
 
-export async function disable(name: string, flags: OutputFlags): Promise<void> {
+export async function disable(name: string, flags: RoutineOutputFlags): Promise<void> {
   await setEnabled(name, false, currentHost());
   show(name, flags);
 }
 
-export function remove(name: string, { json }: OutputFlags): void {
+export function remove(name: string, { json }: RoutineOutputFlags): void {
   removeRoutine(name, currentHost());
   if (json) printJson({ name, removed: true });
   else print(`Removed ${name}. Its runs are still in the history.\n`);

@@ -1,5 +1,5 @@
 import type { Host } from "../../base/host.js";
-import { describeMaterial } from "../../report/run-lines.js";
+import { describeMaterial } from "../../report/material-lines.js";
 import { sumUpFiltered } from "../../report/skipped.js";
 import type { Plan } from "../../table/plan.js";
 import { print, printJson, tell } from "../print.js";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import { expandHome } from "../../base/home.js";
 import { currentHost } from "../../base/host.js";
 import { counted, printable } from "../../base/text.js";
@@ -12,7 +12,11 @@ function save(path: string, page: string): void {
   try {
     writeFileSync(path, page, { mode: 0o600 });
   } catch (error) {
-    throw new UsageError("storage", `Cannot write the page: ${messageOf(error)}`, "Name another file with --output.");
+    throw new UsageError(
+      "storage",
+      `Cannot write the page: ${readErrorMessage(error)}`,
+      "Name another file with --output.",
+    );
   }
 }
 

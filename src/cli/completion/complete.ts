@@ -4,9 +4,9 @@ import type { Command } from "commander";
 import { currentHost, type Host } from "../../base/host.js";
 import { printableLine } from "../../base/text.js";
 import { print } from "../print.js";
-import { type Candidate, listRuns, listSeats, listTables } from "./values.js";
+import { listRuns, listSeats, listTables, type Suggestion } from "./values.js";
 
-type ListCandidates = (words: string[], host: Host) => Candidate[];
+type ListCandidates = (words: string[], host: Host) => Suggestion[];
 
 /** By an option's long name. */
 const OPTION_VALUES: Record<string, ListCandidates> = {

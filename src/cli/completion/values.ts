@@ -7,7 +7,7 @@ import { listSeatNames } from "../../config/seat-fields.js";
 import { describeTable, summarizeTables } from "../../config/table-summary.js";
 import { listRunIds } from "../../runs/run-id.js";
 
-export type Candidate = { value: string; description?: string };
+export type Suggestion = { value: string; description?: string };
 
 const RECENT_RUNS = 50;
 
@@ -29,19 +29,19 @@ function loadQuietly(words: string[], host: Host): Config {
   }
 }
 
-export function listSeats(words: string[], host: Host): Candidate[] {
+export function listSeats(words: string[], host: Host): Suggestion[] {
   const config = loadQuietly(words, host);
   const table = config.tables?.get(findTyped(words, "--table") ?? "");
   return listSeatNames([...(table?.seats ?? []), ...config.seats]).map((value) => ({ value }));
 }
 
-export function listTables(words: string[], host: Host): Candidate[] {
+export function listTables(words: string[], host: Host): Suggestion[] {
   return summarizeTables(loadQuietly(words, host)).flatMap((table) =>
     table.name === null ? [] : { value: table.name, description: describeTable(table) },
   );
 }
 
-export function listRuns(words: string[], host: Host): Candidate[] {
+export function listRuns(words: string[], host: Host): Suggestion[] {
   const typed = words.at(-1)?.split("=").at(-1) ?? "";
   const ids = listRunIds(host).filter((id) => id.startsWith(typed));
   return ["last", ...ids.slice(-RECENT_RUNS).reverse()].map((value) => ({ value }));

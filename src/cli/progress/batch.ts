@@ -1,6 +1,6 @@
 import { clip, duration, oneLine } from "../../base/text.js";
 import type { LineResult } from "../../consult/batch/run.js";
-import { endingOf, type Scoreboard } from "../../consult/batch/scoreboard.js";
+import { classifyEnding, type Scoreboard } from "../../consult/batch/scoreboard.js";
 import { tell, tolerant } from "../print.js";
 import { painter } from "../style.js";
 
@@ -19,7 +19,7 @@ function describe(result: LineResult): string {
   const { id, seats, tally, verdict } = result.audit;
   const leader = tally.at(-1)?.leader;
   const notes = [
-    endingOf(result),
+    classifyEnding(result),
     leader && `answer ${clip(oneLine(leader), 40)}`,
     verdict?.answer && `expected ${clip(oneLine(verdict.answer), 40)}`,
     ...seats.map(({ label, rounds }) => rounds.at(-1)?.error && `${label}: ${rounds.at(-1)?.error?.code}`),
@@ -58,7 +58,7 @@ export function createBatchProgress(board: Scoreboard): BatchProgress {
   return {
     accept(result, printing) {
       update("");
-      if (isNews(result) && endingOf(result) !== "complete") tell(describe(result));
+      if (isNews(result) && classifyEnding(result) !== "complete") tell(describe(result));
       printing();
       draw();
     },

@@ -1,5 +1,5 @@
 import type { Host } from "../../base/host.js";
-import { firstPrompt } from "../../table/prompts.js";
+import { buildFirstPrompt } from "../../table/prompts.js";
 import { checkEstimate } from "../table-budget.js";
 import { createEstimator, type Estimate } from "../table-estimate.js";
 import type { Batch } from "./plan.js";
@@ -20,7 +20,7 @@ export async function estimateBatch(batch: Batch, host: Host, fresh: boolean | u
   const runs = new Map(
     batch.lines
       .filter((_, index) => steps[index]?.step === "ask")
-      .map(({ line, plan }) => [line, { plan, prompts: [firstPrompt(plan.header)] }]),
+      .map(({ line, plan }) => [line, { plan, prompts: [buildFirstPrompt(plan.header)] }]),
   );
   const estimate = await createEstimator(table, host);
   const total = estimate([...runs.values()]);

@@ -5,7 +5,7 @@ import { checked, type Document, refusal } from "../../config/check.js";
 import { parseDocument } from "../../config/document.js";
 import { checkRequest } from "../../config/request.js";
 import { type Request, requestSchema } from "../../config/request-schema.js";
-import type { Source } from "../../config/text-file.js";
+import type { TextSource } from "../../config/text-file.js";
 import { namesStdin } from "../../material/read/line-range.js";
 import { fieldsSchema } from "../../seats/presets.js";
 
@@ -23,7 +23,7 @@ export interface BatchLine {
 const expectedSchema = z.union([z.string(), z.number(), z.boolean()]).nullable();
 const FIELDS = [...Object.keys(requestSchema.shape), "expected"];
 
-export function batchSource(name: string): Source {
+export function batchSource(name: string): TextSource {
   return { name, role: "batch file", code: "bad_request", maxBytes: 64_000_000 };
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { stateFolder } from "../../base/state-folder.js";
 import { appendToLedger, readLedger } from "../../runs/ledger.js";
@@ -37,7 +37,7 @@ export class BatchMemory {
     } catch (error) {
       throw new UsageError(
         "storage",
-        `The batch cannot be saved: ${messageOf(error)}`,
+        `The batch cannot be saved: ${readErrorMessage(error)}`,
         "Free some space, or set SUPERBRAIN_HOME to a writable folder.",
       );
     }

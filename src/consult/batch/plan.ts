@@ -9,7 +9,7 @@ import type { Request } from "../../config/request-schema.js";
 import { decodeText, readBytes } from "../../config/text-file.js";
 import { checkAnswer } from "../../history/verdict.js";
 import type { Plan } from "../../table/plan.js";
-import { maskerFor, seatHash } from "../../table/seating.js";
+import { createSeatMasker, seatHash } from "../../table/seating.js";
 import { type ConsultInput, draftPlan } from "../plan.js";
 import { readAll } from "../request.js";
 import { batchSource, type LineText, listRequestLines, parseLine } from "./lines.js";
@@ -42,7 +42,7 @@ export function sha256(value: unknown): string {
 }
 
 /** Time limits and `expected` are left out: changing them is no reason to pay for an answer again. */
-function fingerprintOf({ header, seats, chair }: Plan, seed: string | undefined): string {
+function fingerprintPlan({ header, seats, chair }: Plan, seed: string | undefined): string {
   const { question, request, attachments = [], workspace, planned_rounds, rounds_auto, quorum, blind } = header;
   const rounds = rounds_auto ? "auto" : planned_rounds;
   const material = attachments.map(({ path, sha256, first_line, text }) =>
@@ -65,7 +65,7 @@ async function planLine(
     const metadata = { batch: { file: name, line: text.line } };
     const plan = await draftPlan({ ...options, request, metadata }, config, host);
     if (expected !== undefined) {
-      const { text: masked } = maskerFor(plan.seats, host)(expected);
+      const { text: masked } = createSeatMasker(plan.seats, host)(expected);
       plan.header.expected = checkAnswer(masked, plan.header.request?.choices);
     }
     return plan;
@@ -120,7 +120,7 @@ export async function planBatch(
     try {
       const plan = await planLine(text, name, options, config, host);
       // A line that is there twice is asked twice.
-      const content = fingerprintOf(plan, options.seed);
+      const content = fingerprintPlan(plan, options.seed);
       repeats.set(content, (repeats.get(content) ?? 0) + 1);
       lines.push({ line: text.line, plan, fingerprint: `${content}.${repeats.get(content)}` });
     } catch (error) {

@@ -8,7 +8,7 @@ import { nextRunId } from "../../runs/run-id.js";
 import { findCostStop } from "../../runs/stop.js";
 import { waitForRun } from "../../runs/stored-run.js";
 import type { Plan } from "../../table/plan.js";
-import { runSeatOf } from "../../table/seating.js";
+import { recordSeat } from "../../table/seating.js";
 import { hasMissingCalls } from "../resume.js";
 import { runConsultation } from "../run.js";
 import { BatchMemory } from "./memory.js";
@@ -32,7 +32,7 @@ export function wasInterrupted({ status, stopped }: Audit): boolean {
 }
 
 /** A partial run that came to its own end is done: its missing seat had its chance. */
-function stepFor(earlier: Audit | undefined): Step {
+function chooseStep(earlier: Audit | undefined): Step {
   if (!earlier) return "ask";
   return hasMissingCalls(earlier) && (earlier.status === "failed" || wasInterrupted(earlier)) ? "resume" : "skip";
 }
@@ -42,15 +42,15 @@ export function previewBatch(batch: Batch, host: Host, fresh = false): { line: n
   const memory = new BatchMemory(batch, host);
   return batch.lines.map((line) => ({
     line: line.line,
-    step: fresh ? "ask" : stepFor(memory.earlierRun(line)?.audit),
+    step: fresh ? "ask" : chooseStep(memory.earlierRun(line)?.audit),
   }));
 }
 
 /** An id tells when its run began, which may be hours after the line was checked. */
 function startingNow(plan: Plan, host: Host): Plan {
   const id = nextRunId(host);
-  const seats = plan.seats.map((seat) => runSeatOf(seat, id));
-  return { ...plan, header: { ...plan.header, id, seats, chair: plan.chair && runSeatOf(plan.chair, id) } };
+  const seats = plan.seats.map((seat) => recordSeat(seat, id));
+  return { ...plan, header: { ...plan.header, id, seats, chair: plan.chair && recordSeat(plan.chair, id) } };
 }
 
 /** A corrected `expected` corrects the earlier run's outcome too. */
@@ -75,7 +75,7 @@ async function runLine(
   }
   let { audit } = earlier;
   if (audit.status === "running") audit = await waitForRun(audit.id, host, { signal });
-  const step = stepFor(audit);
+  const step = chooseStep(audit);
   if (step === "resume" && !signal.aborted) {
     const plan = { ...line.plan, header: earlier.header, resume: true };
     audit = await runConsultation(plan, host, { signal, ...spending.watch(audit.cost_usd) });
@@ -97,7 +97,7 @@ export async function runBatch(batch: Batch, host: Host, options: BatchRunOption
     await pLimit(options.concurrency).map(batch.lines, async (line, index) => {
       if (options.signal.aborted || tooFewSeats) return;
       const stop = findCostStop(spending.total, line.plan.limits.max_cost_usd);
-      if (stop && (options.fresh || stepFor(memory.earlierRun(line)?.audit) !== "skip")) {
+      if (stop && (options.fresh || chooseStep(memory.earlierRun(line)?.audit) !== "skip")) {
         overBudget = stop;
         return;
       }

@@ -5,7 +5,7 @@ import { type LineResult, wasInterrupted } from "./run.js";
 
 export type Ending = Exclude<Status, "running"> | "unfinished";
 
-export function endingOf(result: LineResult): Ending {
+export function classifyEnding(result: LineResult): Ending {
   if ("error" in result) return "failed";
   const { audit } = result;
   return audit.status === "running" || (wasInterrupted(audit) && audit.status !== "complete")
@@ -27,7 +27,7 @@ export class Scoreboard {
   }
 
   add(result: LineResult): void {
-    const ending = endingOf(result);
+    const ending = classifyEnding(result);
     this.endings.unfinished--;
     this.endings[ending]++;
     if ("error" in result || ending === "unfinished") return;
@@ -38,10 +38,10 @@ export class Scoreboard {
   /** Undefined when no line had an answer to check. */
   scores(): { seats: (Score & { label: string })[]; table: Score } | undefined {
     if (this.cards.length === 0) return undefined;
-    const gradesOf = (id: string): Scorecard["grades"][] =>
+    const listGrades = (id: string): Scorecard["grades"][] =>
       this.cards.map((card) => card.seats.find((seat) => seat.id === id)?.grades);
     return {
-      seats: [...this.labels].map(([id, label]) => ({ label, ...scoreRuns(gradesOf(id)) })),
+      seats: [...this.labels].map(([id, label]) => ({ label, ...scoreRuns(listGrades(id)) })),
       table: scoreRuns(this.cards.map((card) => card.grades)),
     };
   }

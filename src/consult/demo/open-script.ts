@@ -1,10 +1,10 @@
-import type { Role } from "./role.js";
+import type { DemoRole } from "./role.js";
 
 export const OPEN_QUESTION = "Our nightly export now takes six hours, and is late twice a week. What should we do?";
 export const OPEN_CONTEXT =
   "Three engineers. One Postgres of 400 GB. The export rereads every order, and 2% change in a day.";
 
-export const OPEN_ROLES: Role[] = [
+export const OPEN_ROLES: DemoRole[] = [
   {
     id: "alder",
     motto: "fifty times",

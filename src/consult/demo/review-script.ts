@@ -1,4 +1,4 @@
-import type { Role } from "./role.js";
+import type { DemoRole } from "./role.js";
 
 export const PATCH = `diff --git a/src/refund.js b/src/refund.js
 --- a/src/refund.js
@@ -35,7 +35,7 @@ function buildRole(
   id: string,
   findings: unknown[],
   verdicts: [words: string, verdict: string, reason: string][],
-): Role {
+): DemoRole {
   return {
     id,
     first: writeBlock({ findings }),
@@ -44,7 +44,7 @@ function buildRole(
   };
 }
 
-export const REVIEW_ROLES: Role[] = [
+export const REVIEW_ROLES: DemoRole[] = [
   buildRole(
     "alder",
     [

@@ -1,5 +1,5 @@
 /** What one seat of a demo says. */
-export interface Role {
+export interface DemoRole {
   id: string;
   /** Words of its first answer, by which the others find it among their peers. */
   motto?: string;

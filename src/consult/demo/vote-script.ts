@@ -1,4 +1,4 @@
-import type { Role } from "./role.js";
+import type { DemoRole } from "./role.js";
 
 export const QUESTION = "Some customers are charged twice when this job is retried. What should we fix first?";
 export const CHOICES = ["Idempotency key", "Row lock", "No retries"];
@@ -16,7 +16,7 @@ export async function chargeOrder(orderId) {
 `,
 };
 
-export const VOTE_ROLES: Role[] = [
+export const VOTE_ROLES: DemoRole[] = [
   {
     id: "alder",
     motto: "share no transaction",

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import { withoutNodeWarnings } from "../../base/node-warnings.js";
 
 export type SqlValue = string | number | null;
@@ -37,7 +37,7 @@ async function fallback(): Promise<SqliteDriver> {
   } catch (error) {
     throw new UsageError(
       "unsupported",
-      `History needs SQLite. Node.js ${process.versions.node} has none, and ${name} did not load: ${messageOf(error)}`,
+      `History needs SQLite. Node.js ${process.versions.node} has none, and ${name} did not load: ${readErrorMessage(error)}`,
       "Use Node.js 22.16 or later, or install SuperBrain again without --omit=optional.",
     );
   }

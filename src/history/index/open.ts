@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { PRIVATE_FILE, stateFolder } from "../../base/state-folder.js";
 import { type CatchUpOptions, catchUp } from "./catch-up.js";
@@ -32,7 +32,7 @@ function isDamage(error: unknown): boolean {
   const code = z.object({ errcode: z.number() }).safeParse(error).data?.errcode;
   // The fallback gives no code for an error met while reading rows.
   return code === undefined
-    ? /malformed|corrupt|not a database/.test(messageOf(error))
+    ? /malformed|corrupt|not a database/.test(readErrorMessage(error))
     : DAMAGE_CODES.includes(code & 0xff);
 }
 
@@ -77,7 +77,7 @@ export async function withIndex<Result>(
   } catch (error) {
     if (error instanceof UsageError) throw error;
     options.onWarning?.(
-      `The index ${indexPath(host)} cannot be used (${messageOf(error)}), so every run was read instead.`,
+      `The index ${indexPath(host)} cannot be used (${readErrorMessage(error)}), so every run was read instead.`,
     );
     return attempt(IN_MEMORY);
   }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import { counted } from "../../base/text.js";
 import type { Audit } from "../../runs/audit.js";
 import { readJournal } from "../../runs/journal-reader.js";
@@ -30,7 +30,7 @@ export function describeProblem(folder: string, error: unknown, action: "read" |
   return {
     id,
     code: "storage",
-    message: `Run ${id} cannot be ${action}: ${messageOf(error)}`,
+    message: `Run ${id} cannot be ${action}: ${readErrorMessage(error)}`,
     hint: `Check ${folder}`,
   };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { findFinalAnswer, findRound } from "../../runs/answers.js";
 import type { Attempt, Audit, AuditSeat } from "../../runs/audit.js";
 import { decisionSchema } from "../../runs/findings/schema.js";
-import { finalAnswerOf, roundOf } from "../../runs/fold.js";
 import { answerKey } from "../../runs/tally.js";
 
 const SCORECARD_VERSION = 1;
@@ -67,7 +67,7 @@ function gradeRounds(
 
 /** Compares the seat's votes. Its own CHANGED line counts only when it did not vote. */
 function changedItsMind(seat: AuditSeat): boolean | undefined {
-  const [first, second] = [roundOf(seat, 1), roundOf(seat, 2)];
+  const [first, second] = [findRound(seat, 1), findRound(seat, 2)];
   if (!first?.ok || !second?.ok) return undefined;
   if (first.answer === undefined || second.answer === undefined) return second.changed;
   return answerKey(first.answer) !== answerKey(second.answer);
@@ -111,7 +111,7 @@ function summarizeFindings(seat: AuditSeat, { id, review, findings, fixed = [] }
 }
 
 export function buildSeatCard(seat: AuditSeat, audit: Audit): SeatCard {
-  const rankings = audit.seats.filter((peer) => peer !== seat).map((peer) => finalAnswerOf(peer)?.ranking ?? []);
+  const rankings = audit.seats.filter((peer) => peer !== seat).map((peer) => findFinalAnswer(peer)?.ranking ?? []);
   return {
     id: seat.id,
     asked_model: seat.model,

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { errnoOf } from "../../base/errors.js";
+import { readErrno } from "../../base/errors.js";
 import { JOURNAL_VERSION } from "../../base/version.js";
 
 /** The coarsest clock among common file systems. */
@@ -11,7 +11,7 @@ export function fileStamp(path: string): string {
     const { size, ctimeMs } = statSync(path);
     return `${JOURNAL_VERSION} ${size} ${ctimeMs}`;
   } catch (error) {
-    return errnoOf(error) ?? "unreadable";
+    return readErrno(error) ?? "unreadable";
   }
 }
 

@@ -23,19 +23,19 @@ function splitWords(text: string): string[] {
   return words;
 }
 
-interface Block {
+interface AnswerBlock {
   text: string;
   words: Set<string>;
 }
 
-function isSimilar(a: Block, b: Block): boolean {
+function isSimilar(a: AnswerBlock, b: AnswerBlock): boolean {
   const shared = [...a.words].filter((word) => b.words.has(word)).length;
   return shared > (MIN_KEPT * (a.words.size + b.words.size)) / 2;
 }
 
 /** A paragraph that shares most of its words with one that it replaces was edited. */
 function pairSimilar(before: string[], after: string[]): BlockChange[] {
-  const index = (text: string): Block => ({ text, words: new Set(splitWords(text).map((word) => word.trim())) });
+  const index = (text: string): AnswerBlock => ({ text, words: new Set(splitWords(text).map((word) => word.trim())) });
   const runs = diffArrays(before.map(index), after.map(index), { comparator: isSimilar, timeout: TIME_LIMIT_MS });
   if (!runs)
     return [

@@ -7,7 +7,7 @@ import { createTempFolder } from "../../process/temp-folder.js";
 import { planReviewDemo } from "../../review/demo.js";
 import { runReview } from "../../review/run.js";
 import type { Plan } from "../../table/plan.js";
-import type { RunOptions } from "../../table/run.js";
+import type { ProtocolOptions } from "../../table/run.js";
 
 export interface Demo {
   /** Its state folder is temporary, so the user's own history is neither shown nor changed. */
@@ -23,7 +23,7 @@ const VERDICT = {
 };
 
 /** The vote is the run that the page opens on, so its seats write slowly enough to watch. */
-async function playVote(plan: Plan, host: Host, options: RunOptions): Promise<void> {
+async function playVote(plan: Plan, host: Host, options: ProtocolOptions): Promise<void> {
   const seats = plan.seats.map((seat) => ({
     ...seat,
     args: [packagePath("dist", "slow-demo-seat.js"), seat.id],

@@ -1,5 +1,5 @@
 import { tmpdir } from "node:os";
-import { homeOf } from "../../base/home.js";
+import { findHomeFolder } from "../../base/home.js";
 import type { Host } from "../../base/host.js";
 import { stateFolder } from "../../base/state-folder.js";
 import { escapeRegExp } from "../../privacy/patterns.js";
@@ -63,7 +63,7 @@ function createFolderHider(workspace: string | undefined, host: Host): (text: st
   const folders: [string | undefined, string][] = [
     [workspace, "."],
     [stateFolder(host), "$SUPERBRAIN_HOME"],
-    [homeOf(host), "~"],
+    [findHomeFolder(host), "~"],
     [host.env.TMPDIR || tmpdir(), "$TMPDIR"],
     [host.cwd, "."],
   ];

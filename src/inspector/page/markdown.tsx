@@ -8,7 +8,7 @@ import { decodeLink, isWebAddress, parseMarkdown, parseSentence } from "./markdo
 import { MarkedText, type PeerNames } from "./marked-text.js";
 import { Scroller } from "./parts.js";
 
-interface Context {
+interface MarkdownContext {
   peers?: PeerNames | undefined;
   /** Shown in place of a token's own text. */
   edits?: ReadonlyMap<Token, WordChange[] | undefined>;
@@ -70,7 +70,7 @@ function renderContainer(token: Token, children: ComponentChild[], text: string)
   }
 }
 
-function renderText(token: Token, { peers, edits, isInCell }: Context): ComponentChild {
+function renderText(token: Token, { peers, edits, isInCell }: MarkdownContext): ComponentChild {
   const render = (text: string): ComponentChild => {
     // A table's cell has no other way to break a line.
     const lines = isInCell ? text.split(/<br ?\/?>/i) : [text];
@@ -83,7 +83,7 @@ function renderText(token: Token, { peers, edits, isInCell }: Context): Componen
   );
 }
 
-function renderLeaf(token: Token, context: Context): ComponentChild {
+function renderLeaf(token: Token, context: MarkdownContext): ComponentChild {
   const { edits } = context;
   switch (token.type) {
     case "inline":
@@ -111,7 +111,7 @@ function renderLeaf(token: Token, context: Context): ComponentChild {
   }
 }
 
-export function renderTokens(tokens: Token[], context: Context): ComponentChild[] {
+export function renderTokens(tokens: Token[], context: MarkdownContext): ComponentChild[] {
   const root: ComponentChild[] = [];
   const open: { token: Token; children: ComponentChild[]; text: string }[] = [];
   let depth = 0;

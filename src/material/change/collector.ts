@@ -6,7 +6,7 @@ import type { Skipped } from "../material.js";
 import type { PathFilter } from "../path-filter.js";
 import { isWithin } from "../paths.js";
 import { BASELINE_COPY, WITHHELD } from "../scope.js";
-import { type Content, contentOf, listNotes, type TextContent } from "../text-file.js";
+import { type Content, listNotes, readContent, type TextContent } from "../text-file.js";
 import type { Change, ChangedFile } from "./change.js";
 import { describeGenerated, mayHoldCredentials } from "./file-kinds.js";
 import { listNames } from "./git-diff.js";
@@ -85,7 +85,7 @@ export class ChangeCollector {
     const decodeSide = (side: Side): Content => {
       const text = joinLines(selectSide(patch.lines, side));
       const lacksNewline = side === "old" ? patch.oldLacksNewline : patch.newLacksNewline;
-      return contentOf(Buffer.from(lacksNewline ? text.slice(0, -1) : text, "latin1"), this.rules.encoding);
+      return readContent(Buffer.from(lacksNewline ? text.slice(0, -1) : text, "latin1"), this.rules.encoding);
     };
     const [before, after] = [decodeSide("old"), decodeSide("new")];
     if (!patch.binary && before.kind === "text" && after.kind === "text") this.addTexts(patch, before, after, facts);

@@ -5,7 +5,7 @@ import type { Masker } from "../../privacy/secrets.js";
 import { badMaterial, EmptyChangeError } from "../collection.js";
 import { openGit } from "../git.js";
 import { createPathFilter, type PathPatterns } from "../path-filter.js";
-import { isWithin, realPathOf, withSlashes } from "../paths.js";
+import { isWithin, resolveRealPath, withSlashes } from "../paths.js";
 import { sha256Of } from "../text-file.js";
 import type { Change, ChangeSource, GitSource } from "./change.js";
 import { ChangeCollector } from "./collector.js";
@@ -27,8 +27,8 @@ export interface ChangeOptions extends PathPatterns {
 
 export function createCollector(top: string, options: ChangeOptions, host: Host): ChangeCollector {
   const { mask, baselineSha256, encoding } = options;
-  const forbidden = options.forbidden.map((path) => realPathOf(resolve(host.cwd, path)));
-  const filter = createPathFilter(options, realPathOf(host.cwd), top);
+  const forbidden = options.forbidden.map((path) => resolveRealPath(resolve(host.cwd, path)));
+  const filter = createPathFilter(options, resolveRealPath(host.cwd), top);
   return new ChangeCollector({ top, forbidden, filter, baselineSha256, encoding, mask });
 }
 
@@ -38,13 +38,13 @@ function gatherPatch(text: string, options: ChangeOptions, host: Host): Change {
   if (patches.length === 0 && text.trim()) {
     throw badMaterial("The input is not a patch.", "Pass the output of git diff, git format-patch or diff -u.");
   }
-  const collector = createCollector(realPathOf(host.cwd), { ...options, encoding: undefined }, host);
+  const collector = createCollector(resolveRealPath(host.cwd), { ...options, encoding: undefined }, host);
   for (const patch of patches) if (collector.admit(patch)) collector.addPatch(patch, { isWhole: false });
   return collector.finish();
 }
 
 async function gatherFromGit(source: GitSource, options: ChangeOptions, host: Host): Promise<Change> {
-  const root = options.root === undefined ? undefined : realPathOf(resolve(host.cwd, options.root));
+  const root = options.root === undefined ? undefined : resolveRealPath(resolve(host.cwd, options.root));
   const git = await openGit(host.cwd, host, root !== undefined);
   const collector = createCollector(git.top, options, host);
   const pathspecs: string[] = [];

@@ -5,9 +5,9 @@ import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { grouped } from "../../base/text.js";
 import { type Git, openGit } from "../git.js";
-import { isWithin, realPathOf, withSlashes } from "../paths.js";
+import { isWithin, resolveRealPath, withSlashes } from "../paths.js";
 import { BASELINE_COPY, LINK, objectionTo, WITHHELD } from "../scope.js";
-import { type Content, contentOf, readTextFile } from "../text-file.js";
+import { type Content, readContent, readTextFile } from "../text-file.js";
 import type { ChangeCollector, FileFacts } from "./collector.js";
 import {
   type DiffEntry,
@@ -165,7 +165,7 @@ export class RepositoryReader {
     const sizes = [...(await measureBlobs(git, ids))].filter(([, size]) => size <= MAX_WHOLE_FILE_BYTES);
     const stored = new Map<string, Content>();
     for await (const [id, bytes] of readBlobs(git, sizes))
-      stored.set(id, contentOf(bytes, this.collector.rules.encoding));
+      stored.set(id, readContent(bytes, this.collector.rules.encoding));
     for (const patch of patches) {
       const { path, status, oldBlob = "", newBlob = "" } = patch;
       const before = status === "added" ? EMPTY : stored.get(oldBlob);
@@ -219,7 +219,7 @@ export class RepositoryReader {
     if (this.root === undefined) return git;
     // A .git file can point at any repository on the machine.
     const findStore = async (repository: Git): Promise<string> =>
-      realPathOf((await repository.run(["rev-parse", "--absolute-git-dir"])).trim());
+      resolveRealPath((await repository.run(["rev-parse", "--absolute-git-dir"])).trim());
     const store = await findStore(git);
     return isWithin(this.root, store) || isWithin(await findStore(outer), store) ? git : undefined;
   }

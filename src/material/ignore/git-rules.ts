@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { realPathOf, withSlashes } from "../paths.js";
+import { resolveRealPath, withSlashes } from "../paths.js";
 import { askGit, type GitCaller } from "./git-command.js";
 import { readGitSettings } from "./git-settings.js";
 import type { IgnoreRules, IgnoreTest } from "./rules.js";
@@ -51,7 +51,7 @@ export class GitRules implements IgnoreRules {
 
   async listSources(): Promise<string[]> {
     const { sources } = await readGitSettings(this.top, this.caller);
-    return [...sources, ...this.gitPaths.map((path) => realPathOf(resolve(this.top, path)))];
+    return [...sources, ...this.gitPaths.map((path) => resolveRealPath(resolve(this.top, path)))];
   }
 
   #route(path: string): string {

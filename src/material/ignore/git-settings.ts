@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
-import { expandHome, homeOf } from "../../base/home.js";
-import { realPathOf } from "../paths.js";
+import { expandHome, findHomeFolder } from "../../base/home.js";
+import { resolveRealPath } from "../paths.js";
 import { askGit, type GitCaller } from "./git-command.js";
 
 export interface GitSettings {
@@ -16,8 +16,9 @@ const INCLUDE_KEY = /^include(if\..*)?\.path$/;
 /** `top` is a repository's top or, outside one, any folder. */
 export async function readGitSettings(top: string, caller: GitCaller): Promise<GitSettings> {
   const { host } = caller;
-  const userFolder = join(host.env.XDG_CONFIG_HOME || join(homeOf(host), ".config"), "git");
-  const { GIT_CONFIG_GLOBAL = join(homeOf(host), ".gitconfig"), GIT_CONFIG_SYSTEM = "/etc/gitconfig" } = host.env;
+  const userFolder = join(host.env.XDG_CONFIG_HOME || join(findHomeFolder(host), ".config"), "git");
+  const { GIT_CONFIG_GLOBAL = join(findHomeFolder(host), ".gitconfig"), GIT_CONFIG_SYSTEM = "/etc/gitconfig" } =
+    host.env;
   const configs = [GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, join(userFolder, "config")];
   let excludesFile = join(userFolder, "ignore");
   const listing = (await askGit(top, ["config", "--list", "--show-origin", "-z"], caller)) ?? "";
@@ -28,5 +29,5 @@ export async function readGitSettings(top: string, caller: GitCaller): Promise<G
     if (key === "core.excludesfile") excludesFile = resolve(top, expandHome(value, host));
   }
   const files = [excludesFile, ...configs].filter(Boolean);
-  return { excludesFile, sources: [...new Set(files)].map((file) => realPathOf(resolve(top, file))) };
+  return { excludesFile, sources: [...new Set(files)].map((file) => resolveRealPath(resolve(top, file))) };
 }

@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { UsageError } from "../../base/errors.js";
 import { grouped } from "../../base/text.js";
-import { realPathOf, withSlashes } from "../paths.js";
+import { resolveRealPath, withSlashes } from "../paths.js";
 import { readTextFile } from "../text-file.js";
 import type { GitCaller } from "./git-command.js";
 import { GitRules } from "./git-rules.js";
@@ -73,7 +73,7 @@ export class PatternRules implements IgnoreRules {
   }
 
   async listSources(): Promise<string[]> {
-    return [...this.configs, ...this.layers.map(({ file }) => realPathOf(file))];
+    return [...this.configs, ...this.layers.map(({ file }) => resolveRealPath(file))];
   }
 
   #test(path: string, isFolder: boolean): boolean {

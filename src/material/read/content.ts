@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { grouped } from "../../base/text.js";
 import type { Masker } from "../../privacy/secrets.js";
-import { type Content, contentOf, SAMPLE_BYTES, whyUnreadable } from "../text-file.js";
+import { type Content, readContent, SAMPLE_BYTES, whyUnreadable } from "../text-file.js";
 import { COLOURS_REMOVED, removeColours } from "./colours.js";
 import { isNotebook, isPdf, readDocument } from "./document.js";
 import { cutExcerpt, readExcerpt } from "./excerpt.js";
@@ -28,11 +28,11 @@ const MIN_PIPE_LIMIT_BYTES = 8_000_000;
 async function readText(source: Source, { maxBytes, encoding }: ReadOptions): Promise<Content> {
   const limit = source.size === undefined ? Math.max(maxBytes, MIN_PIPE_LIMIT_BYTES) : maxBytes;
   const data = await readWhole(source, limit);
-  if (data) return contentOf(data, encoding);
+  if (data) return readContent(data, encoding);
   if (source.size === undefined) {
     throw new Unsendable(`has more than ${grouped(limit)} bytes; add :-200 to its name to send the last 200 lines`);
   }
-  const kind = contentOf(source.start.subarray(0, SAMPLE_BYTES), encoding).kind === "binary" ? "binary" : "too_large";
+  const kind = readContent(source.start.subarray(0, SAMPLE_BYTES), encoding).kind === "binary" ? "binary" : "too_large";
   return { kind, bytes: Math.max(source.size, limit) };
 }
 

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { getDocumentProxy } from "unpdf";
 import * as z from "zod";
-import { messageOf } from "../../base/errors.js";
+import { readErrorMessage } from "../../base/errors.js";
 import type { PdfReply } from "./pdf.js";
 
 const { data, maxPages } = z.object({ data: z.instanceof(Uint8Array), maxPages: z.number() }).parse(workerData);
@@ -21,7 +21,7 @@ async function extractPages(): Promise<PdfReply> {
 
 function describeFailure(error: unknown): PdfReply {
   const isEncrypted = error instanceof Error && error.name === "PasswordException";
-  return isEncrypted ? { kind: "encrypted" } : { kind: "damaged", message: messageOf(error) };
+  return isEncrypted ? { kind: "encrypted" } : { kind: "damaged", message: readErrorMessage(error) };
 }
 
 parentPort?.postMessage(await extractPages().catch(describeFailure));

@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../../base/errors.js";
+import { readErrorMessage } from "../../base/errors.js";
 import { packagePath } from "../../base/package.js";
 import { clip, counted, grouped, oneLine } from "../../base/text.js";
 import type { Converted } from "./document.js";
@@ -37,7 +37,7 @@ async function runParser(data: Buffer, timeoutMs: number): Promise<PdfReply> {
       timers.push(setTimeout(fail, timeoutMs, `takes more than ${timeoutMs / 1000} s to read`));
       timers.push(setInterval(checkMemory, MEMORY_CHECK_MS));
       worker.once("message", resolve);
-      worker.on("error", (error) => fail(`could not be read: ${clip(oneLine(messageOf(error)), 200)}`));
+      worker.on("error", (error) => fail(`could not be read: ${clip(oneLine(readErrorMessage(error)), 200)}`));
       worker.once("exit", () => fail("could not be read: the parser stopped with no result"));
     });
   } finally {

@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errnoOf } from "../../base/errors.js";
+import { readErrno } from "../../base/errors.js";
 
 /** Its message completes a sentence that begins with the file's name. */
 export class Unsendable extends Error {}
@@ -31,7 +31,7 @@ async function readChunk(file: FileHandle, silenceMs: number): Promise<Buffer> {
       // A short read is copied, so that it does not keep the whole buffer alive.
       return bytesRead === CHUNK_BYTES ? buffer : Buffer.from(buffer.subarray(0, bytesRead));
     } catch (error) {
-      if (errnoOf(error) !== "EAGAIN") throw error;
+      if (readErrno(error) !== "EAGAIN") throw error;
     }
   }
   throw new Unsendable(`is a pipe that gave nothing for ${silenceMs / 1000} s; save the output to a file first`);

@@ -4,7 +4,7 @@ import { defineTool, type McpTool } from "../tool.js";
 
 export type Json = Record<string, unknown>;
 
-interface JsonToolDefinition<Shape extends z.ZodRawShape> {
+interface ThreadToolDefinition<Shape extends z.ZodRawShape> {
   name: string;
   title: string;
   description: string;
@@ -17,7 +17,11 @@ interface JsonToolDefinition<Shape extends z.ZodRawShape> {
  * A tool in Super Agents' envelope: the text is JSON, and that of an error is `{ "error": ... }`.
  * As there, unknown arguments are ignored, and an empty string is an argument left out.
  */
-export function jsonTool<Shape extends z.ZodRawShape>({ input, run, ...listing }: JsonToolDefinition<Shape>): McpTool {
+export function jsonTool<Shape extends z.ZodRawShape>({
+  input,
+  run,
+  ...listing
+}: ThreadToolDefinition<Shape>): McpTool {
   const tool = defineTool({
     ...listing,
     input: z.object(input),

@@ -1,5 +1,5 @@
 import type { Host } from "../../base/host.js";
-import { isWithin, realPathOf } from "../../material/paths.js";
+import { isWithin, resolveRealPath } from "../../material/paths.js";
 import { listRoutines, type RoutineView } from "../../routines/views.js";
 import type { Json } from "./json-tool.js";
 
@@ -20,7 +20,7 @@ function describeNextRun({ name, task, trigger, time_zone, next_at, firings }: R
 
 /** The routines that work under the root, as Super Agents reports its own. */
 export function summariseRoutines(host: Host): Json {
-  const routines = listRoutines(host).routines.filter(({ cwd }) => isWithin(host.cwd, realPathOf(cwd)));
+  const routines = listRoutines(host).routines.filter(({ cwd }) => isWithin(host.cwd, resolveRealPath(cwd)));
   const enabled = routines.filter((routine) => routine.enabled);
   const dueAt = ({ next_at }: RoutineView): number => (next_at ? Date.parse(next_at) : Number.MAX_SAFE_INTEGER);
   const soonest = enabled.sort((a, b) => dueAt(a) - dueAt(b)).slice(0, LISTED);

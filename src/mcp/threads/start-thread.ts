@@ -22,7 +22,7 @@ const startInput = {
 };
 type StartInput = z.output<z.ZodObject<typeof startInput>>;
 
-interface Start {
+interface ThreadStart {
   thread: ThreadView;
   turn: Json | undefined;
   warnings: unknown;
@@ -37,7 +37,7 @@ function findNamesake(access: ThreadAccess, { name, cwd, model, fork, ...given }
   return chosen === "claude" ? access.list({ name: name.trim(), cwd, backend: chosen, limit: 1 })[0] : undefined;
 }
 
-async function startAgain(access: ThreadAccess, thread: ThreadView, given: StartInput): Promise<Start> {
+async function startAgain(access: ThreadAccess, thread: ThreadView, given: StartInput): Promise<ThreadStart> {
   const { prompt } = given;
   const settings = parseSettings(given, thread.settings);
   if (prompt === undefined) await access.configure(thread, settings);
@@ -45,7 +45,7 @@ async function startAgain(access: ThreadAccess, thread: ThreadView, given: Start
   return { thread: access.byId(thread.id), turn, warnings: turn?.warnings ?? [], reused: true };
 }
 
-async function start(access: ThreadAccess, given: StartInput): Promise<Start> {
+async function start(access: ThreadAccess, given: StartInput): Promise<ThreadStart> {
   const namesake = findNamesake(access, given);
   if (namesake) return startAgain(access, namesake, given);
   const { name, prompt, agentName, fork } = given;

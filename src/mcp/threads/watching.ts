@@ -3,7 +3,7 @@
 import { UsageError } from "../../base/errors.js";
 import type { ListedThread, TurnView } from "../../seats/session/thread.js";
 import type { ThreadAccess } from "../../threads/client/access.js";
-import { type ReadOptions, readThread } from "../../threads/client/reading.js";
+import { readThread, type ThreadReadOptions } from "../../threads/client/reading.js";
 import { readSession } from "../../threads/terminal/sessions.js";
 import { LOCAL_READ, type McpTool } from "../tool.js";
 import { type Detail, detail, flag, namedQuery, query } from "./arguments.js";
@@ -63,7 +63,7 @@ function listingTool(access: ThreadAccess, { limit, activeOnly, view, ...listing
 function readTurns(
   access: ThreadAccess,
   thread: ListedThread,
-  wanted: ReadOptions,
+  wanted: ThreadReadOptions,
 ): { thread: ListedThread; turns: TurnView[] } {
   return thread.origin ? readSession(thread, wanted, access.host) : readThread(thread.id, wanted, access.host);
 }

@@ -1,10 +1,10 @@
 import { type FencedBlock, fencedBlocks, inlineCode } from "../markdown-code.js";
 import { anyOf, escapeRegExp, extender, followedBy, LETTER, precededBy } from "../patterns.js";
-import { type Span, spanAt, spansOf } from "../spans.js";
+import { findSpans, type Span, spanAt } from "../spans.js";
 import { KNOWN_NAMES, type KnownName, ORDINARY_WORDS } from "./vendors.js";
 
 /** `json` is a block that may be the answer itself, or a piece of configuration. */
-type Place = "prose" | "json" | "comment" | "code";
+type MentionPlace = "prose" | "json" | "comment" | "code";
 
 /** A name in a text, with the version and tier that follow it: "Claude Sonnet 4.6". */
 export interface Mention extends Span {
@@ -15,7 +15,7 @@ export interface Mention extends Span {
   known: KnownName | undefined;
   /** As written, it could be an everyday word: "a haiku", "the alpha release". */
   isEverydayWord: boolean;
-  place: Place;
+  place: MentionPlace;
 }
 
 const WORD_END = `(?![${LETTER}\\d])`;
@@ -100,10 +100,10 @@ function holdsJson({ info, body }: FencedBlock): boolean {
   return info === "" ? /^\s*[[{]\s*["{]/.test(body) : info.toLowerCase() === "json";
 }
 
-export function mapPlaces(text: string): (span: Span) => Place {
+export function mapPlaces(text: string): (span: Span) => MentionPlace {
   const blocks = fencedBlocks(text).map((block) => ({ ...block, isJson: holdsJson(block) }));
   const inline = inlineCode(text);
-  const paths = spansOf(text, /(?::\/|[.~])\/[!#-(*-;=?-~]+/g);
+  const paths = findSpans(text, /(?::\/|[.~])\/[!#-(*-;=?-~]+/g);
   return ({ start, end }) => {
     if (spanAt(paths, start) || followsCode(text, start) || precedesCode(text, end)) return "code";
     const block = spanAt(blocks, start);

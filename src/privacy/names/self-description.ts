@@ -1,5 +1,5 @@
 import { anyOf, anyRule, containing, followedBy, lazyRegExp, precededBy, stems, words } from "../patterns.js";
-import { type Span, spanAt, spansOf } from "../spans.js";
+import { findSpans, type Span, spanAt } from "../spans.js";
 import { isPartOfLongerName, type Mention } from "./mentions.js";
 import type { Roster } from "./roster.js";
 import { AI_NOUN, AS, CLOSING, FIRST_PERSON, I_AM, I_AM_LAST, MADE, OPENING, ORIGIN } from "./vocabulary.js";
@@ -72,7 +72,7 @@ function readSentences(text: string, mentions: readonly Mention[]): Sentence[] {
   const sentences: Sentence[] = [];
   let start = 0;
   let next = 0;
-  for (const { end } of spansOf(text, SENTENCE_END)) {
+  for (const { end } of findSpans(text, SENTENCE_END)) {
     if ((mentions[next]?.start ?? end) < end) {
       const sentence = text.slice(start, end).replace(OPINION(), "");
       const tellsOrigin = hasFirstPerson(sentence) && hasOrigin(sentence);

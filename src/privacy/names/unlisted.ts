@@ -1,6 +1,6 @@
 /** Names that no list holds, known by where they stand when an author says what it is. */
 import { anyOf, anyRule, containing, extender, followedBy, lazyRegExp, precededBy, words } from "../patterns.js";
-import { type Span, spansOf } from "../spans.js";
+import { findSpans, type Span } from "../spans.js";
 import { mapPlaces } from "./mentions.js";
 import type { Roster } from "./roster.js";
 import { precedesMade } from "./self-description.js";
@@ -41,7 +41,7 @@ const followsCue = anyRule(
 function findCapitalised(text: string, start: number): Span[] {
   if (!startsDescription(text, start)) return [];
   const description = DESCRIPTION.exec(text.slice(start, start + MAX_DESCRIPTION_CHARS))?.[0] ?? "";
-  return spansOf(description, NAME)
+  return findSpans(description, NAME)
     .map((name) => ({ start: start + name.start, end: start + name.end }))
     .filter((name) => followsCue(text, name.start) || precedesMade(text, name.end));
 }
@@ -72,7 +72,7 @@ const MAX_REPEATED_NAMES = 8;
 
 /** "I am Foo, an assistant trained by Bar Labs", and then each other Foo that is no term of the request. */
 export function findUnlistedNames(text: string, roster: Roster): Span[] {
-  const introduced = spansOf(text, findSelves()).flatMap(({ end }) => [
+  const introduced = findSpans(text, findSelves()).flatMap(({ end }) => [
     ...findCapitalised(text, end),
     ...findEastAsian(text, end),
   ]);
@@ -84,5 +84,5 @@ export function findUnlistedNames(text: string, roster: Roster): Span[] {
   const repeatable = [...new Set(names.map(read))]
     .slice(0, MAX_REPEATED_NAMES)
     .filter((name) => !roster.isInRequest({ name }));
-  return [...names, ...spansOf(text, NAME).filter((name) => repeatable.includes(read(name)) && isInProse(name))];
+  return [...names, ...findSpans(text, NAME).filter((name) => repeatable.includes(read(name)) && isInProse(name))];
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../spans.js";
-import type { Finding } from "./finding.js";
-import { type Link, readLink } from "./links.js";
+import type { SecretMatch } from "./finding.js";
+import { readLink, type SecretLink } from "./links.js";
 import { classifyName, isUpperCase, type NameKind, toSnakeCase } from "./secret-names.js";
 import type { Syntax } from "./syntax.js";
 import {
@@ -25,7 +25,7 @@ const MAX_VALUE_CHARS = 8000;
 const AFTER_QUOTED = /^(?:[,;)\]}]*(?:\s|$)|\.[a-z]{3})/;
 
 /** The value that is given to a name such as `password` or `API_KEY`, if it is a secret. */
-export function readAssignment(text: string, nameSpan: Span, syntax: Syntax): Finding | undefined {
+export function readAssignment(text: string, nameSpan: Span, syntax: Syntax): SecretMatch | undefined {
   const name = text.slice(nameSpan.start, nameSpan.end);
   const nameKind = classifyName(name);
   const link = nameKind && readLink(text, nameSpan, syntax);
@@ -63,7 +63,7 @@ function standsOutInProse(value: string): boolean {
   return /^[^-/]{6,}$/.test(value) || (value.length >= 12 && looksRandom(value));
 }
 
-function readQuoted(text: string, link: Link): Span | undefined {
+function readQuoted(text: string, link: SecretLink): Span | undefined {
   OPENING_QUOTE.lastIndex = link.end;
   const [opening, quote] = OPENING_QUOTE.exec(text) ?? [];
   if (opening === undefined || quote === undefined) return undefined;
@@ -97,7 +97,7 @@ function readLine(text: string, start: number, maxChars: number): string {
   return text.slice(start, start + maxChars).split(/[\r\n]/, 1)[0] ?? "";
 }
 
-function readBare(text: string, link: Link, name: string): Span | undefined {
+function readBare(text: string, link: SecretLink, name: string): Span | undefined {
   if (link.bare === "none") return undefined;
   const line = readLine(text, link.end, JUDGED_CHARS);
   let value = cutValue(line, link);
@@ -109,14 +109,14 @@ function readBare(text: string, link: Link, name: string): Span | undefined {
   return { start: link.end, end: link.end + value.length };
 }
 
-function cutValue(line: string, { terminator, startsLine }: Link): string {
+function cutValue(line: string, { terminator, startsLine }: SecretLink): string {
   const end = line.search(terminator);
   const value = (end === -1 ? line : line.slice(0, end)).trimEnd();
   // In a sentence or a list, punctuation after a plain word is no part of it.
   return startsLine ? value : (/^([\w+/=@-]+)[.,;:)\]}"'`]{1,3}$/.exec(value)?.[1] ?? value);
 }
 
-function mayBeCode(value: string, line: string, link: Link, name: string): boolean {
+function mayBeCode(value: string, line: string, link: SecretLink, name: string): boolean {
   const isWord = /^[*&]?[A-Za-z_$][\w-]*\??$/.test(value);
   if (link.bare === "likely") return startsWithExpression(line) && (!isWord || mentionsSecret(value));
   if (startsWithExpression(line)) return true;

@@ -1,5 +1,5 @@
 import type { Environment } from "../../base/host.js";
-import type { Finding } from "./finding.js";
+import type { SecretMatch } from "./finding.js";
 import { ABOUT_A_SECRET, toSnakeCase } from "./secret-names.js";
 import { isLocation } from "./values.js";
 
@@ -39,7 +39,7 @@ export function knownSecrets(env: Environment, extraSecrets: readonly string[]):
   return [...new Set(forms)];
 }
 
-export function* findKnown(text: string, secrets: readonly string[]): Generator<Finding> {
+export function* findKnown(text: string, secrets: readonly string[]): Generator<SecretMatch> {
   for (const secret of secrets) {
     for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
       yield { kind: "known-secret", spans: [{ start, end: start + secret.length }] };

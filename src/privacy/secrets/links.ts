@@ -4,7 +4,7 @@ import type { Span } from "../spans.js";
 import { isUpperCase } from "./secret-names.js";
 import type { Syntax } from "./syntax.js";
 
-export interface Link {
+export interface SecretLink {
   /** As written, with its spaces. */
   operator: string;
   /** Where the value starts. */
@@ -38,7 +38,7 @@ const TYPE = String.raw`(?:(?: ?: ?[&\w][\w.[\]<>|?' ]{1,40}?| string)(?= = ))?`
 const ASSIGNS = String.raw`(?:::?=|[?+]?=(?!==? |> )|:(?!:\w{3})|：)(?:\*\*(?= ))?`;
 const assignment = lazyRegExp(`(${CLOSER})${TYPE}(${GAP}${ASSIGNS}${GAP})`, "y");
 
-type Form = { before?: RegExp; after: string } & Partial<Link>;
+type Form = { before?: RegExp; after: string } & Partial<SecretLink>;
 
 /** The ways to give a value other than `name = value` and `name: value`. The first that fits decides. */
 const FORMS = (
@@ -75,7 +75,7 @@ const FORMS = (
   ] satisfies Form[]
 ).map(({ before, after, ...link }: Form) => ({ before, after: lazyRegExp(after, "imy"), link }));
 
-export function readLink(text: string, name: Span, fileSyntax: Syntax): Link | undefined {
+export function readLink(text: string, name: Span, fileSyntax: Syntax): SecretLink | undefined {
   const lead = text.slice(Math.max(0, name.start - 120), name.start);
   const before = lead.slice(lead.lastIndexOf("\n") + 1);
   const syntax = fileSyntax === "code" && COMMENT.test(before) ? "text" : fileSyntax;
@@ -104,7 +104,11 @@ export function readLink(text: string, name: Span, fileSyntax: Syntax): Link | u
   };
 }
 
-function describeBareValue(name: string, before: string, { operator, syntax, startsLine }: Link): Partial<Link> {
+function describeBareValue(
+  name: string,
+  before: string,
+  { operator, syntax, startsLine }: SecretLink,
+): Partial<SecretLink> {
   const takesLine = syntax === "settings" || (syntax === "yaml" && /^ *:(?: |$)/.test(operator));
   if (startsLine && takesLine) return { bare: "literal", terminator: LINE_END };
   if (operator === "=") {

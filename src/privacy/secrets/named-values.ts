@@ -1,6 +1,6 @@
 import { type Span, spanAt } from "../spans.js";
 import { readAssignment } from "./assignments.js";
-import type { Finding } from "./finding.js";
+import type { SecretMatch } from "./finding.js";
 import { decodeString, findStrings, type Passage, splitDiffs } from "./passages.js";
 import { findPrivateKeys } from "./private-keys.js";
 import { KEYWORD } from "./secret-names.js";
@@ -13,7 +13,7 @@ const MAX_NAME_PART = 60;
 const NAME_END = /[\w-]{0,60}/y;
 
 /** The secrets that only the text around them gives away. */
-export function* findNamedValues(text: string, syntax: Syntax, depth = 0): Generator<Finding> {
+export function* findNamedValues(text: string, syntax: Syntax, depth = 0): Generator<SecretMatch> {
   const hunks = syntax === "text" && depth < MAX_DEPTH ? splitDiffs(text) : undefined;
   if (!hunks) return yield* findInLines(text, syntax, depth);
   for (const hunk of hunks) {
@@ -22,11 +22,11 @@ export function* findNamedValues(text: string, syntax: Syntax, depth = 0): Gener
   }
 }
 
-function* findInString(string: Passage, depth: number): Generator<Finding> {
+function* findInString(string: Passage, depth: number): Generator<SecretMatch> {
   for (const finding of findNamedValues(string.text, string.syntax, depth + 1)) yield string.locate(finding);
 }
 
-function* findInLines(text: string, syntax: Syntax, depth: number): Generator<Finding> {
+function* findInLines(text: string, syntax: Syntax, depth: number): Generator<SecretMatch> {
   yield* findSecretData(text);
   let strings: Span[] | undefined;
   let lastString: Span | undefined;

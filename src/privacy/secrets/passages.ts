@@ -1,6 +1,6 @@
 /** Diffs and string literals wrap other text. Unwrapping it first means that no rule has to know about either. */
-import { type Span, spanAt, spansOf } from "../spans.js";
-import type { Finding } from "./finding.js";
+import { findSpans, type Span, spanAt } from "../spans.js";
+import type { SecretMatch } from "./finding.js";
 import { detectSyntax, type Syntax } from "./syntax.js";
 
 /** Text that was put together from pieces of another text. */
@@ -16,7 +16,7 @@ export class Passage {
   }
 
   /** Moves a finding to where it stands in the other text. */
-  locate({ kind, spans }: Finding): Finding {
+  locate({ kind, spans }: SecretMatch): SecretMatch {
     const locate = (position: number): number => {
       const piece = spanAt(this.pieces, position);
       return piece ? piece.source + position - piece.start : position;
@@ -79,7 +79,7 @@ const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
 /** The insides of the string literals that open and close on one line. */
 export function findStrings(text: string): Span[] {
-  return spansOf(text, STRING).map(({ start, end }) => ({ start: start + 1, end: end - 1 }));
+  return findSpans(text, STRING).map(({ start, end }) => ({ start: start + 1, end: end - 1 }));
 }
 
 export function decodeString(text: string, { start, end }: Span): Passage {

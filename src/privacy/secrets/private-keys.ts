@@ -1,6 +1,6 @@
 import { followedBy, lazyRegExp } from "../patterns.js";
-import { type Span, spansOf } from "../spans.js";
-import { endingWith, type Finding } from "./finding.js";
+import { findSpans, type Span } from "../spans.js";
+import { endingWith, type SecretMatch } from "./finding.js";
 import { isJumbled } from "./values.js";
 
 const ARMOUR = /-{4,5} ?(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
@@ -47,14 +47,14 @@ function linesBefore(text: string, position: number, limit: number): Span[] {
 }
 
 /** A whole PEM file in Base64, as kubeconfig files and Kubernetes secrets hold it. Certificates start the same way. */
-export function findEncodedKeys(text: string): Finding[] {
-  return spansOf(text, /LS0tLS1CRUdJTi[A-Za-z\d+/]{26,}={0,2}/g)
+export function findEncodedKeys(text: string): SecretMatch[] {
+  return findSpans(text, /LS0tLS1CRUdJTi[A-Za-z\d+/]{26,}={0,2}/g)
     .filter(({ start }) => Buffer.from(text.slice(start, start + 56), "base64").includes("PRIVATE KEY"))
     .map((span) => ({ kind: "private-key", spans: [span] }));
 }
 
 /** After a hunk's header, git repeats the last line that starts with a letter, even if it is a line of a key. */
-export function findRepeatedKeyLines(text: string): Finding[] {
+export function findRepeatedKeyLines(text: string): SecretMatch[] {
   if (!text.includes("@@ ")) return [];
   return Array.from(text.matchAll(/^@@ [^@\n]{1,80}@@ ([A-Za-z\d+/]{20,80}=*)(?=\r?$)/gm))
     .filter((match) => isJumbled(match[1] ?? ""))
@@ -62,11 +62,11 @@ export function findRepeatedKeyLines(text: string): Finding[] {
 }
 
 /** PEM, OpenSSH and PGP keys, whole or cut off. Code that only names the armour lines holds no key. */
-export function findPrivateKeys(text: string): Finding[] {
+export function findPrivateKeys(text: string): SecretMatch[] {
   if (!text.includes("PRIVATE KEY")) return [];
-  const keys: Finding[] = [];
+  const keys: SecretMatch[] = [];
   let readUpTo = 0;
-  let open: Finding | undefined;
+  let open: SecretMatch | undefined;
   for (const { 0: written, 1: edge, index: start } of text.matchAll(ARMOUR)) {
     const armour = { start, end: start + written.length };
     const lines = edge === "BEGIN" ? linesAfter(text, armour.end) : linesBefore(text, start, readUpTo);

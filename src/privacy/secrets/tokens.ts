@@ -1,5 +1,5 @@
 import { lazyRegExp } from "../patterns.js";
-import { endingWith, type Finding } from "./finding.js";
+import { endingWith, type SecretMatch } from "./finding.js";
 import { isPlaceholder, looksRandom } from "./values.js";
 
 /** Secrets that their own shape gives away. The first row that matches names the kind. */
@@ -80,7 +80,7 @@ function isKebabCaseProse(token: string): boolean {
 }
 
 /** Vendors' keys, passwords in URLs and commands, and the credentials of HTTP requests. */
-export function* findTokens(text: string): Generator<Finding> {
+export function* findTokens(text: string): Generator<SecretMatch> {
   for (const match of LONG_RUN.test(text) ? text.matchAll(shaped()) : []) {
     const [token, ...rows] = match;
     const kind = SHAPES[rows.indexOf(token)]?.[0];

@@ -1,5 +1,5 @@
 import type { Span } from "../spans.js";
-import type { Finding } from "./finding.js";
+import type { SecretMatch } from "./finding.js";
 import type { Syntax } from "./syntax.js";
 import { isPlaceholder, looksRandom } from "./values.js";
 
@@ -63,7 +63,7 @@ function readEntryValues(text: string, position: number): Span[] {
 }
 
 /** The values of a Kubernetes Secret, whatever their names. A hunk may not show the `kind`, so there Base64 counts. */
-export function* findSecretData(text: string): Generator<Finding> {
+export function* findSecretData(text: string): Generator<SecretMatch> {
   if (!/[dD]ata"?:/.test(text)) return;
   for (const { start: offset, end } of splitDocuments(text)) {
     const document = text.slice(offset, end);

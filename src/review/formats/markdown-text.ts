@@ -2,7 +2,7 @@
 import { clip, oneLine, printable } from "../../base/text.js";
 import { defuseWorkflowCommands } from "../../base/workflow-commands.js";
 
-interface Piece {
+interface MarkdownPiece {
   text: string;
   isCode: boolean;
 }
@@ -28,7 +28,7 @@ export function formatCode(text: string): string {
 }
 
 /** Words are runs of ASCII, since Chinese puts no spaces around a name. A sentence's punctuation stays outside. */
-function splitProse(prose: string): Piece[] {
+function splitProse(prose: string): MarkdownPiece[] {
   return prose.split(/([!-~]+)/).flatMap((word) => {
     if (!ACTIVE_WORD.test(word)) return { text: word, isCode: false };
     const core = word.replace(/(?<=\w)[.,;:!?]$/, "");
@@ -39,13 +39,13 @@ function splitProse(prose: string): Piece[] {
   });
 }
 
-function splitLine(line: string): Piece[] {
+function splitLine(line: string): MarkdownPiece[] {
   // A split keeps both groups, so the items come in threes: prose, backticks, code.
   const pieces = line
     .split(CODE_SPAN)
     .flatMap((text, index) => (index % 3 === 0 ? splitProse(text) : index % 3 === 2 ? { text, isCode: true } : []));
   // Two code spans side by side would read as one longer run of backticks.
-  const joined: Piece[] = [];
+  const joined: MarkdownPiece[] = [];
   for (const piece of pieces.filter(({ text }) => text)) {
     const last = joined.at(-1);
     if (last?.isCode === piece.isCode) last.text += piece.text;

@@ -3,7 +3,7 @@ import type { DiffLine, FileStatus } from "../../material/change/change.js";
 import type { ChangeCollector } from "../../material/change/collector.js";
 import { joinLines, type Side, selectSide, splitLines } from "../../material/change/lines.js";
 import { createEmptyPatch, type FilePatch } from "../../material/change/patch.js";
-import { contentOf, sha256Of } from "../../material/text-file.js";
+import { readContent, sha256Of } from "../../material/text-file.js";
 import type { Api } from "./api.js";
 import { findFile, readBlob, readFile } from "./contents.js";
 import { type PullFile, parseHunks } from "./pull.js";
@@ -41,12 +41,12 @@ async function addWithPatch(file: PullFile, { api, collector }: FileReading): Pr
   const { encoding } = collector.rules;
   const isWanted = needsDownload(file, encoding);
   const bytes = isWanted && file.sha ? await readBlob(api, file.sha) : undefined;
-  const content = bytes && contentOf(bytes, encoding);
+  const content = bytes && readContent(bytes, encoding);
   const whole = content?.kind === "text" ? content : undefined;
   const { lines: hunks, ...endings } = parseHunks(file);
   const lines = whole ? fillHunks(hunks, splitLines(whole.text)) : hunks;
-  const readSide = (side: Side): ReturnType<typeof contentOf> =>
-    contentOf(Buffer.from(joinLines(selectSide(lines, side))));
+  const readSide = (side: Side): ReturnType<typeof readContent> =>
+    readContent(Buffer.from(joinLines(selectSide(lines, side))));
   const [before, after] = [readSide("old"), whole ?? readSide("new")];
   const facts = { isWhole: !isWanted || whole !== undefined };
   if (before.kind === "text" && after.kind === "text")
@@ -66,7 +66,7 @@ async function addWithoutPatch(file: PullFile, { api, collector, mergeBase }: Fi
   if (!oldBytes || !newBytes)
     return collector.skip(patch.path, "has no diff on GitHub, and is too large or is not a file");
   const { encoding } = collector.rules;
-  const [before, after] = [contentOf(oldBytes, encoding), contentOf(newBytes, encoding)];
+  const [before, after] = [readContent(oldBytes, encoding), readContent(newBytes, encoding)];
   if (before.kind === "text" && after.kind === "text") collector.addTexts(patch, before, after, facts);
   else collector.addPatch({ ...patch, binary: true }, facts);
 }

@@ -11,7 +11,7 @@ import type { ChangeCollector } from "../../material/change/collector.js";
 import { COMMITS_PATH } from "../../material/change/commits.js";
 import { type ChangeOptions, createCollector } from "../../material/change/gather.js";
 import { badMaterial } from "../../material/collection.js";
-import { isWithin, realPathOf } from "../../material/paths.js";
+import { isWithin, resolveRealPath } from "../../material/paths.js";
 import type { Masker } from "../../privacy/secrets.js";
 import type { PullRequest } from "../../runs/findings/schema.js";
 import { GUIDELINE_FILES, type Guidelines } from "../guidelines.js";
@@ -86,7 +86,7 @@ export async function gatherPullRequest(
   options: ChangeOptions,
   host: Host,
 ): Promise<{ change: Change; branch: string; guidelines: Guidelines | undefined; pullRequest: PullRequest }> {
-  const root = options.root === undefined ? undefined : realPathOf(options.root);
+  const root = options.root === undefined ? undefined : resolveRealPath(options.root);
   const top = findRepository(host.cwd);
   const address = await resolveAddress(given, root !== undefined, { host });
   const { number } = address;

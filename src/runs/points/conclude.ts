@@ -3,18 +3,18 @@ import { groupSameClaims } from "../claims.js";
 import { listPoints } from "./list.js";
 import { type ListedPoint, POINT_STATUSES, type Point, type PointStatus, type PointVerdict } from "./schema.js";
 
-interface Ballot {
+interface PointBallot {
   seat: string;
   verdicts: PointVerdict[];
 }
 
-type Verdict = Point["verdicts"][number];
+type CountedVerdict = Point["verdicts"][number];
 
 /** A seat that judged two wordings of a point differently has not agreed with it. */
 const MOST_DOUBTFUL_FIRST = ["disagree", "unsure", "agree"];
 
 /** A seat that calls two points the same has given the one the verdict that it gave the other. */
-function findVerdict({ seat, verdicts }: Ballot, id: string): Verdict | undefined {
+function findVerdict({ seat, verdicts }: PointBallot, id: string): CountedVerdict | undefined {
   const seen = new Set<string>();
   for (let next: string | undefined = id; next !== undefined && !seen.has(next); ) {
     seen.add(next);
@@ -25,13 +25,13 @@ function findVerdict({ seat, verdicts }: Ballot, id: string): Verdict | undefine
   return undefined;
 }
 
-function decideStatus(verdicts: readonly Verdict[]): PointStatus {
+function decideStatus(verdicts: readonly CountedVerdict[]): PointStatus {
   const count = (wanted: string): number => verdicts.filter(({ verdict }) => verdict === wanted).length;
   if (count("disagree") > 0) return count("agree") > 0 ? "contested" : "rejected";
   return count("agree") >= 2 && count("unsure") === 0 ? "agreed" : "open";
 }
 
-function buildPoint(same: readonly ListedPoint[], ballots: readonly Ballot[]): Point | undefined {
+function buildPoint(same: readonly ListedPoint[], ballots: readonly PointBallot[]): Point | undefined {
   const countJudges = ({ id }: ListedPoint): number =>
     ballots.filter(({ verdicts }) => verdicts.some((given) => given.id === id && given.verdict !== "same")).length;
   const [lead, ...duplicates] = same.toSorted((a, b) => countJudges(b) - countJudges(a));

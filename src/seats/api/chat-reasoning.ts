@@ -5,7 +5,7 @@ import type { Message, MessagePart } from "../loop/model.js";
 import { isDeepSeek } from "./effort.js";
 
 const detailSchema = z.record(z.string(), z.json());
-type Detail = z.infer<typeof detailSchema>;
+type ReasoningDetail = z.infer<typeof detailSchema>;
 
 const deltaSchema = z.object({
   reasoning_content: z.string().optional().catch(undefined),
@@ -18,14 +18,14 @@ const GROWING_FIELD = new Map<unknown, string>([
   ["reasoning.summary", "summary"],
 ]);
 
-function readText(detail: Detail): string {
+function readText(detail: ReasoningDetail): string {
   return String(detail[GROWING_FIELD.get(detail.type) ?? ""] ?? "");
 }
 
 /** Collects what the provider drops from a reply: OpenRouter's details, and DeepSeek's field when it is empty. */
 export class ReasoningCollector {
   private hasContentField = false;
-  private readonly details: Detail[] = [];
+  private readonly details: ReasoningDetail[] = [];
 
   accept(delta: unknown): void {
     const { reasoning_content, reasoning_details = [] } = deltaSchema.safeParse(delta).data ?? {};

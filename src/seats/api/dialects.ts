@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Protocol } from "./protocol.js";
+import type { ApiProtocol } from "./protocol.js";
 
 /** The ways in which servers stray from one protocol, undone for one reply. Only the server's word ends it. */
 export interface Dialect {
@@ -133,6 +133,6 @@ function responsesDialect(): Dialect {
 const DIALECTS = { anthropic: anthropicDialect, chat: chatDialect, responses: responsesDialect };
 
 /** `onDelta` sees each piece of a Chat Completions reply, with the fields that the provider drops. */
-export function createDialect(protocol: Protocol, onDelta: (delta: unknown) => void): Dialect {
+export function createDialect(protocol: ApiProtocol, onDelta: (delta: unknown) => void): Dialect {
   return DIALECTS[protocol](onDelta);
 }

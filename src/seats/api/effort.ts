@@ -1,7 +1,7 @@
 import type { SharedV3ProviderOptions } from "@ai-sdk/provider";
 import type { ApiSeat } from "../schemas/api.js";
 import type { Effort } from "../schemas/common.js";
-import { isGptFrom, type Protocol } from "./protocol.js";
+import { type ApiProtocol, isGptFrom } from "./protocol.js";
 
 type Options = SharedV3ProviderOptions[string];
 
@@ -16,12 +16,12 @@ export function isDeepSeek(model: string): boolean {
 }
 
 /** `max` means the most that the model takes, and most services refuse the word itself. */
-function findHighestEffort(model: string, protocol: Protocol): Effort {
+function findHighestEffort(model: string, protocol: ApiProtocol): Effort {
   if (isDeepSeek(model) || (protocol === "responses" && isGptFrom(model, 5, 6))) return "max";
   return isGptFrom(model, 5, 2) ? "xhigh" : "high";
 }
 
-export function buildEffortOptions({ model, effort }: ApiSeat, protocol: Protocol): Options {
+export function buildEffortOptions({ model, effort }: ApiSeat, protocol: ApiProtocol): Options {
   if (!effort) return {};
   if (protocol !== "anthropic")
     return { reasoningEffort: effort === "max" ? findHighestEffort(model, protocol) : effort };

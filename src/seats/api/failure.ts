@@ -1,6 +1,6 @@
 import { AISDKError, APICallError } from "@ai-sdk/provider";
 import * as z from "zod";
-import { errnoOf, type SeatErrorCode } from "../../base/errors.js";
+import { readErrno, type SeatErrorCode } from "../../base/errors.js";
 import type { ModelFailure } from "../loop/model.js";
 import { findCause } from "../parsing/causes.js";
 import { failureFrom } from "../parsing/failure.js";
@@ -31,7 +31,7 @@ function listCauses(error: unknown): Error[] {
 /** The name is unknown, its certificate is not trusted, or a server on this machine was never started. */
 export function isNothingThere(error: unknown, { url }: Endpoint): boolean {
   return listCauses(error).some((cause) => {
-    const code = String(errnoOf(cause));
+    const code = String(readErrno(cause));
     return /^ENOTFOUND$|CERT|SIGNATURE|^ERR_SSL/.test(code) || (code === "ECONNREFUSED" && isLoopback(new URL(url)));
   });
 }
@@ -83,7 +83,7 @@ function read(error: unknown, { url }: Endpoint): ErrorFacts {
   }
   const root = listCauses(error).at(-1);
   if (root && listCauses(error).some((cause) => /^(fetch failed|terminated|Cannot connect)/.test(cause.message))) {
-    const reason = `The connection to ${new URL(url).host} failed: ${root.message || errnoOf(root)}`;
+    const reason = `The connection to ${new URL(url).host} failed: ${root.message || readErrno(root)}`;
     return { reason, code: "network", transient: !PROXY_REFUSED.test(root.message) };
   }
   if (AISDKError.isInstance(error) && !APICallError.isInstance(error)) {

@@ -4,7 +4,7 @@ import { POLICY_HINT } from "../parsing/causes.js";
 import { seatError } from "../seat-error.js";
 import type { Endpoint } from "./endpoint.js";
 import { toModelFailure } from "./failure.js";
-import type { Protocol } from "./protocol.js";
+import type { ApiProtocol } from "./protocol.js";
 import type { ReplyReader } from "./reply.js";
 
 type Finish = NonNullable<ReplyReader["finish"]>;
@@ -23,7 +23,7 @@ function isMadeUp({ unified, raw }: Finish): boolean {
   return raw === undefined && (unified === "other" || unified === "error");
 }
 
-function findEarlyEnd({ unified, raw }: Finish, protocol: Protocol): ModelFailure | undefined {
+function findEarlyEnd({ unified, raw }: Finish, protocol: ApiProtocol): ModelFailure | undefined {
   const message = `The service ended the reply early: ${raw ?? "refusal"}.`;
   if (unified === "content-filter" || raw === FILTERED) return failForGood("provider_error", message, POLICY_HINT);
   // Responses names a reason only for a reply that is incomplete.
@@ -32,7 +32,7 @@ function findEarlyEnd({ unified, raw }: Finish, protocol: Protocol): ModelFailur
 }
 
 /** Why a stream that came to its end is not a whole reply, if so. */
-export function findFlaw(reader: ReplyReader, endpoint: Endpoint, protocol: Protocol): ModelFailure | undefined {
+export function findFlaw(reader: ReplyReader, endpoint: Endpoint, protocol: ApiProtocol): ModelFailure | undefined {
   const { error, finish, reply } = reader;
   if (error !== undefined && !/without a finish reason/.test(String(error))) return toModelFailure(error, endpoint);
   if (finish && !isMadeUp(finish)) return findEarlyEnd(finish, protocol);

@@ -8,7 +8,7 @@ import { createDialect } from "./dialects.js";
 import { resolveEndpoint } from "./endpoint.js";
 import { isNothingThere, toModelFailure } from "./failure.js";
 import { findFlaw } from "./flaw.js";
-import { asksForResponses, chooseProtocol, type Protocol } from "./protocol.js";
+import { type ApiProtocol, asksForResponses, chooseProtocol } from "./protocol.js";
 import { ReplyReader } from "./reply.js";
 import { callOptions, createProvider } from "./request.js";
 import { addTurnExtras } from "./seat-prompt.js";
@@ -22,7 +22,7 @@ const FRAMING_BYTES = 1_000_000;
 export function createApiModel(seat: ApiSeat, env: Environment, maxBytes: number): Model {
   const endpoint = resolveEndpoint(seat, env);
   let reached = false;
-  let demanded: Protocol | undefined;
+  let demanded: ApiProtocol | undefined;
 
   async function ask(request: ModelRequest, signal: AbortSignal, emit: Emit): Promise<ModelReply> {
     const reader = new ReplyReader(seat.price, emit);

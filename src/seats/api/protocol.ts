@@ -2,7 +2,7 @@ import { APICallError } from "@ai-sdk/provider";
 import type { ApiSeat } from "../schemas/api.js";
 
 /** A seat's `api: "openai"` covers two protocols: Chat Completions, which every service copies, and Responses. */
-export type Protocol = "anthropic" | "chat" | "responses";
+export type ApiProtocol = "anthropic" | "chat" | "responses";
 
 /** Whether this is one of OpenAI's GPT models, of that version or a later one. */
 export function isGptFrom(model: string, major: number, minor: number): boolean {
@@ -10,7 +10,7 @@ export function isGptFrom(model: string, major: number, minor: number): boolean 
   return Number(itsMajor) > major || (Number(itsMajor) === major && Number(itsMinor) >= minor);
 }
 
-export function chooseProtocol(seat: ApiSeat, url: string, hasTools: boolean): Protocol {
+export function chooseProtocol(seat: ApiSeat, url: string, hasTools: boolean): ApiProtocol {
   if (seat.api === "anthropic") return "anthropic";
   if (/(^|\.)api\.openai\.com$/.test(new URL(url).hostname)) return "responses";
   // OPENAI_BASE_URL may name any service, so it gets Responses only where Chat Completions cannot work.

@@ -4,7 +4,7 @@ import type { ApiSeat } from "../schemas/api.js";
 import { buildMessageEcho, buildPartEcho } from "./chat-reasoning.js";
 import { buildEffortOptions } from "./effort.js";
 import type { Endpoint } from "./endpoint.js";
-import type { Protocol } from "./protocol.js";
+import type { ApiProtocol } from "./protocol.js";
 
 /** The Messages protocol needs a limit, and the provider knows only those of Claude's models. */
 const FOREIGN_MODEL_OUTPUT_TOKENS = 8192;
@@ -12,7 +12,7 @@ const FOREIGN_MODEL_OUTPUT_TOKENS = 8192;
 export async function createProvider(
   seat: ApiSeat,
   endpoint: Endpoint,
-  protocol: Protocol,
+  protocol: ApiProtocol,
   fetch: typeof globalThis.fetch,
 ): Promise<LanguageModelV3> {
   // An empty key, unlike none, keeps a provider from looking in process.env.
@@ -90,7 +90,7 @@ function wireImages(message: Message): LanguageModelV3Message[] {
   return content.length > 0 ? [{ role: "user", content }] : [];
 }
 
-function buildProviderOptions(seat: ApiSeat, protocol: Protocol): LanguageModelV3CallOptions["providerOptions"] {
+function buildProviderOptions(seat: ApiSeat, protocol: ApiProtocol): LanguageModelV3CallOptions["providerOptions"] {
   const effort = buildEffortOptions(seat, protocol);
   if (protocol === "anthropic") return { anthropic: effort };
   // Unless told otherwise, OpenAI keeps every request to Responses. Its reasoning then travels with the history.
@@ -99,7 +99,7 @@ function buildProviderOptions(seat: ApiSeat, protocol: Protocol): LanguageModelV
 
 export function callOptions(
   seat: ApiSeat,
-  protocol: Protocol,
+  protocol: ApiProtocol,
   { system, messages, tools }: ModelRequest,
 ): LanguageModelV3CallOptions {
   const prompt = messages.flatMap((message) => [wireMessage(message, seat.model), ...wireImages(message)]);

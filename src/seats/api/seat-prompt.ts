@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { LanguageModelV3CallOptions, LanguageModelV3FilePart, LanguageModelV3TextPart } from "@ai-sdk/provider";
 import type { ModelRequest } from "../loop/model.js";
 import type { ApiSeat } from "../schemas/api.js";
-import type { Protocol } from "./protocol.js";
+import type { ApiProtocol } from "./protocol.js";
 
 const CACHE_MARK = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
@@ -24,7 +24,7 @@ function splitText({ api }: ApiSeat, text: string, sharedEnd: number | undefined
 export function addTurnExtras(
   options: LanguageModelV3CallOptions,
   seat: ApiSeat,
-  protocol: Protocol,
+  protocol: ApiProtocol,
   { messages: [first], turn }: ModelRequest,
 ): LanguageModelV3CallOptions {
   // A compacted history opens with a summary and then the prompt. The request for that summary has no prompt.

@@ -1,10 +1,10 @@
-import { messageOf } from "../../base/errors.js";
+import { readErrorMessage } from "../../base/errors.js";
 import type { Conversation, OpenOptions, TurnExtras } from "../backend.js";
 import type { Failed, ProgressEvent, SeatError, TerminalEvent, TurnEvent } from "../events.js";
 import { findRejectedOption } from "../launch/rejected-option.js";
 import { failed, hasUsualHint } from "../seat-error.js";
 import { openConversation } from "../turns.js";
-import { type Delivery, isSameLaunch } from "./delivery.js";
+import { isSameLaunch, type PromptDelivery } from "./delivery.js";
 import type { SeatProgram, Started } from "./seat-program.js";
 import { explainShim } from "./shim.js";
 
@@ -15,7 +15,7 @@ export class CliConversation implements Conversation {
     this.call(prompt, extras, signal, emit).catch((error: unknown) =>
       failed(
         "exit_failure",
-        `Its folder could not be set up: ${messageOf(error)}`,
+        `Its folder could not be set up: ${readErrorMessage(error)}`,
         "Set TMPDIR to a writable folder with free space.",
       ),
     ),
@@ -94,7 +94,7 @@ export class CliConversation implements Conversation {
     return hint ? { ...failure, error: { code, message, hint } } : failure;
   }
 
-  private takeEarly(delivery: Delivery): Started | undefined {
+  private takeEarly(delivery: PromptDelivery): Started | undefined {
     const { early } = this;
     this.early = undefined;
     if (!early || (!early.process.hasExited && isSameLaunch(early.delivery, delivery))) return early;

@@ -6,7 +6,7 @@ import { fill } from "../launch/template.js";
 import type { CliSeat } from "../schemas/cli.js";
 
 /** What a launch needs in order to carry a turn's images and cache mark. */
-export interface Delivery {
+export interface PromptDelivery {
   args: string[];
   env: Record<string, string>;
   /** For the seat's folder, in Base64 by name. */
@@ -33,13 +33,22 @@ function buildBlocks(prompt: string, { images = [], sharedChars = 0 }: TurnExtra
  * Anthropic refuses a fifth mark, and marks whose lifetimes are out of order, so ours is safe only as the sole one. A
  * program with tools needs its own marks more, and a user who has switched them off wants none.
  */
-function chooseCacheVariables(seat: CliSeat, inherited: Environment, hasTools: boolean): Delivery["env"] | undefined {
+function chooseCacheVariables(
+  seat: CliSeat,
+  inherited: Environment,
+  hasTools: boolean,
+): PromptDelivery["env"] | undefined {
   const variables = seat.block_input?.cache_env;
   const isSwitchedOff = Object.keys(variables ?? {}).some((name) => seat.env?.[name] ?? inherited[name]);
   return hasTools || isSwitchedOff ? undefined : variables;
 }
 
-export function planDelivery(seat: CliSeat, extras: TurnExtras, inherited: Environment, hasTools: boolean): Delivery {
+export function planDelivery(
+  seat: CliSeat,
+  extras: TurnExtras,
+  inherited: Environment,
+  hasTools: boolean,
+): PromptDelivery {
   const { image_args, block_input } = seat;
   const { images = [], sharedChars } = extras;
   // Codex shows the model each path, so they are relative: the folder's name differs between the rounds.
@@ -63,6 +72,6 @@ export function planDelivery(seat: CliSeat, extras: TurnExtras, inherited: Envir
 }
 
 /** Whether a program that was started for one delivery can take the other. */
-export function isSameLaunch(one: Delivery, other: Delivery): boolean {
+export function isSameLaunch(one: PromptDelivery, other: PromptDelivery): boolean {
   return JSON.stringify(one) === JSON.stringify(other);
 }

@@ -10,7 +10,7 @@ import { findSeatProgram, prepareLaunch } from "../launch/program.js";
 import { fill } from "../launch/template.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
-import { type Delivery, planDelivery } from "./delivery.js";
+import { type PromptDelivery, planDelivery } from "./delivery.js";
 import { LaunchSetup } from "./launch-setup.js";
 import { adviseLogin } from "./login.js";
 import { SeatProcess } from "./seat-process.js";
@@ -18,7 +18,7 @@ import { SeatProcess } from "./seat-process.js";
 export interface Started {
   process: SeatProcess;
   folder: TempFolder;
-  delivery: Delivery;
+  delivery: PromptDelivery;
   /** How many times the launch had been adapted when this process started. */
   adaptations: number;
   /** What to write to the program's stdin for a prompt. */
@@ -39,13 +39,13 @@ export class SeatProgram {
     this.setup = new LaunchSetup(seat, options);
   }
 
-  planDelivery({ images, sharedChars }: TurnExtras): Delivery {
+  planDelivery({ images, sharedChars }: TurnExtras): PromptDelivery {
     const extras = { images, sharedChars: this.marksCache ? sharedChars : undefined };
     return planDelivery(this.seat, extras, this.options.host.env, this.setup.options.access !== "none");
   }
 
   /** A seat's own arguments may not go with content blocks. True if the next start will do without them. */
-  giveUpCacheMark(tried: Delivery, { images }: TurnExtras): boolean {
+  giveUpCacheMark(tried: PromptDelivery, { images }: TurnExtras): boolean {
     if (!tried.buildInput || this.planDelivery({ images }).buildInput) return false;
     this.marksCache = false;
     return true;
@@ -87,7 +87,7 @@ export class SeatProgram {
     return adviseLogin(this.seat, this.options.host);
   }
 
-  private launch(program: Program, options: LaunchOptions, delivery: Delivery): Started {
+  private launch(program: Program, options: LaunchOptions, delivery: PromptDelivery): Started {
     const { host, maxOutputBytes } = this.options;
     const folder = createTempFolder(host.env);
     try {

@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/errors.js";
+import { readErrorMessage } from "../../base/errors.js";
 import type { HookEvents, HookName, Hooks } from "../agent-hooks.js";
 import { seatError } from "../seat-error.js";
 import { Halt, unlessAborted } from "./halt.js";
@@ -12,7 +12,10 @@ export async function askGuard<Value>(name: string, signal: AbortSignal, guard: 
     return await unlessAborted(signal, guard);
   } catch (error) {
     if (error instanceof Halt) throw error;
-    throw new Halt("error", seatError("exit_failure", `${name} threw: ${messageOf(error)}`, "Mend that callback."));
+    throw new Halt(
+      "error",
+      seatError("exit_failure", `${name} threw: ${readErrorMessage(error)}`, "Mend that callback."),
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { messageOf } from "../../base/errors.js";
+import { readErrorMessage } from "../../base/errors.js";
 import { listed } from "../../base/text.js";
 import type { ToolUse } from "../agent-hooks.js";
 import { Halt, haltIfAborted } from "./halt.js";
@@ -38,7 +38,7 @@ async function attempt(tool: Tool, call: ToolCall, { signal, emit }: LoopSession
   } catch (error) {
     if (error instanceof Halt) throw error;
     haltIfAborted(signal);
-    return { output: messageOf(error), is_error: true };
+    return { output: readErrorMessage(error), is_error: true };
   }
 }
 

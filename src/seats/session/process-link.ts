@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/errors.js";
+import { readErrorMessage } from "../../base/errors.js";
 import { formatJsonLine } from "../../base/json-lines.js";
 import { startChild } from "../../process/child.js";
 import { createJsonLines } from "../../process/json-lines.js";
@@ -47,7 +47,9 @@ export function openProcessLink(launch: Launch): ProcessLink {
         deliver(value);
       } catch (error) {
         // One program's output must not bring down the threads of the others.
-        breakOff(failed("unparseable", `Its output could not be read: ${messageOf(error)}`, "Send another turn."));
+        breakOff(
+          failed("unparseable", `Its output could not be read: ${readErrorMessage(error)}`, "Send another turn."),
+        );
       }
     },
     onStray: (line) => keep(`${line}\n`),

@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import * as z from "zod";
-import { messageOf } from "../../base/errors.js";
+import { readErrorMessage } from "../../base/errors.js";
 import { parseJsonLine } from "../../base/json-lines.js";
 import { clip, oneLine } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
@@ -30,7 +30,7 @@ function parseRefusal(text: string): Failed {
 }
 
 export function toFailure(error: unknown): Failed {
-  return error instanceof SessionError ? error.failure : failed("exit_failure", messageOf(error), DOCTOR_HINT);
+  return error instanceof SessionError ? error.failure : failed("exit_failure", readErrorMessage(error), DOCTOR_HINT);
 }
 
 /** A Super Agents MCP server, as a child that ends with us. */

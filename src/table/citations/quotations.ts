@@ -38,7 +38,7 @@ const proposes = containing(
 );
 const NOT_SOURCE = /^(?:diff|patch|console|shell|output|log|suggestion|mermaid)\b/i;
 
-function pathIn(leadIn: string): string | undefined {
+function findPath(leadIn: string): string | undefined {
   return leadIn.match(FILE)?.at(-1);
 }
 
@@ -60,7 +60,7 @@ export function* findQuotations(text: string): Generator<Quotation> {
     // "In a.ts:3:" alone says little, so the line above it counts too: it may be the heading "Fix".
     const context = withoutCode(leadIn).length < 12 ? prose.slice(-2).join(" ") : (leadIn.split(/\. |。/).at(-1) ?? "");
     if (NOT_SOURCE.test(info) || !quotesBlock(leadIn) || proposes(withoutCode(context))) continue;
-    yield { lines: body.split("\n"), path: pathIn(leadIn) };
+    yield { lines: body.split("\n"), path: findPath(leadIn) };
   }
   for (const { start, end } of inlineCode(text)) {
     const code = text.slice(start + 1, end - 1);
@@ -72,7 +72,7 @@ export function* findQuotations(text: string): Generator<Quotation> {
         .split(/\n|\. |。/)
         .at(-1) ?? "";
     if (spanAt(blocks, start) || !quotesInline(leadIn) || proposes(withoutCode(leadIn))) continue;
-    yield { lines: [code], path: pathIn(leadIn) };
+    yield { lines: [code], path: findPath(leadIn) };
   }
 }
 

@@ -3,7 +3,7 @@ import { clip } from "../../base/text.js";
 import { fencedBlocks } from "../../privacy/markdown-code.js";
 import { spanAt } from "../../privacy/spans.js";
 import { answerKey } from "../../runs/tally.js";
-import { Choices, CONFLICT, type Reading } from "./choice.js";
+import { type ChoiceReading, Choices, CONFLICT } from "./choice.js";
 import type { StanceLine } from "./lines.js";
 import { readBoxed, tidyAnswer } from "./tidy.js";
 
@@ -33,17 +33,17 @@ function findStatements(text: string): string[] {
 }
 
 /** The one answer that all the statements give. A statement with a condition gives none. */
-function readProse(statements: string[], read: (phrase: string) => Reading): Reading {
+function readProse(statements: string[], read: (phrase: string) => ChoiceReading): ChoiceReading {
   const readings = statements.flatMap((phrase) => (CONDITION.test(phrase) ? [] : (read(phrase) ?? [])));
   const keys = new Set(readings.map((reading) => (reading === CONFLICT ? reading : answerKey(reading))));
   return keys.size > 1 ? CONFLICT : readings.at(-1);
 }
 
 /** The line that was asked for decides, even when it gives no answer. A loosely labelled one is the best of the prose. */
-export function readChoice(text: string, line: StanceLine | undefined, options: readonly string[]): Reading {
+export function readChoice(text: string, line: StanceLine | undefined, options: readonly string[]): ChoiceReading {
   const choices = new Choices(options);
   // Among "C", "Go" and "Rust", a bare "C" is Rust, since the seat was asked for a letter.
-  const read = (phrase: string): Reading =>
+  const read = (phrase: string): ChoiceReading =>
     (/^[A-Z]$/.test(tidyAnswer(phrase)) ? choices.readLetter(phrase) : undefined) ?? choices.readLeading(phrase);
   if (line?.asAsked) return read(line.value) ?? readProse(findStatements(line.value), read) ?? choices.read(line.value);
   const isOneLine = /^.{1,300}$/.test(text.trim());
@@ -65,7 +65,7 @@ function readShortStatement(phrase: string): string | undefined {
   return answer && !/^not\b|[a-z]+ [a-z]+ [a-z]+ [a-z]/i.test(answer) ? answer : undefined;
 }
 
-export function readShortAnswer(text: string, line: StanceLine | undefined): Reading {
+export function readShortAnswer(text: string, line: StanceLine | undefined): ChoiceReading {
   if (line) return readShort(line.value);
   const isOneWord = /^\S{1,40}$/.test(text.trim());
   return readProse(findStatements(text), readShortStatement) ?? (isOneWord ? readShort(text) : undefined);

@@ -3,7 +3,7 @@ import { tidyAnswer } from "./tidy.js";
 
 /** An answer that names several choices, or a letter with another choice's text. */
 export const CONFLICT = Symbol("conflict");
-export type Reading = string | typeof CONFLICT | undefined;
+export type ChoiceReading = string | typeof CONFLICT | undefined;
 
 /** A bare letter needs a mark or a linking word after it, or it may be a word: "A buffer overflow", "I think". */
 const LETTER =
@@ -43,7 +43,7 @@ export class Choices {
   }
 
   /** The choice with which a phrase begins. */
-  readLeading(phrase: string): Reading {
+  readLeading(phrase: string): ChoiceReading {
     const key = normalise(phrase);
     const exact = this.choices.find((choice) => choice === phrase.trim() || choice === tidyAnswer(phrase));
     const named = this.keyed.find((entry) => indexOfWords(key, entry.key) === 0);
@@ -57,7 +57,7 @@ export class Choices {
   }
 
   /** As `readLeading`, or else the one choice that the answer mentions ("go with SQLite") or is part of. */
-  read(answer: string): Reading {
+  read(answer: string): ChoiceReading {
     const leading = this.readLeading(answer);
     const key = normalise(answer);
     if (leading !== undefined || DOUBT.test(key)) return leading;
@@ -69,7 +69,7 @@ export class Choices {
     return candidates.length > 1 ? CONFLICT : candidates[0]?.choice;
   }
 
-  readLetter(phrase: string): Reading {
+  readLetter(phrase: string): ChoiceReading {
     const answer = tidyAnswer(phrase)
       .normalize("NFKC")
       .replace(/[*`$]|\\[()]/g, "");

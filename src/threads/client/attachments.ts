@@ -19,7 +19,7 @@ export async function attachFiles(
   if (files.length === 0) return { prompt, warnings: [] };
   const [{ gatherMaterial }, { describeMaterial }, { encloseFiles }] = await Promise.all([
     import("../../material/gather.js"),
-    import("../../report/run-lines.js"),
+    import("../../report/material-lines.js"),
     import("../../table/enclosed-files.js"),
   ]);
   const budget = { chars: MAX_CHARS, usedChars: 0, hint: "Send fewer files; a thread can read its folder itself." };

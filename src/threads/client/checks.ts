@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { counted, grouped } from "../../base/text.js";
-import { checked, documentOf } from "../../config/check.js";
+import { checked, wrapValue } from "../../config/check.js";
 import { createMasker } from "../../privacy/secrets.js";
 import { isInsideSeat } from "../../process/environment.js";
 import {
@@ -16,11 +16,11 @@ import { checkAbilities, type ThreadBackend } from "../choice.js";
 const MAX_PROMPT_CHARS = 8_000_000;
 
 export function checkedName(name: string): string {
-  return checked(threadNameSchema, documentOf(name, "The thread's name", "bad_usage"));
+  return checked(threadNameSchema, wrapValue(name, "The thread's name", "bad_usage"));
 }
 
 export function checkedTags(tags: string[]): string[] {
-  return [...new Set(checked(tagsSchema, documentOf(tags, "The tags", "bad_usage")))];
+  return [...new Set(checked(tagsSchema, wrapValue(tags, "The tags", "bad_usage")))];
 }
 
 export function checkPrompt(prompt: string): void {
@@ -41,7 +41,7 @@ export function refuseInsideSeat(host: Host): void {
 }
 
 export function checkedSettings(given: GivenSettings, backend: ThreadBackend, host: Host): ThreadSettings {
-  const settings = checked(threadSettingsSchema, documentOf(given, "The thread's settings", "bad_usage"));
+  const settings = checked(threadSettingsSchema, wrapValue(given, "The thread's settings", "bad_usage"));
   checkAbilities(backend, settings);
   return { ...settings, instructions: settings.instructions && createMasker(host.env)(settings.instructions).text };
 }

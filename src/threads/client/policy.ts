@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
-import { expandHome, homeOf } from "../../base/home.js";
+import { expandHome, findHomeFolder } from "../../base/home.js";
 import type { Host } from "../../base/host.js";
-import { isWithin, realPathOf } from "../../material/paths.js";
+import { isWithin, resolveRealPath } from "../../material/paths.js";
 import type { ThreadSettings, ThreadView } from "../../seats/session/thread.js";
 import { loadThreadBackend, type ThreadBackend } from "../choice.js";
 import { findThread } from "../state/lookup.js";
@@ -26,7 +26,7 @@ export class CallerPolicy {
 
   folder(given = "."): string {
     const root = this.host.cwd;
-    const folder = realPathOf(resolve(root, expandHome(given, this.host)));
+    const folder = resolveRealPath(resolve(root, expandHome(given, this.host)));
     if (isWithin(root, folder)) return folder;
     const hint = "Give a folder under it, or ask the user to start the server with a wider --root.";
     throw new UsageError("refused", `${given} is outside the root folder ${root}.`, hint);
@@ -43,7 +43,7 @@ export class CallerPolicy {
 
   /** Settings can name programs to run, and the caller may write under the root. */
   checkSettingsFile(path: string | undefined): void {
-    if (path === undefined || this.isWholeDisk || this.host.cwd === realPathOf(homeOf(this.host))) return;
+    if (path === undefined || this.isWholeDisk || this.host.cwd === resolveRealPath(findHomeFolder(this.host))) return;
     if (isWithin(this.host.cwd, path) || this.covers(path))
       this.needWrite(`A thread that would obey ${path}`, "Keep that file outside the root folder.");
   }
@@ -53,7 +53,7 @@ export class CallerPolicy {
   }
 
   covers(folder: string): boolean {
-    return isWithin(this.host.cwd, realPathOf(folder));
+    return isWithin(this.host.cwd, resolveRealPath(folder));
   }
 
   checkPolicy(backend: ThreadBackend, settings: ThreadSettings, cwd: string): void {
@@ -66,12 +66,12 @@ export class CallerPolicy {
   }
 
   barredPaths({ traits }: ThreadBackend, cwd: string): string[] {
-    return traits.protocol === "codex" && !this.allowWrite ? this.listCodexSettings(realPathOf(cwd)) : [];
+    return traits.protocol === "codex" && !this.allowWrite ? this.listCodexSettings(resolveRealPath(cwd)) : [];
   }
 
   /** The caller may have written any that lie under the root. Those in the home folder are the user's own. */
   private listCodexSettings(folder: string): string[] {
-    if (folder === realPathOf(homeOf(this.host))) return [];
+    if (folder === resolveRealPath(findHomeFolder(this.host))) return [];
     const here = CODEX_FOLDER_SETTINGS.map((path) => join(folder, path));
     const isTop = folder === this.host.cwd || folder === dirname(folder);
     return isTop ? here : [...here, ...this.listCodexSettings(dirname(folder))];

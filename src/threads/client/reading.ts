@@ -27,7 +27,7 @@ export interface ListOptions extends ThreadScope {
   limit?: number | undefined;
 }
 
-export interface ReadOptions {
+export interface ThreadReadOptions {
   turnId?: string | undefined;
   /** How many of the latest turns; all by default. */
   last?: number | undefined;
@@ -67,7 +67,7 @@ export function chooseHandle({ id, name }: ThreadView, host: Host): string {
 export function chooseTurns<Turn extends { id: string }>(
   name: string,
   turns: Turn[],
-  { turnId, last }: ReadOptions,
+  { turnId, last }: ThreadReadOptions,
 ): Turn[] {
   const chosen = turns.filter(({ id }) => id.startsWith(turnId ?? "")).slice(-(last ?? 0));
   if (turnId === undefined || chosen.length === 1) return chosen;
@@ -91,7 +91,7 @@ export function mergeListings(listings: ListedThread[][], limit: number | undefi
 /** The oldest turn first. */
 export function readThread(
   reference: ThreadReference,
-  { turnId, last, events }: ReadOptions,
+  { turnId, last, events }: ThreadReadOptions,
   host: Host,
 ): { thread: ThreadView; turns: TurnView[] } {
   const thread = findThread(host, reference);

@@ -1,6 +1,6 @@
 import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
-import { realPathOf } from "../../material/paths.js";
+import { resolveRealPath } from "../../material/paths.js";
 import type { ListedThread, ThreadView } from "../../seats/session/thread.js";
 import { readThreads } from "../state/journal.js";
 import { findThreads } from "../state/lookup.js";
@@ -22,7 +22,7 @@ export class VisibleThreads {
     const folders = new Set(findThreads(this.host).flatMap(({ record }) => (record.seat ? [] : [record.cwd])));
     const usedAt = ({ turn, created_at }: ThreadView): number => Date.parse(turn?.started_at ?? created_at);
     return [...folders]
-      .filter((folder) => (wanted === undefined ? this.policy.covers(folder) : wanted === realPathOf(folder)))
+      .filter((folder) => (wanted === undefined ? this.policy.covers(folder) : wanted === resolveRealPath(folder)))
       .flatMap((folder) => listThreads({ ...options, cwd: folder }, this.host))
       .sort((a, b) => usedAt(b) - usedAt(a))
       .slice(0, options.limit);

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import { whenAborted, within } from "../../process/output.js";
 import type { Failed } from "../../seats/events.js";
 import type { VendorSettings } from "../../seats/launch/options.js";
@@ -21,7 +21,7 @@ export interface OpenSession {
 }
 
 export function toFailure(error: unknown): Failed {
-  return error instanceof SessionError ? error.failure : failureFrom(messageOf(error), "provider_error");
+  return error instanceof SessionError ? error.failure : failureFrom(readErrorMessage(error), "provider_error");
 }
 
 async function handshake(opening: Promise<Session>, link: Link, signal: AbortSignal): Promise<Session | Failed> {
@@ -85,6 +85,6 @@ export async function openSession(request: LaunchRequest, listener: Listener): P
   } catch (error) {
     plan?.dispose?.();
     if (error instanceof SessionError) return error.failure;
-    return failed("exit_failure", messageOf(error), error instanceof UsageError ? error.hint : undefined);
+    return failed("exit_failure", readErrorMessage(error), error instanceof UsageError ? error.hint : undefined);
   }
 }

@@ -14,7 +14,7 @@ import { Registry } from "../state/registry.js";
 import { type Address, listenPrivately } from "./address.js";
 import { SeatLease } from "./seat-lease.js";
 import { submit } from "./submit.js";
-import { Threads } from "./threads.js";
+import { LiveThreads } from "./threads.js";
 
 const DEFAULT_IDLE_S = 300;
 /** With no program to keep warm, the owner stays only for the commands that tend to follow each other. */
@@ -57,7 +57,7 @@ export class Owner {
   private readonly server = createServer((socket) => this.serve(socket));
   private readonly clients = new Set<Socket>();
   private readonly registry: Registry;
-  private readonly threads: Threads;
+  private readonly threads: LiveThreads;
   private readonly idleMs: number;
   private address: Address | undefined;
   private superseded = false;
@@ -72,7 +72,7 @@ export class Owner {
     });
     this.idleMs = secondsSchema.catch(DEFAULT_IDLE_S).parse(Number(host.env.SUPERBRAIN_THREAD_IDLE_S)) * 1000;
     this.registry = new Registry(host);
-    this.threads = new Threads({
+    this.threads = new LiveThreads({
       host,
       registry: this.registry,
       idleMs: this.idleMs,

@@ -12,7 +12,7 @@ function findStartFolder({ cwd, worktree }: ThreadRecord): string {
 }
 
 /** All the threads of one state folder, as the owner holds them. */
-export class Threads {
+export class LiveThreads {
   private readonly live = new Map<string, LiveThread>();
   private readonly leaving = new Set<string>();
 

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import { EventQueue } from "../../base/event-queue.js";
 import { DRAIN_MS, whenAborted, within } from "../../process/output.js";
 import type { BackendOptions, Conversation, TurnExtras } from "../../seats/backend.js";
@@ -31,7 +31,7 @@ export class ThreadConversation implements Conversation {
     const asked = this.latest
       .then(() => this.ask(prompt, extras, signal, (event) => events.push(event)))
       .catch((error: unknown) =>
-        failed("exit_failure", messageOf(error), error instanceof UsageError ? error.hint : undefined),
+        failed("exit_failure", readErrorMessage(error), error instanceof UsageError ? error.hint : undefined),
       );
     this.latest = asked;
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { readJsonLines } from "../../base/json-lines.js";
 import { stateFolder } from "../../base/state-folder.js";
@@ -127,7 +127,7 @@ function readValues(path: string): unknown[] {
   } catch (error) {
     throw new UsageError(
       "storage",
-      `Cannot read the threads: ${messageOf(error)}`,
+      `Cannot read the threads: ${readErrorMessage(error)}`,
       "Check that file, or set SUPERBRAIN_HOME.",
     );
   }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { formatJsonLine } from "../../base/json-lines.js";
 import { JournalFile } from "../../runs/journal-file.js";
@@ -40,7 +40,11 @@ export class Registry {
     try {
       this.file.append(change);
     } catch (error) {
-      throw new UsageError("storage", `Cannot save the thread: ${messageOf(error)}`, "Free some space, and try again.");
+      throw new UsageError(
+        "storage",
+        `Cannot save the thread: ${readErrorMessage(error)}`,
+        "Free some space, and try again.",
+      );
     }
     this.file.flush();
     applyEntry(this.state, change);

@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
-import { messageOf, UsageError } from "../../base/errors.js";
+import { readErrorMessage, UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { clip, counted, listed } from "../../base/text.js";
-import { realPathOf } from "../../material/paths.js";
+import { resolveRealPath } from "../../material/paths.js";
 import { createMasker } from "../../privacy/secrets.js";
 import type { ListedThread, TurnView } from "../../seats/session/thread.js";
 import { postToInbox } from "../../seats/vendors/claude/session-inbox.js";
 import { type Attachments, attachFiles } from "../client/attachments.js";
 import { checkPrompt, refuseInsideSeat } from "../client/checks.js";
-import { chooseTurns, type ListOptions, type ReadOptions } from "../client/reading.js";
+import { chooseTurns, type ListOptions, type ThreadReadOptions } from "../client/reading.js";
 import { hasThread } from "../state/lookup.js";
 import { dropOwnSessions, listSessionFiles, type SessionFile } from "./files.js";
 import { mayBeWorking, readSessionFile } from "./views.js";
@@ -29,8 +29,9 @@ export interface SessionQuery extends ListOptions {
 export function listSessions(query: SessionQuery, host: Host): ListedThread[] {
   const { id, name, backend, status, active, tag, favorite, limit = DEFAULT_LIMIT } = query;
   if (tag !== undefined || favorite || (id !== undefined && !ID_PREFIX.test(id))) return [];
-  const folder = query.cwd && realPathOf(resolve(host.cwd, query.cwd));
-  const covers = (cwd: string): boolean => (!folder || folder === realPathOf(cwd)) && (query.covers?.(cwd) ?? true);
+  const folder = query.cwd && resolveRealPath(resolve(host.cwd, query.cwd));
+  const covers = (cwd: string): boolean =>
+    (!folder || folder === resolveRealPath(cwd)) && (query.covers?.(cwd) ?? true);
   const matches = listSessionFiles(host, backend)
     .filter((file) => file.id.startsWith(id ?? ""))
     .filter((file) => !active || mayBeWorking(file));
@@ -67,7 +68,7 @@ function findFile({ id, backend }: ListedThread, host: Host): SessionFile {
 /** The oldest turn first. A turn's id is its number. */
 export function readSession(
   session: ListedThread,
-  { turnId, last }: ReadOptions,
+  { turnId, last }: ThreadReadOptions,
   host: Host,
 ): { thread: ListedThread; turns: TurnView[] } {
   const reading = { mask: createMasker(host.env), covers: () => true, whole: true };
@@ -103,7 +104,7 @@ export async function steerSession(
   const message = await attachFiles(prompt, attachments, host);
   const { text, found } = createMasker(host.env)(message.prompt);
   await postToInbox(live.inbox, { sessionId: session.id, text, interrupt }).catch((error: unknown) =>
-    refuse(`nothing was sent, because its inbox failed (${messageOf(error)})`),
+    refuse(`nothing was sent, because its inbox failed (${readErrorMessage(error)})`),
   );
   const warnings = found.map(({ kind, count }) => `Masked ${counted(count, "secret")} (${kind}) in the prompt.`);
   return { delivery: "inbox", confirmed: false, warnings: [...message.warnings, ...warnings] };

@@ -1,4 +1,4 @@
-import { errnoOf } from "../../base/errors.js";
+import { readErrno } from "../../base/errors.js";
 import type { Masker } from "../../privacy/secrets.js";
 import { isTempFolder } from "../../process/temp-folder.js";
 import { deriveTitle, type ListedThread, type TurnView } from "../../seats/session/thread.js";
@@ -10,7 +10,7 @@ const TAIL_BYTES = 500_000;
 /** Codex does not say whether a session's program is running, so an unfinished turn counts for this long. */
 const SILENCE_MS = 600_000;
 
-interface Conversation {
+interface TerminalConversation {
   cwd?: string | undefined;
   name?: string | undefined;
   turns: TurnView[];
@@ -20,7 +20,7 @@ export function mayBeWorking({ format, live, modifiedAt }: SessionFile): boolean
   return format.listLive ? live?.isBusy === true : Date.now() - modifiedAt < SILENCE_MS;
 }
 
-function addEntry(conversation: Conversation, entry: TranscriptEntry, fallbackTime: string): void {
+function addEntry(conversation: TerminalConversation, entry: TranscriptEntry, fallbackTime: string): void {
   const { turns } = conversation;
   const { at = fallbackTime, prompt, answer, ending, model } = entry;
   conversation.cwd ??= entry.cwd;
@@ -45,8 +45,8 @@ function readConversation(
   file: SessionFile,
   isWhole: boolean,
   covers: (cwd: string) => boolean,
-): Conversation | undefined {
-  const conversation: Conversation = { name: file.name, turns: [] };
+): TerminalConversation | undefined {
+  const conversation: TerminalConversation = { name: file.name, turns: [] };
   const modified = new Date(file.modifiedAt).toISOString();
   for (const entry of readEntries(file.format, file.path)) {
     const firstFolder = conversation.cwd === undefined ? entry.cwd : undefined;
@@ -75,12 +75,12 @@ export function readSessionFile(
   { mask, covers, whole }: SessionReading,
 ): { thread: ListedThread; turns: TurnView[] } | undefined {
   const isWhole = whole || file.bytes <= TAIL_BYTES;
-  let conversation: Conversation | undefined;
+  let conversation: TerminalConversation | undefined;
   try {
     conversation = readConversation(file, isWhole, covers);
   } catch (error) {
     // Its CLI may have deleted it meanwhile, or it belongs to another user.
-    if (errnoOf(error) === undefined) throw error;
+    if (readErrno(error) === undefined) throw error;
   }
   const { cwd, name, turns: all = [] } = conversation ?? {};
   const [first, latest] = [all[0], all.at(-1)];

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { counted } from "../../../base/text.js";
 import type { Block, Line } from "../../../report/document.js";
-import { composeFailures, describeAbsentDefaults, describeWarnings } from "../../../report/run-lines.js";
+import { composeFailures, describeAbsentDefaults, describeWarnings } from "../../../report/failure-lines.js";
 import { Disclosure, Panel } from "../parts.js";
 import { ReportLine } from "./outcome.js";
 import type { Run } from "./run.js";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { printable, printableLine } from "../../../base/text.js";
 import type { Line } from "../../../report/document.js";
+import { findFinalAnswer } from "../../../runs/answers.js";
 import type { Audit } from "../../../runs/audit.js";
-import { finalAnswerOf } from "../../../runs/fold.js";
 import { Markdown, Sentence } from "../markdown.js";
 import { Panel, When } from "../parts.js";
 import { namePeers } from "./run.js";
@@ -16,7 +16,7 @@ export function ReportLine({ audit, line }: { audit: Audit; line: Line }): VNode
     if (typeof span === "string") return span;
     const text = printableLine(span.text);
     if (span.type === "text")
-      return <Sentence text={text} peers={speaker && namePeers(audit, finalAnswerOf(speaker))} />;
+      return <Sentence text={text} peers={speaker && namePeers(audit, findFinalAnswer(speaker))} />;
     if (span.type === "command") return <code class="command">{text}</code>;
     const seat = span.type === "seat" && audit.seats.find(({ id }) => id === span.id);
     return seat ? <SeatName audit={audit} seat={seat} /> : <strong>{text}</strong>;

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { counted } from "../../../base/text.js";
 import { describeUncounted } from "../../../report/point-lines.js";
+import { findRound } from "../../../runs/answers.js";
 import type { Audit, AuditSeat } from "../../../runs/audit.js";
-import { roundOf } from "../../../runs/fold.js";
 import { POINT_STATUSES, type Point } from "../../../runs/points/schema.js";
 import { Sentence } from "../markdown.js";
 import { Disclosure, Panel } from "../parts.js";
@@ -40,7 +40,7 @@ function Reason({ audit, point, seat }: { audit: Audit; point: Point; seat: Audi
   return (
     <p class="reason">
       <SeatName audit={audit} seat={seat} /> {VERDICTS[verdict].verb}:{" "}
-      <Sentence text={reason} peers={namePeers(audit, roundOf(seat, 2))} />
+      <Sentence text={reason} peers={namePeers(audit, findRound(seat, 2))} />
     </p>
   );
 }

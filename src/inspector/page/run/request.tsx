@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { counted, printable } from "../../../base/text.js";
-import { describeMaterial } from "../../../report/run-lines.js";
+import { describeMaterial } from "../../../report/material-lines.js";
 import { hasParts } from "../../../runs/call-name.js";
 import { MarkedText } from "../marked-text.js";
 import { Panel } from "../parts.js";

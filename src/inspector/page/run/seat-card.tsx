@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { clip, counted, duration, printable } from "../../../base/text.js";
 import { chooseFix } from "../../../report/report.js";
+import { findRound } from "../../../runs/answers.js";
 import type { Attempt, Audit, AuditSeat } from "../../../runs/audit.js";
-import { roundOf } from "../../../runs/fold.js";
 import { answerKey } from "../../../runs/tally.js";
 import type { JournalCall } from "../../data/calls.js";
 import { extractProse } from "../../data/prose.js";
@@ -39,7 +39,7 @@ export function Failure({ audit, attempt }: { audit: Audit; attempt: Attempt }):
 
 /** A vote that moved is marked whatever the seat says of it. */
 function describeChange({ seat, attempt: { round, answer, changed } }: JournalCall): string | undefined {
-  const first = round === 2 ? roundOf(seat, 1)?.answer : undefined;
+  const first = round === 2 ? findRound(seat, 1)?.answer : undefined;
   if (first && answer && answerKey(first) !== answerKey(answer)) return `moved from ${printable(clip(first, 80))}`;
   return changed ? "revised" : undefined;
 }

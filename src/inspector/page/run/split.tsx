@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { clip, printable } from "../../../base/text.js";
+import { findCountedCall, findRound, listAnsweredSeats } from "../../../runs/answers.js";
 import type { Audit, AuditSeat, Tally } from "../../../runs/audit.js";
-import { findCountedCall, roundOf, seatsThatAnswered } from "../../../runs/fold.js";
 import { answerKey } from "../../../runs/tally.js";
 import { Panel } from "../parts.js";
 import { SeatName } from "./seat-name.js";
@@ -52,13 +52,13 @@ function Seats({
 const UNCOUNTED: [title: string, findSeats: (audit: Audit, round: number) => AuditSeat[]][] = [
   [
     "Abstained",
-    (audit, round) => seatsThatAnswered(audit, round).filter((seat) => readVote(seat, round) === undefined),
+    (audit, round) => listAnsweredSeats(audit, round).filter((seat) => readVote(seat, round) === undefined),
   ],
-  ["Failed", (audit, round) => audit.seats.filter((seat) => roundOf(seat, round)?.error)],
+  ["Failed", (audit, round) => audit.seats.filter((seat) => findRound(seat, round)?.error)],
 ];
 
 function isOpen(audit: Audit, round: number): boolean {
-  return audit.seats.some((seat) => roundOf(seat, round)?.running);
+  return audit.seats.some((seat) => findRound(seat, round)?.running);
 }
 
 function describeTally(audit: Audit, { round, leader, counts, tie_broken }: Tally): string | undefined {

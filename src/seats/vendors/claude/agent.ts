@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { nameIn } from "../../../material/workspace.js";
+import { nameWithinWorkspace } from "../../../material/workspace.js";
 import type { ProgressEvent } from "../../events.js";
 import type { Parser } from "../../parsing/parser.js";
 import { failed } from "../../seat-error.js";
@@ -40,7 +40,11 @@ function listEffects(
   const path = file_path ?? notebook_path;
   if (is_error || path === undefined || !FILE_TOOLS.includes(name)) return [];
   return [
-    { type: "file_change", path: nameIn(workspace, path), kind: /^File created/.test(output) ? "add" : "update" },
+    {
+      type: "file_change",
+      path: nameWithinWorkspace(workspace, path),
+      kind: /^File created/.test(output) ? "add" : "update",
+    },
   ];
 }
 

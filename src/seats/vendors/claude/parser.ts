@@ -140,7 +140,7 @@ export function createClaudeParser(): Parser {
     }
   };
 
-  const outcomeOf = (final: ClaudeResult): TerminalEvent => {
+  const readOutcome = (final: ClaudeResult): TerminalEvent => {
     const facts = readFacts(final, model);
     const text = final.result ?? "";
     if (final.is_error || (final.subtype ?? "success") !== "success") {
@@ -162,7 +162,7 @@ export function createClaudeParser(): Parser {
     finish(end) {
       if (!result) accept(wholeDocument(end.stdout));
       return result
-        ? outcomeOf(result)
+        ? readOutcome(result)
         : withPartial(unfinished(end, "claude-json", lastRetry), cutOff + blocks.join("\n\n"));
     },
   };

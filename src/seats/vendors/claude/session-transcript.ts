@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { homeOf } from "../../../base/home.js";
+import { findHomeFolder } from "../../../base/home.js";
 import type { Host } from "../../../base/host.js";
 import { readJsonLines } from "../../../base/json-lines.js";
 import { isAlive, readProcessStat } from "../../../process/identity.js";
@@ -42,7 +42,7 @@ const OWN_MARKUP = /^\s*<(command-|local-command-|bash-|ide_|system-reminder|tas
 const INTERRUPTION = "[Request interrupted by user";
 
 function findHome(host: Host): string {
-  return host.env.CLAUDE_CONFIG_DIR || join(homeOf(host), ".claude");
+  return host.env.CLAUDE_CONFIG_DIR || join(findHomeFolder(host), ".claude");
 }
 
 function readEntry(value: unknown): TranscriptEntry | undefined {

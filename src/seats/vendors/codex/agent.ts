@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { nameIn } from "../../../material/workspace.js";
+import { nameWithinWorkspace } from "../../../material/workspace.js";
 import type { ProgressEvent, Usage } from "../../events.js";
 import type { Parser } from "../../parsing/parser.js";
 import { type Spending, subtractTotal } from "../vendor.js";
@@ -27,7 +27,11 @@ function translateStep(value: unknown, workspace: string): ProgressEvent[] {
   if (item?.type === "web_search")
     return [{ type: "tool_call", call_id: item.id, name: "web_search", input: { query: item.query } }];
   if (item?.type !== "file_change") return [];
-  return item.changes.map(({ path, kind }) => ({ type: "file_change", path: nameIn(workspace, path), kind }));
+  return item.changes.map(({ path, kind }) => ({
+    type: "file_change",
+    path: nameWithinWorkspace(workspace, path),
+    kind,
+  }));
 }
 
 export function createAgentParser(workspace: string): Parser {

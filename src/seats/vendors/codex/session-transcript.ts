@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { homeOf } from "../../../base/home.js";
+import { findHomeFolder } from "../../../base/home.js";
 import { readJsonLines } from "../../../base/json-lines.js";
 import { lenient } from "../../parsing/content.js";
 import { listNames, type TranscriptEntry, type TranscriptFormat } from "../../session/transcript.js";
@@ -50,7 +50,7 @@ function readEntry(value: unknown): TranscriptEntry | undefined {
 /** Read from Codex's files rather than its `thread/list`, so that a listing starts no program. */
 export const codexTranscripts: TranscriptFormat = {
   listFiles(host) {
-    const home = host.env.CODEX_HOME || join(homeOf(host), ".codex");
+    const home = host.env.CODEX_HOME || join(findHomeFolder(host), ".codex");
     const named = readJsonLines(join(home, "session_index.jsonl")).values.flatMap(
       (value) => nameSchema.safeParse(value).data ?? [],
     );

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { messageOf } from "../../../base/errors.js";
+import { readErrorMessage } from "../../../base/errors.js";
 import { VERSION } from "../../../base/version.js";
 import { RpcPeer } from "../../../process/rpc.js";
 import type { TerminalEvent } from "../../events.js";
@@ -144,7 +144,7 @@ class CodexSession implements Session {
           excludeTurns: true,
         });
       } catch (error) {
-        if (!/active writer/.test(messageOf(error)) || performance.now() > deadline) throw error;
+        if (!/active writer/.test(readErrorMessage(error)) || performance.now() > deadline) throw error;
       }
     }
   }

@@ -21,7 +21,7 @@ const lineSchema = z.object({
   tool_calls: lenient(z.array(z.object({ id: words, function: lenient(z.object({ name: words, arguments: words })) }))),
 });
 
-type Line = z.infer<typeof lineSchema>;
+type KimiLine = z.infer<typeof lineSchema>;
 
 /** Its HTTP client's words for a request that got no response at all. */
 const NO_RESPONSE = /^(?:connection error|request timed out|fetch failed)/i;
@@ -30,7 +30,7 @@ const NO_RESPONSE = /^(?:connection error|request timed out|fetch failed)/i;
  * Why a retry that kimi announces must not happen, if so. After a broken stream it would pay again, and print only
  * the part of the answer that the model had not written yet.
  */
-function refuseRetry({ error_message: reason = "", status_code, delay_ms = 0 }: Line): Failed | undefined {
+function refuseRetry({ error_message: reason = "", status_code, delay_ms = 0 }: KimiLine): Failed | undefined {
   if (delay_ms > LONGEST_WAIT_MS) {
     return failureFrom(`${reason} (the service asks for a wait of ${duration(delay_ms)})`, "rate_limited");
   }

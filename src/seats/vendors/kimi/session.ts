@@ -4,7 +4,7 @@ import { basename, isAbsolute, join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RequestPermissionRequest, WriteTextFileRequest } from "@agentclientprotocol/sdk";
 import * as z from "zod";
-import { homeOf } from "../../../base/home.js";
+import { findHomeFolder } from "../../../base/home.js";
 import type { Host } from "../../../base/host.js";
 import { createJsonLines } from "../../../process/json-lines.js";
 import type { Failed } from "../../events.js";
@@ -54,7 +54,7 @@ async function readTail(path: string): Promise<Buffer> {
  * Only its session's log says so, a moment later. Where there is no such log, its word stands.
  */
 export async function findLoggedFailure(host: Host, sessionId: string, since: number): Promise<Failed | undefined> {
-  const home = host.env.KIMI_CODE_HOME || join(homeOf(host), ".kimi-code");
+  const home = host.env.KIMI_CODE_HOME || join(findHomeFolder(host), ".kimi-code");
   try {
     const index = await parseRecords(await readFile(join(home, "session_index.jsonl")), indexSchema);
     const folder = index.findLast((entry) => entry.sessionId === sessionId)?.sessionDir;
