@@ -3,12 +3,13 @@ import { UsageError } from "../base/errors.js";
 import type { Host } from "../base/host.js";
 import { checkFields, runControls } from "../config/library-options.js";
 import type { Surroundings } from "../seats/agent.js";
-import { type GivenSettings, THREAD_STATUSES, threadSettingsSchema } from "../seats/session/thread.js";
+import { THREAD_STATUSES, threadSettingsSchema } from "../seats/session/thread.js";
 import { cancelTurn, shutDownThreads, unqueueTurn, waitForThread } from "../threads/client/control.js";
 import { labelThread } from "../threads/client/labels.js";
 import { listThreads, mergeListings, readThread, threadStatus } from "../threads/client/reading.js";
 import { removeThread } from "../threads/client/removal.js";
 import { answerInWords } from "../threads/client/replies.js";
+import { pickSettings } from "../threads/client/settings.js";
 import { startThread } from "../threads/client/start.js";
 import { type SendOptions, sendToThread } from "../threads/client/turns.js";
 import { findNamedSession, listSessions, readSession, steerSession } from "../threads/terminal/sessions.js";
@@ -44,18 +45,6 @@ const queryFields = {
 function checkCall(thread: string, options: Surroundings, fields?: Record<string, z.ZodType>): Host {
   checkText(thread, "The thread");
   return checkOptions(options, fields);
-}
-
-function pickSettings({
-  model,
-  effort,
-  instructions,
-  sandbox,
-  approvals,
-  plan,
-  requestTimeout,
-}: TurnOptions): GivenSettings {
-  return { model, effort, instructions, sandbox, approvals, plan, request_timeout_s: requestTimeout };
 }
 
 async function deliver(

@@ -3,13 +3,14 @@ import { currentHost } from "../../base/host.js";
 import { textFromStdin } from "../../consult/request.js";
 import { namesStdin } from "../../material/read/line-range.js";
 import { describeWorktree } from "../../material/worktree-report.js";
-import { type GivenSettings, isActive, type ListedThread, type ThreadView } from "../../seats/session/thread.js";
+import { isActive, type ListedThread, type ThreadView } from "../../seats/session/thread.js";
 import type { Attachments } from "../../threads/client/attachments.js";
 import { TEXT_CHARS } from "../../threads/client/compact.js";
 import { waitForThread } from "../../threads/client/control.js";
 import { chooseHandle, threadStatus } from "../../threads/client/reading.js";
 import { reportWorktree } from "../../threads/client/removal.js";
 import { errorLines, pendingLines, truncationLines } from "../../threads/client/render.js";
+import { pickSettings, type SettingOptions } from "../../threads/client/settings.js";
 import { startThread } from "../../threads/client/start.js";
 import { type Delivery, type SendOptions, sendToThread } from "../../threads/client/turns.js";
 import { findNamedSession, steerSession } from "../../threads/terminal/sessions.js";
@@ -23,14 +24,7 @@ export interface ThreadWaitFlags extends OutputFlags {
   timeout?: number;
 }
 
-export interface TurnFlags extends OutputFlags {
-  model?: string;
-  effort?: string;
-  instructions?: string;
-  sandbox?: GivenSettings["sandbox"];
-  approvals?: GivenSettings["approvals"];
-  plan?: boolean;
-  requestTimeout?: number;
+export interface TurnFlags extends OutputFlags, SettingOptions {
   file?: string[];
   interrupt?: boolean;
   wait?: boolean;
@@ -47,18 +41,6 @@ export interface StartFlags extends TurnFlags {
   fork?: string;
   cliArg?: string[];
   settingsFile?: string;
-}
-
-function parseSettings({
-  model,
-  effort,
-  instructions,
-  sandbox,
-  approvals,
-  plan,
-  requestTimeout,
-}: TurnFlags): GivenSettings {
-  return { model, effort, instructions, sandbox, approvals, plan, request_timeout_s: requestTimeout };
 }
 
 async function readPrompt(prompt: string): Promise<string> {
@@ -117,7 +99,7 @@ export async function start(name: string | undefined, typed: string | undefined,
   const attachments = chooseAttachments(given, flags);
   const prompt = given === undefined ? undefined : await readPrompt(given);
   const setup = { backend, cwd, endpoint, config, tags, worktree, fork, cliArgs, settingsFile };
-  const options = { name, prompt, ...attachments, ...setup, settings: parseSettings(flags) };
+  const options = { name, prompt, ...attachments, ...setup, settings: pickSettings(flags) };
   const { thread, ...receipt } = await startThread(options, currentHost());
   const handle = chooseHandle(thread, currentHost());
   const next = prompt === undefined ? `send ${handle} "prompt"` : `wait ${handle}`;
@@ -157,7 +139,7 @@ export async function send(
     const hint = `Go on with a copy of it: superbrain thread start NAME "prompt" --fork ${session.id}`;
     throw new UsageError("unsupported", `"${session.name}" is a session from a terminal, not a thread.`, hint);
   }
-  const options = { ifBusy, settings: parseSettings(flags), ...chooseAttachments(prompt, flags) };
+  const options = { ifBusy, settings: pickSettings(flags), ...chooseAttachments(prompt, flags) };
   const receipt = await sendToThread(name, await readPrompt(prompt), options, host);
   const thread = threadStatus(receipt.thread_id, host);
   const said = {
