@@ -10,6 +10,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Much of a test is spent waiting for a child, so one worker a core would leave cores idle.
     maxWorkers: 3,
+    // No test mocks a module or changes a global, so a worker loads the source once for all of its files.
+    isolate: false,
     expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 50 } },
   },
 });

@@ -4,11 +4,11 @@ import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { sandbox } from "../support/sandbox.js";
 
-const FAKE_VENDOR = fileURLToPath(new URL("fake-vendor.mjs", import.meta.url));
+const FAKE_VENDOR = fileURLToPath(new URL("fake-vendor.cjs", import.meta.url));
 
 export const VENDORS = ["claude", "codex", "kimi", "gemini", "qwen", "opencode", "qoderclicn"];
 
-/** The sandbox, with fake-vendor.mjs on PATH under the name of every preset's program. */
+/** The sandbox, with fake-vendor.cjs on PATH under the name of every preset's program. */
 export function vendorBox({ threads = false } = {}) {
   const box = sandbox();
   box.env.TZ = "UTC";

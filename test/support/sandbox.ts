@@ -18,7 +18,7 @@ import { findProgram } from "../../src/process/executable.js";
 import { isAlive } from "../../src/process/identity.js";
 
 export const BIN = fileURLToPath(new URL("../../bin/superbrain.js", import.meta.url));
-const FAKE_SEAT = fileURLToPath(new URL("fake-seat.mjs", import.meta.url));
+const FAKE_SEAT = fileURLToPath(new URL("fake-seat.cjs", import.meta.url));
 
 function readJsonLines(path) {
   if (!existsSync(path)) return [];
@@ -36,7 +36,7 @@ export function filesUnder(folder) {
 
 /**
  * A throwaway machine: its own home, state, temporary and project folders, and an environment built from nothing
- * whose PATH holds only node, git and what the test puts there. fake-seat.mjs shows what a seat's script can say.
+ * whose PATH holds only node, git and what the test puts there. fake-seat.cjs shows what a seat's script can say.
  */
 export function sandbox() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "sb-test-")));
@@ -79,7 +79,7 @@ export function sandbox() {
       box.write(scriptPath(id), { ...script, format, transport, number });
     },
 
-    /** A seat for a config, played by fake-seat.mjs. */
+    /** A seat for a config, played by fake-seat.cjs. */
     seat(id, script = {}, fields = {}) {
       box.script(id, script);
       const { format, transport } = scripts.get(id);

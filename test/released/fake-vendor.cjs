@@ -1,9 +1,8 @@
-// node fake-vendor.mjs NAME ROOT [ARGS...]: a stand-in for any preset's program, as a seat, an agent or a thread.
+// node fake-vendor.cjs NAME ROOT [ARGS...]: a stand-in for any preset's program, as a seat, an agent or a thread.
 // It logs how it was launched and all that it is sent to ROOT/NAME.log. ROOT/NAME.json may give { answer, fail, version }.
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
+// CommonJS and plain writes, for the reason given in fake-seat.cjs.
+const { appendFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } = require("node:fs");
+const { join } = require("node:path");
 
 const [name, root, ...args] = process.argv.slice(2);
 const scriptPath = join(root, `${name}.json`);
@@ -12,7 +11,8 @@ const answer = script.answer ?? "Use a lock.\n\nPOSITION: Use a lock.\nCONFIDENC
 const SESSION = "11111111-1111-4111-8111-111111111111";
 
 const log = (entry) => appendFileSync(join(root, `${name}.log`), `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
-const send = (message) => console.log(JSON.stringify(message));
+const print = (line) => writeFileSync(1, `${line}\n`);
+const send = (message) => print(JSON.stringify(message));
 const option = (flag) => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
 
 /** The files of a temporary working folder, and the temporary files that arguments name. */
@@ -43,7 +43,7 @@ function answerOnce() {
     send({ type: "thread.started", thread_id: SESSION });
     send({ type: "item.completed", item: { type: "agent_message", text: answer } });
     send({ type: "turn.completed", usage: { input_tokens: 50, output_tokens: 5 } });
-  } else console.log(answer);
+  } else print(answer);
 }
 
 function serveClaude({ type, request_id, uuid, message }) {
@@ -88,20 +88,21 @@ function chooseProtocol() {
   if (args.includes("acp") || args.includes("--acp")) return serveAcp;
 }
 
-if (args.includes("--version")) console.log(script.version ?? "1.0.0");
-else if (args[1] === "status") console.log('{"loggedIn": true, "logged_in": true}');
+if (args.includes("--version")) print(script.version ?? "1.0.0");
+else if (args[1] === "status") print('{"loggedIn": true, "logged_in": true}');
 else {
   log({ launch: { args, cwd: process.cwd(), env: process.env, files: givenFiles() } });
   const serve = chooseProtocol();
   if (args[0] === "mcp") send([{ name: "users.server" }]);
   else if (args[0] === "debug") send({ models: [{ slug: "large", tool_mode: "code_mode_only" }] });
   else if (serve) {
-    for await (const line of createInterface({ input: process.stdin })) {
+    const { createInterface } = require("node:readline");
+    createInterface({ input: process.stdin }).on("line", (line) => {
       log({ input: line });
       serve(JSON.parse(line));
-    }
+    });
   } else {
-    log({ input: await text(process.stdin) });
+    log({ input: readFileSync(0, "utf8") });
     answerOnce();
   }
 }

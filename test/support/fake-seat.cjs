@@ -1,12 +1,11 @@
 // A seat's program for tests. It logs how it was called, then does what its script file says for that round.
-import { spawn } from "node:child_process";
-import { appendFileSync, closeSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { text } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
+// It starts thousands of times in a test run, so it avoids what is slow to load: the ES module loader and streams.
+const { appendFileSync, closeSync, existsSync, readdirSync, readFileSync, writeFileSync } = require("node:fs");
 
 const [scriptPath, ...args] = process.argv.slice(2);
 const script = JSON.parse(readFileSync(scriptPath, "utf8"));
-const write = (stream, data) => new Promise((resolve) => stream.write(data, resolve));
+const write = (stream, data) => writeFileSync({ stdout: 1, stderr: 2 }[stream], data);
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const lines = (...values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 const forever = () => sleep(600_000);
 
@@ -41,14 +40,14 @@ const FORMATS = {
 const command = Object.entries(script.commands ?? {}).find(([words]) => args.join(" ").startsWith(words))?.[1];
 const rejected = script.rejects?.find((option) => args.some((arg) => arg.startsWith(option)));
 if (command || rejected) {
-  await write(process.stdout, command?.stdout ?? "");
-  await write(process.stderr, command ? (command.stderr ?? "") : `error: unknown option '${rejected}'\n`);
+  write("stdout", command?.stdout ?? "");
+  write("stderr", command ? (command.stderr ?? "") : `error: unknown option '${rejected}'\n`);
   process.exit(command ? (command.exit ?? 0) : 1);
 }
 
 appendFileSync(`${scriptPath}.pids`, `${process.pid}\n`);
 if (script.ignoreSignals) for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => {});
-const stdin = script.readStdin === false ? "" : await text(process.stdin);
+const stdin = script.readStdin === false ? "" : readFileSync(0, "utf8");
 const prompt = script.transport === "argv" && !stdin ? args.at(-1) : stdin;
 const isSecondRound = /This is the review round|Reviewers raised the findings/.test(prompt);
 const round = prompt.includes("You chair a") ? 3 : isSecondRound ? 2 : 1;
@@ -70,6 +69,7 @@ if (step.findings && step.text === undefined) {
 if (step.child) {
   // "escaped" leaves the process group; "pipe" keeps our stdout open.
   const code = 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 600000)';
+  const { spawn } = require("node:child_process");
   const child = spawn(process.execPath, ["-e", step.stubbornChild ? code : "setTimeout(() => {}, 600000)"], {
     detached: step.child === "escaped",
     stdio: step.child === "pipe" ? "inherit" : "ignore",
@@ -87,25 +87,31 @@ appendFileSync(
 );
 writeFileSync("litter.txt", "left behind by the seat");
 
-if (step.first) await write(process.stdout, step.first);
-while (step.gate && !existsSync(step.gate)) await sleep(20);
-if (step.hang) await forever();
-while (step.flood) await write(process[step.flood], step.floodWith ?? "x".repeat(65_536));
-if (step.run) {
-  const inner = spawn(step.run[0], step.run.slice(1), { env: step.runEnv });
-  const [stderr, exit] = await Promise.all([text(inner.stderr), new Promise((resolve) => inner.on("exit", resolve))]);
-  step.text = `inner exit ${exit}: ${stderr}`;
+async function reply() {
+  if (step.first) write("stdout", step.first);
+  while (step.gate && !existsSync(step.gate)) await sleep(20);
+  if (step.hang) await forever();
+  while (step.flood) write(step.flood, step.floodWith ?? "x".repeat(65_536));
+  if (step.run) {
+    const { spawn } = require("node:child_process");
+    const { text } = require("node:stream/consumers");
+    const inner = spawn(step.run[0], step.run.slice(1), { env: step.runEnv });
+    const [stderr, exit] = await Promise.all([text(inner.stderr), new Promise((resolve) => inner.on("exit", resolve))]);
+    step.text = `inner exit ${exit}: ${stderr}`;
+  }
+
+  const output = Buffer.from(
+    step.stdout ?? FORMATS[script.format](step.text ?? `View number ${script.number} in round ${round}.`, step),
+  );
+  for (let at = 0, size = step.chunkBytes ?? output.length; at < output.length; at += size) {
+    write("stdout", output.subarray(at, at + size));
+    if (step.chunkBytes) await sleep(1);
+  }
+  write("stderr", step.stderr ?? "");
+  if (step.closeStdout) closeSync(1);
+  if (step.linger) await forever();
+  if (step.signal) process.kill(process.pid, step.signal);
+  process.exit(step.exit ?? 0);
 }
 
-const output = Buffer.from(
-  step.stdout ?? FORMATS[script.format](step.text ?? `View number ${script.number} in round ${round}.`, step),
-);
-for (let at = 0, size = step.chunkBytes ?? output.length; at < output.length; at += size) {
-  await write(process.stdout, output.subarray(at, at + size));
-  if (step.chunkBytes) await sleep(1);
-}
-await write(process.stderr, step.stderr ?? "");
-if (step.closeStdout) closeSync(1);
-if (step.linger) await forever();
-if (step.signal) process.kill(process.pid, step.signal);
-process.exit(step.exit ?? 0);
+void reply();
