@@ -42,5 +42,5 @@ export function extractRevisedAnswer(reply: string, judged?: readonly { id: stri
   }
   return replaceSpans(text, cuts)
     .trim()
-    .replace(/\n+[-*_]{3}$/, "");
+    .replace(/(?<!\n)\n+[-*_]{3}$/, "");
 }

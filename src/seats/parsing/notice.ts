@@ -7,7 +7,7 @@ const MAX_BANNER_LINES = 3;
 const YOU = "you(?:['’](?:ve|re)| have| are)?";
 /** Room for "your", "Claude AI", "5-hour" and the like. */
 const QUALIFIERS = "(?:[\\w'’()-]+ ){0,4}";
-const IS = "(?: (?:is|are|was|were|has|have|been|now|currently|temporarily)){0,3}";
+const IS = "(?: (?:is|are|was|were|has|have|been|now|currently|temporarily))*";
 const SCOPE = "(?: (?:for|on|of|in|to|by) [\\w -]{1,60})?";
 const ALLOWANCE = "(?:limits?|quota|credits?|balance|usage|capacity|allowance|funds)";
 const LOGIN = "(?:api key|session|login|token|credentials?|authentication)";
