@@ -1,12 +1,24 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { buildSync } from "esbuild";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { createSuperAgentsBackend } from "../../../src/seats/super-agents/backend.js";
 import { describeBackend, eventsOf } from "../../support/conformance.js";
 import { sandbox } from "../../support/sandbox.js";
 
-const FAKE_SERVER = fileURLToPath(new URL("fake-server.mjs", import.meta.url));
+// Every test starts the server, and as one file it starts in a third of the time.
+const folder = mkdtempSync(join(tmpdir(), "sb-server-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+const FAKE_SERVER = join(folder, "fake-server.mjs");
+buildSync({
+  entryPoints: [fileURLToPath(new URL("fake-server.mjs", import.meta.url))],
+  outfile: FAKE_SERVER,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+});
 
 function rig(script, fields = {}, options = {}) {
   const box = sandbox();
