@@ -45,7 +45,7 @@ function writeCache(path, source, script) {
 function runCached() {
   const { Script } = require("node:vm");
   // A cache holds only the functions that ran, so each command has its own, saved after a run that did real work.
-  const cache = join(dist, "cache", /^[a-z]+$/.exec(args[0] ?? "")?.[0] ?? "help");
+  const cache = join(dist, "cache", /^[a-z][a-z-]*$/.exec(args[0] ?? "")?.[0] ?? "help");
   const doesWork = !args.some((arg) => ["-h", "--help", "--dry-run", "--detach"].includes(arg));
   const source = readFileSync(bundle);
   const cachedData = readCache(cache, source);

@@ -38,15 +38,13 @@ function readLicences(inputs) {
 const common = { absWorkingDir: root, bundle: true, metafile: true, logLevel: "warning" };
 const forNode = { ...common, platform: "node", target: "node20.19", sourcemap: true };
 
-/** The library and the background processes: ES modules that import every package from node_modules. */
+/** The library and the small helper programs: ES modules that import every package from node_modules. */
 function buildModules() {
   return build({
     ...forNode,
     entryPoints: {
       index: "src/index.ts",
       reaper: "src/cli/reaper-main.ts",
-      "thread-owner": "src/cli/thread-owner-main.ts",
-      "background-run": "src/cli/background-run-main.ts",
       "pdf-worker": "src/material/read/pdf-worker.ts",
       "demo-seat": "src/cli/demo-seat-main.ts",
       "slow-demo-seat": "src/cli/slow-demo-seat-main.ts",

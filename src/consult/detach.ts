@@ -43,7 +43,7 @@ export function replyLine(error?: UsageError): string {
 
 /** Hands the plan to a process that outlives this one, and resolves with the run's id once it can be waited for. */
 export async function detachRun(plan: Plan, host: Host): Promise<string> {
-  const line = await startInBackground("background-run.js", JSON.stringify(plan), host);
+  const line = await startInBackground("internal-run", JSON.stringify(plan), host);
   const error = line === undefined ? undefined : replySchema.parse(JSON.parse(line)).error;
   const sandbox = line === undefined || error?.code === "storage" ? sandboxAgainstBackground(host) : undefined;
   if (sandbox) throw new UsageError("refused", sandbox.message, sandbox.hint);

@@ -10,8 +10,12 @@ const START_LIMIT_MS = 60_000;
  * Starts one of our own entry points in a session of its own, so that it outlives us and whatever ends our group.
  * It gets `input` on stdin, never on disk. Resolves with the first line that it prints, or undefined if it prints none.
  */
-export async function startInBackground(entry: string, input: string, host: Host): Promise<string | undefined> {
-  const child = spawn(process.execPath, [packagePath("dist", entry)], {
+export async function startInBackground(
+  entry: "internal-run" | "internal-thread-owner",
+  input: string,
+  host: Host,
+): Promise<string | undefined> {
+  const child = spawn(process.execPath, [packagePath("bin", "superbrain.js"), entry], {
     cwd: host.cwd,
     env: backgroundEnvironment(host.env),
     stdio: ["pipe", "pipe", "ignore"],

@@ -83,7 +83,11 @@ async function startOwner(host: Host): Promise<void> {
   const inherited = Object.entries(host.env).filter(([name]) => OWNER_VARIABLES.test(name));
   const env = { ...Object.fromEntries(inherited), SUPERBRAIN_HOME: stateFolder(host) };
   // It must not keep its first caller's folder in use.
-  const outcome = await startInBackground("thread-owner.js", "", { ...host, env, cwd: parse(process.execPath).root });
+  const outcome = await startInBackground("internal-thread-owner", "", {
+    ...host,
+    env,
+    cwd: parse(process.execPath).root,
+  });
   if (outcome === "ready" || outcome === "taken") return;
   throw new UsageError(
     "storage",
