@@ -5,7 +5,7 @@ import type { SeatChoice } from "../seats/agent.js";
 const SERVICES: [preset: string, models: RegExp][] = [
   ["anthropic", /^claude-[\w.-]*\d[\w.-]*$/],
   ["openai", /^(gpt-\d|o\d)[\w.-]*$/],
-  ["deepseek", /^deepseek-(chat|reasoner|v[4-9][\w.-]*)$/],
+  ["deepseek", /^deepseek-(chat|reasoner|flash|v[4-9][\w.-]*)$/],
   ["moonshot", /^(kimi|moonshot)-[\w.-]+$/],
   ["dashscope", /^qwen[\d.]*-(coder-)?(max|plus|flash|turbo)[\w.-]*$/],
   ["ollama", /^[\w.-]+:[\w.-]+$/],

@@ -19,8 +19,10 @@ export const roundsSchema = z
 export type Rounds = z.infer<typeof roundsSchema>;
 
 export const limitsSchema = z.strictObject({
-  seat_timeout_s: secondsSchema.describe("Seconds for one call."),
-  total_timeout_s: secondsSchema.describe("Seconds for the whole consultation."),
+  seat_timeout_s: secondsSchema.describe("Seconds for one call; 600 in a review, or at high effort, unless it is set."),
+  total_timeout_s: secondsSchema.describe(
+    "Seconds for the whole run. Unless it is set, it grows with the calls' limits.",
+  ),
   grace_s: secondsSchema
     .or(z.literal(0))
     .optional()

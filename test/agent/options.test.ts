@@ -76,6 +76,7 @@ test.each([
   ["gpt-5.5", "openai"],
   ["o3", "openai"],
   ["deepseek-v4-pro", "deepseek"],
+  ["deepseek-flash", "deepseek"],
   ["kimi-k2.5", "moonshot"],
   ["qwen3-coder-plus", "dashscope"],
   ["gpt-oss:20b", "ollama"],
