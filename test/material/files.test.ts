@@ -137,7 +137,7 @@ describe("what cannot be sent", () => {
     expect((await gather({ files: ["."], budget: { chars: 1000, usedChars: 100 } })).attachments).toHaveLength(2);
     await expect(gather({ files: ["."], budget: { chars: 1000, usedChars: 101 } })).rejects.toMatchObject({
       message: expect.stringMatching(/1,001 characters.*1,000:\n {2}a.txt: 600 characters\n {2}b.txt: 300 characters/),
-      hint: expect.stringMatching(/--max-request-chars.*limits\.max_request_chars.*-f FILE:-200/),
+      hint: expect.stringMatching(/--max-request-chars.*limits\.max_request_chars.*-f FILE:-200/s),
     });
   });
 
