@@ -16,6 +16,7 @@ test("every tool has both schemas and annotations, and those that spend quota ar
   ).toBe("cancel consult doctor follow_up history resume review show verdict wait");
   for (const { inputSchema, outputSchema, annotations, description } of tools) {
     expect(inputSchema).toMatchObject({ type: "object", additionalProperties: false });
+    expect(JSON.stringify(inputSchema)).not.toMatch(/"enum":\[("[^"]*",)*[^"]/);
     expect(outputSchema.properties).not.toEqual({});
     expect(annotations.readOnlyHint).toBeTypeOf("boolean");
     expect(description.startsWith("Use only when the user asks")).toBe(annotations.openWorldHint);

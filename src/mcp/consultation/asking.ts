@@ -12,6 +12,13 @@ import { planConfined, planConfinedResume, planConfinedReview } from "../confine
 import { defineTool, type McpCall, type McpTool } from "../tool.js";
 import { actOnRun, awaitRun, idSchema, type RunResult, runResultSchema, waitSchema } from "./run-result.js";
 
+/** A range, because some hosts refuse a tool whose schema has an enum of anything but strings. */
+const roundCountSchema = z
+  .int()
+  .min(1)
+  .max(2)
+  .pipe(z.literal([1, 2]));
+
 const SPENDS_QUOTA = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true };
 const THEN_WAIT = 'If status is "running", call superbrain_wait with the id until it is not.';
 
@@ -42,7 +49,10 @@ const askSchema = requestSchema.omit({ schema_version: true }).extend({
   table: z.string().optional().describe('Only if the user names one: a table of their config, such as "quick".'),
   effort: effortSchema.optional().describe("Only if the user asks: how hard every seat should reason."),
   max_cost_usd: maxCostSchema,
-  rounds: roundsSchema.optional(),
+  rounds: z
+    .union([roundCountSchema, z.enum(["auto"])])
+    .optional()
+    .describe(roundsSchema.description ?? ""),
   wait_s: waitSchema,
 });
 
@@ -94,7 +104,7 @@ const reviewSchema = askSchema
       .union([z.boolean(), z.string()])
       .optional()
       .describe("true continues this branch's last review, and says what is fixed, open and new; or that review's id."),
-    rounds: z.literal([1, 2]).optional().describe("1 leaves the findings unchecked; by default 2."),
+    rounds: roundCountSchema.optional().describe("1 leaves the findings unchecked; by default 2."),
     part_chars: z.int().positive().optional().describe("The size of a part; by default 120000."),
     max_parts: z.int().positive().optional().describe("A change that needs more parts is refused; by default 8."),
   });
