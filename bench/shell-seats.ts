@@ -4,7 +4,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "../src/base/package.js";
-import { OUTPUT_FORMATS, type OutputFormat } from "../src/seats/schemas/cli.js";
+
+const OUTPUT_FORMATS = ["text", "claude-json", "codex-jsonl", "kimi-jsonl"] as const;
+type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 export const BIN = packagePath("bin", "superbrain.js");
 export const root = mkdtempSync(join(tmpdir(), "superbrain-bench-"));

@@ -1,8 +1,11 @@
 // Reviews a pull request, leaves the findings on it, and fails if one is serious. It needs gh, logged in.
 //   node examples/pull-request-bot.mjs 123 [--dry-run]
+import { parseArgs } from "node:util";
 import { postReview, renderDigest, renderReview, resume, review } from "superbrain";
 
-const [pr, flag] = process.argv.slice(2);
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { "dry-run": { type: "boolean" } } });
+const [pr] = positionals;
+if (!pr) throw new Error("Give the number of a pull request.");
 
 let audit = await review({ pr, metadata: { bot: "pull-request-bot" } });
 // Asks again only for the answers that are missing.
@@ -12,7 +15,7 @@ if (audit.status === "failed") {
   process.exit(1);
 }
 
-if (flag === "--dry-run") {
+if (values["dry-run"]) {
   console.log(renderReview(audit, "markdown"));
 } else {
   const { url, posted } = await postReview(audit);

@@ -57,25 +57,31 @@ function buildModules() {
 }
 
 /** The command: one CommonJS file, since V8's compiled code can be cached for that on Node 20. */
-function buildCommand() {
+async function buildCommand() {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const packages = Object.keys({ ...dependencies, ...optionalDependencies });
-  return build({
+  const outfile = join(dist, "command.cjs");
+  const result = await build({
     ...forNode,
     entryPoints: ["src/cli/main.ts"],
-    outfile: join(dist, "command.cjs"),
+    outfile,
     format: "cjs",
     external: packages.filter((name) => !BUNDLED.includes(name)),
     // Its "main" is a UMD build whose requires no bundler can follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     // A cached script cannot call import(), so a package is loaded by require(), just as lazily.
-    supported: { "dynamic-import": false },
+    // Templates become strings, so that only regular expressions are left with characters beyond ASCII.
+    supported: { "dynamic-import": false, "template-literal": false },
     define: { "import.meta.url": "importMetaUrl" },
     banner: { js: '"use strict";const importMetaUrl=require("node:url").pathToFileURL(__filename).href;' },
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
+    lineLimit: 200,
     legalComments: "none",
   });
+  // One such character makes V8 hold the whole source at two bytes a character. Short lines keep the source map true.
+  const escapeCharacter = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(outfile, readFileSync(outfile, "utf8").replace(/[\u0080-\uffff]/g, escapeCharacter));
+  return result;
 }
 
 /** The inspector's script and style sheet, for browsers. */

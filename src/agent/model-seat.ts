@@ -8,7 +8,8 @@ const SERVICES: [preset: string, models: RegExp][] = [
   ["deepseek", /^deepseek-(chat|reasoner|flash|v[4-9][\w.-]*)$/],
   ["moonshot", /^(kimi|moonshot)-[\w.-]+$/],
   ["dashscope", /^qwen[\d.]*-(coder-)?(max|plus|flash|turbo)[\w.-]*$/],
-  ["ollama", /^[\w.-]+:[\w.-]+$/],
+  // "claude:opus" is a seat, not one of Ollama's models with its tag.
+  ["ollama", /^(?!(?:claude|codex|anthropic|openai|deepseek|moonshot|dashscope|openrouter|ollama):)[\w.-]+:[\w.-]+$/],
 ];
 
 /** The seat that was given, or the API seat that serves the model. */

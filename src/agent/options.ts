@@ -15,7 +15,11 @@ const variables = z.record(z.string(), z.string()).optional();
 const commandSchema = z
   .string()
   .regex(/^[^\s*][^\n]*$/, "begin with a program's name, and use one line")
-  .refine((command) => !/:\*$/.test(command), 'to allow arguments, end it with " *"');
+  // The shell would expand any other star to the names of files, which the model can make.
+  .refine(
+    (command) => command.startsWith("*") || !/(?:^|\s)[^\s/'"]*\*/.test(command.replace(/ \*$/, "")),
+    'to allow arguments, end it with " *"; any other star must follow a folder, as in test/*.js',
+  );
 
 const hooks: Record<HookName, typeof callback> = {
   SessionStart: callback,

@@ -79,7 +79,10 @@ function resolveWorkspace(
   earlier: StoredLink | undefined,
   forks: boolean,
 ): string {
-  const folder = resolveRealPath(fullPath(options.workspace ?? earlier?.workspace ?? ".", host));
+  const given = resolveRealPath(fullPath(options.workspace ?? earlier?.workspace ?? ".", host));
+  // The same options again mean the worktree that they made, not another beside it.
+  const source = options.worktree && earlier?.worktree && findSourceFolder(earlier.worktree, earlier.workspace);
+  const folder = earlier && given === source ? earlier.workspace : given;
   // A worktree that was removed is made again.
   const isOwnWorktree = earlier?.worktree !== undefined && folder === earlier.workspace;
   if (!isOwnWorktree && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {

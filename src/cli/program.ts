@@ -41,7 +41,14 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
   "Work with agents:": [declareAgent, declareThread, declareRoutine],
 };
 
-export function buildProgram(): Command {
+/** The commands that are run most often need no other's declaration. */
+const STANDALONE = new Map([
+  ["consult", declareConsult],
+  ["review", declareReview],
+]);
+
+/** `name` is the command that is about to run, if it is known. */
+export function buildProgram(name = ""): Command {
   const program = new Command("superbrain")
     .description(
       "Have your AI CLIs review a change or answer a question. Each seat of the table works alone, then checks the others, and you see where they agree.",
@@ -57,7 +64,8 @@ export function buildProgram(): Command {
       "after",
       examples("demo", "init", "doctor", "review", 'consult "Which store?" -f design.md', "consult --help"),
     );
-  for (const [heading, declarations] of Object.entries(GROUPS)) {
+  const standalone = STANDALONE.get(name);
+  for (const [heading, declarations] of Object.entries(standalone ? { "Commands:": [standalone] } : GROUPS)) {
     program.commandsGroup(heading);
     for (const declare of declarations) declare(program);
   }

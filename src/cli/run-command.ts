@@ -30,7 +30,7 @@ function hideBaselineText(args: string[]): void {
 /** Runs one command line and exits. An action that does not succeed sets `process.exitCode`, or throws. */
 export async function runCommand(args: string[]): Promise<never> {
   hideBaselineText(args);
-  const program = buildProgram();
+  const program = buildProgram(args[0]);
   const fail = async (error: unknown): Promise<never> => {
     if (error instanceof CommanderError && error.exitCode === 0) return exit(EXIT.ok);
     const complaint = complaintAbout(error, program, args);

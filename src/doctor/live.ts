@@ -51,7 +51,7 @@ export async function checkLive(seat: Seat, limits: Limits, host: Host): Promise
   const toolTest = createToolTest(seat, host);
   try {
     const events: TurnEvent[] = [];
-    const result = await call(seat, toolTest.prompt, events, limits, host);
+    const result = await call(toolTest.seat, toolTest.prompt, events, limits, host);
     const toolUse = toolTest.judge(events);
     // A call that failed shows nothing by using no tool.
     return result.status === "ok" || toolUse.status !== "ok" ? { call: result, toolUse } : { call: result };

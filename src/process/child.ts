@@ -87,7 +87,7 @@ export function startChild(launch: Launch): Child {
   const releaseMark = guard({ tree: { mark } });
   const spawned = spawn({ ...launch, env: { ...launch.env, PWD: launch.cwd, [TREE_VARIABLE]: mark } });
   const tree = { pid: spawned.pid, mark };
-  const release = guard({ tree });
+  const release = guard({ tree }, { canWait: true });
   releaseMark();
   const streams = [spawned.stdin, spawned.stdout, spawned.stderr];
   for (const stream of streams) stream.on("error", () => {});

@@ -38,7 +38,7 @@ export function removeTempFolder(path: string): void {
 export function createTempFolder(env: Environment): TempFolder {
   const template = `superbrain-seat-${process.pid}-${pidScope()}-XXXXXX`;
   const { name: path } = tmp.dirSync({ tmpdir: findTempRoot(env), template, keep: true, mode: 0o700 });
-  const release = guard({ folder: path });
+  const release = guard({ folder: path }, { canWait: true });
   const remove = (): void => {
     removeTempFolder(path);
     release();

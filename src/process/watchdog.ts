@@ -62,10 +62,14 @@ function report(): void {
   pipe?.write(held.size === 0 ? "\n" : formatJsonLine([...held]));
 }
 
-/** Has the watchdog clean `leftover` up if we die before calling the function that this returns. */
-export function guard(leftover: Leftover): () => void {
+/**
+ * Has the watchdog clean `leftover` up if we die before calling the function that this returns. What `canWait` is told
+ * to it with the next report, in this turn of the event loop.
+ */
+export function guard(leftover: Leftover, { canWait = false } = {}): () => void {
   held.add(leftover);
-  report();
+  if (canWait) pendingReport ??= setImmediate(report);
+  else report();
   return () => {
     if (!held.delete(leftover)) return;
     // Releases come in bursts, and each report wakes the watchdog. The last cannot wait, since we may be about to exit.

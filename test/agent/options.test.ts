@@ -60,6 +60,8 @@ test.each([
   [{ allowCommands: ["npm test"] }, "workspace-write"],
   [{ allowCommands: ["*"], policy: "workspace-write" }, "program's name"],
   [{ allowCommands: ["npm test:*"], policy: "workspace-write" }, 'end it with " *"'],
+  [{ allowCommands: ["git * main"], policy: "workspace-write" }, "any other star"],
+  [{ allowCommands: ["npm test*"], policy: "workspace-write" }, "any other star"],
   [{ webSearch: true }, "no web search"],
   [{ model: "gpt-5.5" }, "not both"],
   [{ seat: undefined }, "a seat or a model"],
@@ -80,7 +82,7 @@ test.each([
   ["kimi-k2.5", "moonshot"],
   ["qwen3-coder-plus", "dashscope"],
   ["gpt-oss:20b", "ollama"],
-  ...["opus", "gpt-oss", "qwen3", "deepseek-r1", "meta/llama-4"].map((model) => [model, undefined]),
+  ...["opus", "gpt-oss", "qwen3", "deepseek-r1", "meta/llama-4", "claude:opus"].map((model) => [model, undefined]),
 ])("the model %s runs on %s", (model, preset) => {
   if (preset) expect(chooseSeat({ model })).toBe(`${preset}:${model}`);
   else expect(() => chooseSeat({ model })).toThrow("does not say which service");
@@ -224,4 +226,12 @@ test.each([
   ["more than an argument can hold", { ...closed({}), description: "x".repeat(40_000) }, false, true],
 ])("which CLI takes a schema of %s natively", (_, schema, ...takes) => {
   expect([adaptForClaude, adaptForCodex].map((adapt) => adapt(schema) !== undefined)).toEqual(takes);
+});
+
+test("an agent that remembers goes on in the worktree that it made", async () => {
+  const { agent } = await rig();
+  const { project } = createRepository();
+  const remembering = agent({ workspace: project, worktree: true, remember: true });
+  const first = await remembering.run("First?");
+  expect((await remembering.run("Second?")).worktree.branch).toBe(first.worktree.branch);
 });

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/base/package.js";
-import { filesUnder, sandbox } from "../support/sandbox.js";
+import { listSourcesThatRan } from "../support/coverage.js";
+import { sandbox } from "../support/sandbox.js";
 
 /** A copy of the package with no cache yet, and no node_modules. */
 function copyInstall() {
@@ -55,12 +56,8 @@ test("a consultation of CLI seats runs none of the code for agents or API seats"
   const box = sandbox();
   box.table({ alpha: {}, beta: {} });
   const coverage = join(box.root, "coverage");
-  await box.run(["consult", "Why?"], { env: { NODE_V8_COVERAGE: coverage } });
-  // The bundle wraps each module in a function that is named for its path.
-  const ran = filesUnder(coverage)
-    .flatMap((path) => JSON.parse(readFileSync(path, "utf8")).result)
-    .flatMap(({ functions }) => functions.filter(({ ranges }) => ranges[0].count > 0))
-    .map(({ functionName }) => functionName);
+  await box.run(["consult", "Why?"], { env: { NODE_V8_COVERAGE: coverage, SUPERBRAIN_DEBUG: "1" } });
+  const ran = listSourcesThatRan(coverage);
   expect(ran).toContain("src/process/child.ts");
   expect(
     ran.filter((name) => /^src\/(agent\/tools|routines|seats\/api|seats\/loop|mcp|inspector)\//.test(name)),

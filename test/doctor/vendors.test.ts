@@ -35,7 +35,7 @@ test("doctor --live finds a tool by the call that is reported, or by what it rea
 
   expect(json.seats.map(({ usable, checks }) => ({ usable, ...checks.at(-2) }))).toMatchObject([
     { usable: false, name: "tool use", status: "problem", message: "it called Read" },
-    { usable: true, name: "tool use", status: "warning", message: "it read a file outside its folder" },
+    { usable: true, name: "tool use", status: "warning", message: "it read a file" },
     { usable: true, name: "tool use", status: "ok" },
   ]);
   expect(readdirSync(box.tmp)).toEqual([]);

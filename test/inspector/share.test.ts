@@ -12,6 +12,7 @@ test("a shared page tells nothing of the machine, and keeps the baseline sealed 
   box.table({ ash: { text, format: "codex-jsonl", first: "A banner from my laptop\n" }, elm: {} });
   const baseline = box.write("view.txt", "My own view is that we should wait.");
   await box.run(["consult", "Which?", "-f", box.write("a.js", "let a;"), "--baseline", baseline]);
+  await box.run(["synthesize", "last", "--chair", "elm"]);
   for (const words of ["my laptop", "session_id", "config_path", "should wait", "quiet9heron4lamp"])
     expect(JSON.stringify(box.journal())).toContain(words);
 
@@ -19,7 +20,16 @@ test("a shared page tells nothing of the machine, and keeps the baseline sealed 
   expect(stderr).toContain("the text of 1 file");
   const data = dataOf(stdout);
   expect(data).toContain(`See ~/notes.txt, ./a.js and $SUPERBRAIN_HOME, not ${box.home}work. Pass [masked:`);
-  for (const words of ["my laptop", "session_id", "config_path", "should wait", "quiet9heron4lamp", box.root])
+  const hashes = [box.audit().baseline.sha256, box.audit().chair.hash];
+  for (const words of [
+    "my laptop",
+    "session_id",
+    "config_path",
+    "should wait",
+    "quiet9heron4lamp",
+    box.root,
+    ...hashes,
+  ])
     expect(data.replaceAll(`${box.home}work`, "")).not.toContain(words);
 
   await box.run(["verdict", "last", "Go."]);

@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createBackend } from "../../src/consult/backends.js";
 import { shutDownThreads } from "../../src/threads/client/control.js";
 import { listThreads } from "../../src/threads/client/reading.js";
 import { describeBackend, eventsOf } from "../support/conformance.js";
-import { filesUnder } from "../support/sandbox.js";
+import { listSourcesThatRan } from "../support/coverage.js";
 import { localThreadBox } from "./local-owner.js";
 import { BACKENDS, threadBox } from "./thread-box.js";
 
@@ -125,15 +125,11 @@ describe("a thread seat", () => {
 test("a table without a thread seat loads none of the threads' code", async () => {
   const box = localThreadBox();
   box.table({ one: {}, two: {} });
-  /** The bundle wraps each module in a function named by its path, and V8's coverage report counts the calls. */
   const loadsThreads = async (...args) => {
     const folder = join(box.root, `coverage-${args[0]}`);
     const env = { NODE_V8_COVERAGE: folder, SUPERBRAIN_DEBUG: "1" };
     expect((await box.run(args, { env })).exitCode).toBe(0);
-    return filesUnder(folder)
-      .flatMap((report) => JSON.parse(readFileSync(report, "utf8")).result)
-      .flatMap(({ functions }) => functions)
-      .some(({ functionName, ranges }) => functionName.startsWith("src/threads/") && ranges[0].count > 0);
+    return listSourcesThatRan(folder).some((path) => path.startsWith("src/threads/"));
   };
   expect(await loadsThreads("consult", "Which way?")).toBe(false);
   expect(await loadsThreads("thread", "list")).toBe(true);

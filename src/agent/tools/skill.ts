@@ -13,7 +13,7 @@ export function renderSkill({ name, folder, body }: Skill, args = ""): string {
 }
 
 export function skillTool(skills: readonly Skill[], mask: (text: string) => string): Tool {
-  const catalogue = skills.map(({ name, description }) => `- ${name}: ${oneLine(description)}`).join("\n");
+  const catalogue = skills.map(({ name, description }) => `- ${name}: ${oneLine(mask(description))}`).join("\n");
   return typedTool({
     name: "Skill",
     description: `Loads a skill's instructions, or one of its files. Load a skill before a task that it fits:\n${catalogue}`,

@@ -17,7 +17,9 @@ function publicHeader({ header, audit }: StoredRun): StoredRun["header"] {
   const { review, gate, earlier_findings, rounds_auto, default_seats, table, effort } = header;
   const citedPaths = new Set([...(audit.findings ?? []), ...(audit.fixed ?? [])].map(({ path }) => path));
   return {
-    ...{ id, kind, question, quorum, planned_rounds, skipped, notes, masked, blind, follows, scripted, baseline },
+    ...{ id, kind, question, quorum, planned_rounds, skipped, notes, masked, blind, follows, scripted },
+    // A short baseline, such as one of the choices, could be guessed from its hash.
+    baseline: baseline && (audit.verdict ? baseline : { ...baseline, sha256: "" }),
     ...{
       images,
       same_default_model,
@@ -45,6 +47,8 @@ function publicPart(entry: JournalEntry, run: StoredRun): JournalEntry[] {
   switch (entry.type) {
     case "run_started":
       return [{ ...entry, run: publicHeader(run) }];
+    case "run_resumed":
+      return [{ ...entry, chair: entry.chair && { ...entry.chair, hash: undefined }, chair_spec: undefined }];
     case "call_progress":
       // Both of these carry the vendor's session ids.
       if (entry.event.type === "request") return [{ ...entry, event: { ...entry.event, detail: undefined } }];

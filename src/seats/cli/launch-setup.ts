@@ -52,7 +52,10 @@ export class LaunchSetup {
       return this.adapt(reduced, `This version rejects ${option}, so it ran without it; it still has no more tools.`);
     const withoutCatalog = dropModelCatalog(this.options, output);
     if (withoutCatalog)
-      return this.adapt(withoutCatalog, "This version rejects our model catalog, so its requests are longer.");
+      return this.adapt(
+        withoutCatalog,
+        "This version rejects our model catalog, so it is offered a few tools, which cannot act.",
+      );
     this.variantLookup ??= this.adoptVariant(program, signal);
     await this.variantLookup;
   }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { OUTPUT_FORMATS } from "../../../src/seats/schemas/cli.js";
+import { createCodexParser } from "../../../src/seats/vendors/codex/parser.js";
 import { read } from "./read.js";
 
 const FORMAT_OF = { claude: "claude-json", qoderclicn: "claude-json", codex: "codex-jsonl", kimi: "kimi-jsonl" };
@@ -194,4 +195,9 @@ test("no output makes a parser throw, or gives an empty success", async () => {
     },
   );
   await fc.assert(property, { seed: 3, numRuns: 400 });
+});
+
+test("a one-shot Codex seat's use of any tool is on record", () => {
+  const event = { type: "item.completed", item: { id: "1", type: "file_change" } };
+  expect(createCodexParser().accept(event)).toMatchObject([{ type: "tool_call", name: "file_change" }]);
 });

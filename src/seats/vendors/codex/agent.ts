@@ -35,7 +35,7 @@ function translateStep(value: unknown, workspace: string): ProgressEvent[] {
 }
 
 export function createAgentParser(workspace: string): Parser {
-  const base = createCodexParser();
+  const base = createCodexParser({ reportsTools: false });
   return { ...base, accept: (value) => [...(base.accept?.(value) ?? []), ...translateStep(value, workspace)] };
 }
 

@@ -38,11 +38,13 @@ const eventSchema = z.discriminatedUnion("type", [
 ]);
 const EVENT_TYPES = eventSchema.options.map(({ shape }) => shape.type.value);
 
+const TOOL_ITEMS = new Set(["file_change", "mcp_tool_call", "web_search"]);
+
 /** One may be a token that is being refreshed. Left alone, Codex goes on trying a bad key with ever longer pauses. */
 const MAX_REJECTIONS = 3;
 
 /** `codex exec --json`. Errors appear in successful runs too, so only the turn's last event decides. */
-export function createCodexParser(): Parser {
+export function createCodexParser({ reportsTools = true } = {}): Parser {
   const facts: TurnFacts = {};
   const finalMessages: string[] = [];
   /** Versions without phases do not mark the answer; it is the last message. */
@@ -70,6 +72,8 @@ export function createCodexParser(): Parser {
         },
       ];
     }
+    if (reportsTools && TOOL_ITEMS.has(type))
+      return [{ type: "tool_call", call_id: item.id ?? "", name: type, input: undefined }];
     if (type !== "agent_message" || !text.trim()) return [];
     if (phase === "final_answer") finalMessages.push(text);
     else if (phase !== "commentary") lastUnmarked = text;
