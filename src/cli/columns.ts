@@ -12,12 +12,18 @@ export interface Column<Row> {
 const GAP = "  ";
 const NARROWEST_LAST_COLUMN = 16;
 
+/** Measuring any other text first compiles Unicode's tables, which takes longer than the rest of a listing. */
+const ONE_COLUMN_EACH = /^[ -~…]*$/;
+
+const measure = (text: string): number => (ONE_COLUMN_EACH.test(text) ? text.length : stringWidth(text));
+
 function cutTo(text: string, columns: number): string {
-  if (stringWidth(text) <= columns) return text;
+  if (measure(text) <= columns) return text;
+  if (ONE_COLUMN_EACH.test(text)) return `${text.slice(0, columns - 1)}…`;
   let kept = "";
   let used = 1;
   for (const { segment } of new Intl.Segmenter().segment(text)) {
-    used += stringWidth(segment);
+    used += measure(segment);
     if (used > columns) break;
     kept += segment;
   }
@@ -32,10 +38,10 @@ export function renderColumns<Row>(rows: readonly Row[], columns: Column<Row>[])
     const yields = index === columns.length - 1 && Number.isFinite(width);
     const limit = yields ? Math.min(width, Math.max(room, NARROWEST_LAST_COLUMN)) : width;
     const cells = [heading, ...rows.map((row) => cutTo(printable(oneLine(cell(row))), limit))];
-    const widest = cells.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
+    const widest = cells.reduce((most, text) => Math.max(most, measure(text)), 0);
     room -= widest + GAP.length;
     return cells.map((text) => {
-      const padding = " ".repeat(widest - stringWidth(text));
+      const padding = " ".repeat(widest - measure(text));
       return align === "right" ? padding + text : text + padding;
     });
   });

@@ -25,7 +25,9 @@ function isUnknownEntry(value: unknown): boolean {
 }
 
 function parseEntry(value: unknown, folder: string): JournalEntry | "unknown" | undefined {
-  const version = versionSchema.safeParse(value).data?.version ?? JOURNAL_VERSION;
+  // A parse that fails is slow, and a streamed answer has thousands of entries.
+  const has = (field: string): boolean => value instanceof Object && field in value;
+  const version = (has("version") && versionSchema.safeParse(value).data?.version) || JOURNAL_VERSION;
   if (version > JOURNAL_VERSION) {
     throw new UsageError(
       "unsupported",
@@ -33,7 +35,8 @@ function parseEntry(value: unknown, folder: string): JournalEntry | "unknown" | 
       "Upgrade SuperBrain to open it.",
     );
   }
-  return journalEntrySchema.safeParse(upgradeEntry(value)).data ?? (isUnknownEntry(value) ? "unknown" : undefined);
+  const upgraded = has("call") ? value : upgradeEntry(value);
+  return journalEntrySchema.safeParse(upgraded).data ?? (isUnknownEntry(value) ? "unknown" : undefined);
 }
 
 /** Every whole entry from `offset` on, wherever the file was cut. Safe while another process appends. */
