@@ -3,7 +3,8 @@ import { STEPS } from "../base/hint.js";
 import { counted, listed } from "../base/text.js";
 import { isDismissed } from "../runs/findings/dismissed.js";
 import { listOtherPlaces } from "../runs/findings/other-places.js";
-import { FINDING_STATUSES, type Finding } from "../runs/findings/schema.js";
+import type { Finding } from "../runs/findings/schema.js";
+import { FINDING_STATUSES } from "../runs/findings/statuses.js";
 import {
   type Block,
   command,

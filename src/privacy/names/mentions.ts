@@ -131,7 +131,8 @@ export function findProduct(seatName: string): { vendor: string; isWholeName: bo
   const stems = [name, name.split("-")[0] ?? "", name.split(/[\d\s_-]/)[0] ?? ""];
   const product = stems.find((stem) => KNOWN_NAMES.has(stem)) ?? "";
   const known = KNOWN_NAMES.get(product);
+  if (!known) return undefined;
   // A tier counts after a space only with its capital, and after a hyphen always.
-  const end = findEndOfName(name.replaceAll(" ", "-"), product.length);
-  return known && { vendor: known.vendor, isWholeName: end === name.length };
+  const isWholeName = product === name || findEndOfName(name.replaceAll(" ", "-"), product.length) === name.length;
+  return { vendor: known.vendor, isWholeName };
 }

@@ -2,7 +2,7 @@
 import { counted, listed } from "../../base/text.js";
 import type { Audit } from "../../runs/audit.js";
 import { isDismissed } from "../../runs/findings/dismissed.js";
-import { FINDING_STATUSES } from "../../runs/findings/schema.js";
+import { FINDING_STATUSES } from "../../runs/findings/statuses.js";
 
 export interface Outcome {
   /** Whether every part of the change had a quorum of reviews. */

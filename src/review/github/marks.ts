@@ -1,7 +1,8 @@
 // What was posted is recorded in the posts themselves, as hidden comments, since a CI job keeps no state between runs.
 import * as z from "zod";
 import { clip } from "../../base/text.js";
-import { FINDING_STATUSES, type Finding } from "../../runs/findings/schema.js";
+import type { Finding } from "../../runs/findings/schema.js";
+import { FINDING_STATUSES } from "../../runs/findings/statuses.js";
 
 const findingMarkSchema = z.object({
   type: z.literal("finding"),

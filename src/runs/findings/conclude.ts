@@ -4,17 +4,9 @@ import type { RunHeader } from "../header.js";
 import type { JournalEntry } from "../journal.js";
 import { measureCoverage } from "./progress.js";
 import { addUnmergedReports, listReports, type SourcedReport } from "./reports.js";
-import {
-  type Decision,
-  FINDING_STATUSES,
-  FINDING_VERDICTS,
-  type Finding,
-  type FindingGroup,
-  type FindingStatus,
-  type FindingVerdict,
-  type ReviewResult,
-} from "./schema.js";
+import type { Decision, Finding, FindingGroup, FindingVerdict, ReviewResult } from "./schema.js";
 import { compareSeverity, type Severity } from "./severity.js";
+import { FINDING_STATUSES, FINDING_VERDICTS, type FindingStatus } from "./statuses.js";
 
 interface ReviewEntries {
   groups: readonly FindingGroup[];

@@ -1,14 +1,8 @@
 import * as z from "zod";
 import { SEVERITIES } from "./severity.js";
+import { FINDING_STATUSES, FINDING_VERDICTS } from "./statuses.js";
 
 export const severitySchema = z.enum(SEVERITIES);
-
-/** In the order in which findings are listed. */
-export const FINDING_STATUSES = ["confirmed", "disputed", "unchecked", "minor", "rejected"] as const;
-export type FindingStatus = (typeof FINDING_STATUSES)[number];
-
-/** Strongest first. */
-export const FINDING_VERDICTS = ["confirm", "minor", "reject", "unsure"] as const;
 
 const placeSchema = z.object({
   path: z.string().optional().describe("From the repository's top."),

@@ -1,7 +1,8 @@
 import type { Audit } from "../audit.js";
 import { groupSameClaims } from "../claims.js";
 import { listPoints } from "./list.js";
-import { type ListedPoint, POINT_STATUSES, type Point, type PointStatus, type PointVerdict } from "./schema.js";
+import type { ListedPoint, Point, PointVerdict } from "./schema.js";
+import { POINT_STATUSES, type PointStatus } from "./statuses.js";
 
 interface PointBallot {
   seat: string;

@@ -1,8 +1,5 @@
 import * as z from "zod";
-
-/** In the order in which points are listed. */
-export const POINT_STATUSES = ["agreed", "contested", "open", "rejected"] as const;
-export type PointStatus = (typeof POINT_STATUSES)[number];
+import { POINT_STATUSES } from "./statuses.js";
 
 export const pointVerdictSchema = z.object({
   id: z.string(),

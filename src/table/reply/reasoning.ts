@@ -22,7 +22,7 @@ interface Tag extends Span {
 }
 
 function findTags(text: string): Tag[] {
-  const matches = [...text.matchAll(TAG)];
+  const matches = /[<◁[]/.test(text) ? [...text.matchAll(TAG)] : [];
   if (matches.length === 0) return [];
   const [quoted, fences] = [inlineCode(text), fencedBlocks(text)];
   return matches

@@ -22,7 +22,8 @@ const CLOSING = /<\/[^<>\n]{1,60}>|(?:\/|end[|｜])>|^```$/gm;
 
 /** What a reply says before the tool calls that end it. A reply that does not end in any is returned whole. */
 export function withoutToolMarkup(text: string): string {
-  const openings = [...text.matchAll(OPENING)];
+  // The pattern takes longer to compile than most replies take to read.
+  const openings = /^(?:[<[]|```tool_)/im.test(text) ? [...text.matchAll(OPENING)] : [];
   if (openings.length === 0) return text;
   const fences = fencedBlocks(text).filter(({ info }) => !info.startsWith("tool_"));
   const first = openings.find(({ index }) => !spanAt(fences, index));

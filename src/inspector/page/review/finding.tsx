@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { printableLine } from "../../../base/text.js";
 import type { Audit } from "../../../runs/audit.js";
-import type { Finding, FindingStatus, Place } from "../../../runs/findings/schema.js";
+import type { Finding, Place } from "../../../runs/findings/schema.js";
+import type { FindingStatus } from "../../../runs/findings/statuses.js";
 import { Sentence } from "../markdown.js";
 import { Disclosure } from "../parts.js";
 import type { Run } from "../run/run.js";

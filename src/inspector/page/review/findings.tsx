@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { counted } from "../../../base/text.js";
 import type { Audit } from "../../../runs/audit.js";
-import { FINDING_STATUSES, type Finding } from "../../../runs/findings/schema.js";
+import type { Finding } from "../../../runs/findings/schema.js";
+import { FINDING_STATUSES } from "../../../runs/findings/statuses.js";
 import { Choice, Panel } from "../parts.js";
 import { useSetting } from "../route.js";
 import { Failures, Warnings } from "../run/notices.js";
