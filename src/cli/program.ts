@@ -45,6 +45,7 @@ const GROUPS: Record<string, ((program: Command) => void)[]> = {
 const STANDALONE = new Map([
   ["consult", declareConsult],
   ["review", declareReview],
+  ["thread", declareThread],
 ]);
 
 /** `name` is the command that is about to run, if it is known. */

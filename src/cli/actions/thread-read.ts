@@ -1,10 +1,8 @@
 import { currentHost } from "../../base/host.js";
 import { clip, counted, printable } from "../../base/text.js";
-import { describeWorktree } from "../../material/worktree-report.js";
 import type { ListedThread, ThreadStatus } from "../../seats/session/thread.js";
 import { compactThread, compactTurn, type ShownThread, TEXT_CHARS } from "../../threads/client/compact.js";
 import { listThreads, mergeListings, readThread, threadOwner, threadStatus } from "../../threads/client/reading.js";
-import { reportWorktree } from "../../threads/client/removal.js";
 import {
   describeState,
   headingLines,
@@ -13,9 +11,11 @@ import {
   statusLines,
   turnLines,
 } from "../../threads/client/render.js";
-import { findNamedSession, listSessions, readSession } from "../../threads/terminal/sessions.js";
 import { renderColumns } from "../columns.js";
 import { print, printJson } from "../print.js";
+
+/** A plain listing is polled often, and needs none of this. */
+const loadSessions = () => import("../../threads/terminal/sessions.js");
 
 export interface OutputFlags {
   json?: boolean;
@@ -63,9 +63,9 @@ function listLines(threads: ShownThread[]): string[] {
   return table.trimEnd().split("\n");
 }
 
-export function list(flags: ListFlags): void {
+export async function list(flags: ListFlags): Promise<void> {
   const host = currentHost();
-  const listings = [listThreads(flags, host), flags.all ? listSessions(flags, host) : []];
+  const listings = [listThreads(flags, host), flags.all ? (await loadSessions()).listSessions(flags, host) : []];
   const threads = mergeListings(listings, flags.limit).map((thread) => shown(thread, flags, TEXT_CHARS.listed));
   const table = flags.full ? threads.flatMap((thread) => [...statusLines(thread), ""]) : listLines(threads);
   report(
@@ -78,6 +78,9 @@ export function list(flags: ListFlags): void {
 export async function status(name: string | undefined, flags: OutputFlags): Promise<void> {
   const host = currentHost();
   if (name !== undefined) {
+    const { findNamedSession, readSession } = await loadSessions();
+    const { reportWorktree } = await import("../../threads/client/removal.js");
+    const { describeWorktree } = await import("../../material/worktree-report.js");
     const session = findNamedSession(name, host);
     const found = session ? readSession(session, {}, host).thread : threadStatus(name, host);
     const thread = shown(found, flags, TEXT_CHARS.shown);
@@ -97,7 +100,8 @@ export async function status(name: string | undefined, flags: OutputFlags): Prom
   ]);
 }
 
-export function read(name: string, flags: ReadFlags): void {
+export async function read(name: string, flags: ReadFlags): Promise<void> {
+  const { findNamedSession, readSession } = await loadSessions();
   const last = flags.last ?? (flags.full ? undefined : COMPACT_TURNS);
   const host = currentHost();
   const wanted = { turnId: flags.turn, last, events: flags.full };

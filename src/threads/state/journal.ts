@@ -137,7 +137,7 @@ function readValues(path: string): unknown[] {
 export function readThreads(host: Host): ThreadState {
   const state: ThreadState = { threads: new Map(), reports: new Map(), sessions: new Set() };
   for (const value of readValues(threadJournalPath(host))) {
-    const change = entrySchema.safeParse(value).data;
+    const change = entrySchema.safeParse(value, { jitless: true }).data;
     if (change?.type === "format" && change.version > THREADS_VERSION) {
       throw new UsageError(
         "unsupported",
