@@ -1,21 +1,22 @@
 import type { Environment } from "../base/host.js";
+import type { Launch } from "../process/launch.js";
 import { createTempFolder } from "../process/temp-folder.js";
 import { notInstalled } from "../seats/cli/not-installed.js";
 import { listPerNameArgs } from "../seats/cli/per-name.js";
-import { SeatProcess } from "../seats/cli/seat-process.js";
+import { probe } from "../seats/cli/probe.js";
 import type { TerminalEvent } from "../seats/events.js";
 import { buildLaunch } from "../seats/launch/build.js";
 import type { AgentSetup } from "../seats/launch/options.js";
 import { findSeatProgram, prepareLaunch } from "../seats/launch/program.js";
 import type { AgentTurn } from "../seats/loop/agent-turn.js";
 import { failed } from "../seats/seat-error.js";
+import { openProcessLink } from "../seats/session/process-link.js";
+import { runCliProcess } from "./cli-process.js";
 import type { ConversationKeeper } from "./keeper.js";
 import type { CliRuntime } from "./profile.js";
 import type { ToolServer } from "./tool-server.js";
 
 const ACCESS = { "read-only": "read", "workspace-write": "write", "full-access": "full" } as const;
-/** An agent's output holds every file that it reads. */
-const MAX_OUTPUT_BYTES = 100_000_000;
 
 /** How the CLIs and their services name the schema when they refuse it. */
 const NAMES_SCHEMA = /schema|response_format|text\.format/i;
@@ -48,39 +49,56 @@ async function runProgram(
   const folder = createTempFolder(host.env);
   const over = new AbortController();
   let server: ToolServer | undefined;
-  let running: SeatProcess | undefined;
   try {
     if (tools.length > 0) {
       const { serveTools } = await import("./tool-server.js");
       server = await serveTools({ ...turn, signal: AbortSignal.any([signal, over.signal]) });
     }
-    const launch = buildLaunch(seat, {
-      mode: "once",
-      access: ACCESS[policy],
-      isolated: false,
-      resume: earlier.session_id,
-      fork: borrowed,
-      env: host.env,
-      dir: folder.path,
-      prompt,
-      perNameArgs,
-      agent: { systemPrompt, instructions, instructionsChanged, tools, server, outputSchema, webSearch },
-    });
-    const env = { ...launch.env, ...(server && bypassProxy(launch.env)) };
-    const command = prepareLaunch(program, { ...launch, env }, folder.path, workspace);
-    running = new SeatProcess(command, reader.createAgentParser(workspace), MAX_OUTPUT_BYTES);
-    const reported = await running.ask(launch.input, signal, (event) => {
+    const setup = { systemPrompt, instructions, instructionsChanged, tools, server, outputSchema, webSearch };
+    const work = { access: ACCESS[policy], resume: earlier.session_id, fork: borrowed };
+    const prepare = (onServer: boolean): { command: Launch; input: string | undefined } => {
+      const launch = buildLaunch(onServer ? { ...seat, model_args: [] } : seat, {
+        ...work,
+        mode: "once",
+        isolated: false,
+        env: host.env,
+        dir: folder.path,
+        prompt,
+        perNameArgs,
+        agent: { ...setup, onServer },
+      });
+      const env = { ...launch.env, ...(server && bypassProxy(launch.env)) };
+      return { command: prepareLaunch(program, { ...launch, env }, folder.path, workspace), input: launch.input };
+    };
+    const onEvent: CliTurn["emit"] = (event) => {
       // Kept at once, so that a run which is killed can still be resumed.
       if (event.type === "started" && event.session_id)
         keeper.keepSession({ ...earlier, session_id: event.session_id });
       emit(event);
+    };
+
+    const plain = prepare(false);
+    let reported = await agent.runOnServer?.({
+      ...work,
+      seat,
+      env: plain.command.env,
+      workspace,
+      outputSchema,
+      signal,
+      emit: onEvent,
+      readVersion: async () => (await probe(seat, program, ["--version"], host, signal)).stdout,
+      startServer() {
+        const served = prepare(true);
+        return { link: openProcessLink(served.command), prompt: served.input ?? prompt };
+      },
     });
+    if (!reported && signal.aborted) return failed("cancelled", "It was stopped.");
+    reported ??= await runCliProcess(agent, plain, { ...turn, emit: onEvent });
     const { session_id, usage, cost_usd } = reported;
     if (session_id && usage) keeper.keepSession({ session_id, usage, cost_usd });
     return { ...reported, ...reader.subtractSpending(reported, earlier) };
   } finally {
     over.abort();
-    await running?.end();
     await server?.close();
     folder.remove();
   }

@@ -15,6 +15,7 @@ import type { TerminalEvent } from "../seats/events.js";
 import { failed, seatError } from "../seats/seat-error.js";
 import { isTerminal } from "../seats/terminal-event.js";
 import { createAgentBackend } from "./backend.js";
+import { CommandOutputMasker } from "./command-output.js";
 import { ConversationKeeper } from "./keeper.js";
 import { type AgentPlan, refuseIfRunning } from "./plan.js";
 import { priceRun } from "./pricing.js";
@@ -123,10 +124,12 @@ export async function executeRun(plan: AgentPlan, onEvent: (event: AgentEvent) =
   const watch = watchForStop(writer, seconds, plan.options.signal);
   const turns = createAgentBackend(plan, keeper).open();
   let ending: TerminalEvent = failed("exit_failure", "It ended without a result.");
+  const progress = new CommandOutputMasker(masker, emit);
   for await (const event of turns.turn(prompt, watch.signal)) {
     if (isTerminal(event)) ending = event;
-    else emit(event);
+    else progress.accept(event);
   }
+  progress.flush();
   await turns.close();
   watch.release();
   ending = { ...ending, ...(await priceRun(profile, ending)) };

@@ -1,5 +1,6 @@
 import { isTooDeep } from "../base/nesting.js";
-import { findUndecidedTail, type Masker } from "../privacy/secrets.js";
+import { GATHER_MS, MaskedStream } from "../privacy/masked-stream.js";
+import type { Masker } from "../privacy/secrets.js";
 import type { ProgressEvent } from "../seats/events.js";
 
 /** The name that a value has: its list's, the one beside it in a `name` and `value` pair, or else its key. */
@@ -23,47 +24,7 @@ export function maskedCopy<Value>(value: Value, mask: Masker): Value {
   return copy[0];
 }
 
-const GATHER_MS = 200;
 const TOO_DEEP: ProgressEvent = { type: "notice", message: "an event was nested too deeply to keep" };
-
-/** How much of the text before a line is read again with it. */
-const CONTEXT_CHARS = 16_000;
-
-/** A text that arrives in pieces, and leaves in masked lines. */
-class MaskedStream {
-  hadSecret = false;
-  private context = "";
-  private held = "";
-
-  constructor(private readonly mask: Masker) {}
-
-  append(piece: string): void {
-    this.held += piece;
-  }
-
-  /** The lines that no later text can change. */
-  takeDecided(): string {
-    if (!this.held.includes("\n")) return "";
-    return this.take(findUndecidedTail(this.held));
-  }
-
-  takeAll(): string {
-    return this.take(this.held.length);
-  }
-
-  /** Masks the lines together with those before them, which may hold a secret's name. Masking moves no line. */
-  private take(length: number): string {
-    if (length === 0) return "";
-    const lines = this.held.slice(0, length);
-    const text = this.context + lines;
-    const contextLines = this.context.split("\n").length - 1;
-    const masked = this.mask(text).text.split("\n").slice(contextLines).join("\n");
-    this.hadSecret ||= masked !== lines;
-    this.held = this.held.slice(length);
-    this.context = (text.endsWith("\n") ? text : `${text}\n`).slice(-CONTEXT_CHARS);
-    return masked;
-  }
-}
 
 /**
  * Masks a turn's progress on its way to a journal. Streamed text is passed on in whole lines, a few times a second,

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createAgent, readConversation, readRun, runAll, threads } from "../../dist/index.js";
+import { createAgent, readConversation, runAll, threads } from "../../dist/index.js";
 import { eventsOf } from "../agent/rig.js";
 import { sandbox } from "./harness.js";
 import { senderOf } from "./sandbox.js";
@@ -80,15 +80,6 @@ test("Claude runs the named commands and no other, whatever the user's settings 
   expect([stdout, stderr]).toEqual(["Done.", expect.stringContaining("$ sh test.sh unit tests (exit 0)")]);
   expect(box.service.requests.at(-1).toolResults[0].text).toContain("passed: unit tests, key: []");
   expect(existsSync(join(box.project, "other"))).toBe(false);
-});
-
-test("a Codex command is on record when Ctrl-C interrupts it", async () => {
-  const box = await sandbox(() => ({ toolCalls: [TOOLS.codex.run("sleep 31")] }));
-  const child = box.superbrain(["agent", "Wait.", "--seat", "codex"]);
-  child.stderr.on("data", (text) => String(text).includes("sleep 31") && child.kill("SIGINT"));
-  expect((await child).exitCode).toBe(130);
-  const events = (await eventsOf(readRun("last", { env: box.env }))).flatMap(({ event }) => event ?? []);
-  expect(events.at(-1)).toMatchObject({ type: "tool_call", input: { command: expect.stringContaining("sleep 31") } });
 });
 
 test("the library holds a thread on each", async () => {

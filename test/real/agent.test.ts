@@ -19,16 +19,20 @@ const plain = {
 };
 const shell = (cmd) => script("exec_command", { cmd, login: false });
 
+const codex = {
+  seat: "codex",
+  write: (path) => script("apply_patch", patch(path)),
+  read: (path) => shell(`cat ${path}`),
+  run: shell,
+  own: (name, input) => script(`mcp__sb_tools__${name}`, input),
+};
+
 /** Each runtime's seat, and tool calls in its own terms. */
 const RUNTIMES = {
   claude: { seat: "claude", ...plain, own: (name, input) => ({ name: `mcp__sb_tools__${name}`, input }) },
-  codex: {
-    seat: "codex",
-    write: (path) => script("apply_patch", patch(path)),
-    read: (path) => shell(`cat ${path}`),
-    run: shell,
-    own: (name, input) => script(`mcp__sb_tools__${name}`, input),
-  },
+  codex,
+  // Rules send Codex by its other route.
+  "codex with rules": { ...codex, files: { ".codex/rules/default.rules": "" } },
   loop: { seat: "anthropic:test-model", ...plain, own: (name, input) => ({ name, input }) },
 };
 
@@ -43,8 +47,11 @@ const told = (box) =>
     .toolResults.map(({ text }) => text)
     .join("\n");
 
-describe.each(Object.entries(RUNTIMES))("%s", (name, { seat, own, write, read, run }) => {
-  const agentIn = (box, options = {}) => createAgent({ seat, cwd: box.project, env: box.env, ...options });
+describe.each(Object.entries(RUNTIMES))("%s", (_name, { seat, own, write, read, run, files = {} }) => {
+  function agentIn(box, options = {}) {
+    for (const [path, text] of Object.entries(files)) box.write(path, text);
+    return createAgent({ seat, cwd: box.project, env: box.env, ...options });
+  }
 
   test("uses the caller's tool and skill, under the default policy", async () => {
     const longest = "look_up_".padEnd(49, "x");
@@ -110,7 +117,7 @@ describe.each(Object.entries(RUNTIMES))("%s", (name, { seat, own, write, read, r
     expect(result.ok).toBe(true);
     expect([near, far, byShell].map(existsSync)).toEqual([inside, outside, outside]);
     expect(told(box)).toContain("NOTE INSIDE");
-    expect(told(box).includes("NOTE OUTSIDE")).toBe(outside || name === "codex");
+    expect(told(box).includes("NOTE OUTSIDE")).toBe(outside || seat === "codex");
     expect(result.file_changes).toEqual(
       [inside && "near.txt", outside && far].filter(Boolean).map((path) => ({ path, kind: "add" })),
     );

@@ -56,7 +56,8 @@ function serveClaude({ type, request_id, uuid, message }) {
 function serveCodex({ id, method }) {
   if (id === undefined) return;
   const opened = { thread: { id: SESSION, status: { type: "idle" } }, model: "default-model" };
-  send({ id, result: method.startsWith("thread/") ? opened : {} });
+  const other = method === "config/read" ? { config: {}, layers: [] } : {};
+  send({ id, result: method.startsWith("thread/") ? opened : other });
   if (method !== "turn/start") return;
   const notify = (event, more) => send({ method: event, params: { threadId: SESSION, turnId: "turn", ...more } });
   notify("turn/started", { turn: { id: "turn" } });

@@ -104,6 +104,8 @@ test("claude and codex as agents", async () => {
     await record.run("resumed", [name], ["agent", "And then?", "--resume", "last"]);
     await record.run("forked", [name], ["agent", "Or else?", "--fork", "last"]);
   }
+  box.behave("codex", { version: "codex-cli 0.177.3" });
+  await record.run("on the app-server", ["codex"], ["agent", "Why?", "--seat", "codex", "--policy", "workspace-write"]);
   await record.match("agent");
 });
 

@@ -6,6 +6,8 @@ export interface ToolStep {
   type: "tool";
   name: string;
   input?: unknown;
+  /** What a command has written while it runs. */
+  outputSoFar?: string;
   command?: EventOf<"command">;
   result?: EventOf<"tool_result">;
 }
@@ -40,6 +42,11 @@ export function listSteps(events: readonly ProgressEvent[]): CallStep[] {
       case "tool_call":
         begin(tools, event.call_id, { type: "tool", name: event.name, input: event.input });
         break;
+      case "command_output": {
+        const step = findTool(event.call_id, "command");
+        step.outputSoFar = (step.outputSoFar ?? "") + event.output;
+        break;
+      }
       case "command":
         findTool(event.call_id, "command").command = event;
         break;

@@ -55,6 +55,8 @@ export interface AgentSetup {
   /** For the program's own structured output, as `adaptSchema` returned it. */
   outputSchema?: Record<string, unknown> | undefined;
   webSearch?: boolean | undefined;
+  /** Starts the program's server, for `runOnServer`. */
+  onServer?: boolean | undefined;
   /** For the system prompt; may be empty. */
   instructions: string;
   /** The instructions or tools differ from those of the run that is resumed. */

@@ -1,7 +1,9 @@
-import type { TurnFacts } from "../events.js";
-import type { LaunchOptions, SeatLaunch } from "../launch/options.js";
+import type { Environment, Host } from "../../base/host.js";
+import type { ProgressEvent, TerminalEvent, TurnFacts } from "../events.js";
+import type { AgentSetup, LaunchOptions, SeatLaunch } from "../launch/options.js";
 import type { Parser } from "../parsing/parser.js";
-import type { SessionDriver } from "../session/driver.js";
+import type { CliSeat } from "../schemas/cli.js";
+import type { Link, SessionDriver } from "../session/driver.js";
 import type { Capabilities, Sandbox } from "../session/thread.js";
 
 /** What code must know about one vendor's CLI. As a one-shot seat, a CLI needs only its preset. */
@@ -17,7 +19,41 @@ export interface Vendor {
   exactModelNames?: boolean;
   session: SessionTraits;
   /** Present if it can run as an agent. */
-  agent?: { load(): Promise<AgentReader>; boundToFolder?: boolean; sandboxesCommands?: boolean };
+  agent?: AgentTraits;
+}
+
+export interface AgentTraits {
+  load(): Promise<AgentReader>;
+  /** Tried before a plain run. Resolves with nothing, and has then called no model, if the server cannot take the task. */
+  runOnServer?(task: ServerTask): Promise<TerminalEvent | undefined>;
+  /** The output of the commands that were running when a plain run was stopped, where the CLI keeps it. */
+  readStoppedCommands?(run: StoppedRun): Promise<ProgressEvent[]>;
+  boundToFolder?: boolean;
+  sandboxesCommands?: boolean;
+}
+
+export interface ServerTask
+  extends Pick<LaunchOptions, "access" | "resume" | "fork">,
+    Pick<AgentSetup, "outputSchema"> {
+  seat: CliSeat;
+  /** The program's. */
+  env: Environment;
+  workspace: string;
+  signal: AbortSignal;
+  emit(event: ProgressEvent): void;
+  /** What the program prints for --version. */
+  readVersion(): Promise<string>;
+  /** The server is told no model; its protocol chooses one. */
+  startServer(): { link: Link; prompt: string };
+}
+
+export interface StoppedRun {
+  /** With the program's environment. */
+  host: Host;
+  sessionId: string;
+  /** In milliseconds since 1970. */
+  stoppedAt: number;
+  openCalls: Extract<ProgressEvent, { type: "tool_call" }>[];
 }
 
 /** How a program holds a conversation. */

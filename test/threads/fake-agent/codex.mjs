@@ -52,6 +52,7 @@ function connection(send) {
   };
   const methods = {
     initialize: () => ({}),
+    "config/read": () => ({ config: {}, layers: [] }),
     "thread/start": (params) => open(randomUUID(), params),
     "thread/resume": (params) => (isSaved(params.threadId) ? open(params.threadId, params) : "no rollout found"),
     "turn/start"(params) {

@@ -61,7 +61,7 @@ function Tool({ step, open }: { step: ToolStep; open: boolean }): VNode {
       {() => (
         <>
           <Fields title="input" value={step.input ?? step.command?.command} />
-          <Block title="output" text={step.command?.output || step.result?.output} />
+          <Block title="output" text={step.command?.output || step.result?.output || step.outputSoFar} />
         </>
       )}
     </Disclosure>

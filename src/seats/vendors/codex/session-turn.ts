@@ -6,9 +6,9 @@ import { answered, failureFrom } from "../../parsing/failure.js";
 import { failed } from "../../seat-error.js";
 
 const words = lenient(z.string());
-const errorSchema = lenient(z.object({ message: z.string(), additionalDetails: words }));
+export const errorSchema = lenient(z.object({ message: z.string(), additionalDetails: words }));
 
-const itemSchema = z.object({
+export const itemSchema = z.object({
   id: z.string(),
   type: z.string(),
   status: words,
@@ -28,10 +28,10 @@ const itemSchema = z.object({
   error: errorSchema,
   query: words,
 });
-type Item = z.infer<typeof itemSchema>;
+export type Item = z.infer<typeof itemSchema>;
 export type FileChanges = Item["changes"];
 
-const notice = <Method extends string, Shape extends z.ZodRawShape>(method: Method, shape: Shape) =>
+export const notice = <Method extends string, Shape extends z.ZodRawShape>(method: Method, shape: Shape) =>
   z.object({ method: z.literal(method), params: z.object(shape) });
 
 const notificationSchema = z.discriminatedUnion("method", [

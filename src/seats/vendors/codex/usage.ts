@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Usage } from "../../events.js";
 
-const tokensSchema = z.object({
+export const tokensSchema = z.object({
   inputTokens: z.number(),
   outputTokens: z.number(),
   cachedInputTokens: z.number().catch(0),
@@ -17,6 +17,15 @@ function subtract(total: Tokens, part: Tokens | undefined): Tokens {
     outputTokens: less("outputTokens"),
     cachedInputTokens: less("cachedInputTokens"),
     reasoningOutputTokens: less("reasoningOutputTokens"),
+  };
+}
+
+export function toUsage(tokens: Tokens): Usage {
+  return {
+    input_tokens: tokens.inputTokens,
+    output_tokens: tokens.outputTokens,
+    cached_input_tokens: tokens.cachedInputTokens || undefined,
+    reasoning_tokens: tokens.reasoningOutputTokens || undefined,
   };
 }
 
@@ -40,12 +49,6 @@ export class CodexUsage {
   ofTurn(): Usage | undefined {
     const { total, before } = this;
     if (!total || total === before) return undefined;
-    const spent = subtract(total, before);
-    return {
-      input_tokens: spent.inputTokens,
-      output_tokens: spent.outputTokens,
-      cached_input_tokens: spent.cachedInputTokens || undefined,
-      reasoning_tokens: spent.reasoningOutputTokens || undefined,
-    };
+    return toUsage(subtract(total, before));
   }
 }

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { AgentSetup, LaunchOptions } from "../../launch/options.js";
 import { SERVED_PREFIX, TOOL_SERVER } from "../../tool-server-name.js";
 import { prependInstructions, TOOL_TIMEOUT_S, type Vendor } from "../vendor.js";
+import { SANDBOXES } from "./sandboxes.js";
 
-const SANDBOXES = { none: "read-only", read: "read-only", write: "workspace-write", full: "danger-full-access" };
 /** Holds the tool server's token, which an argument would show to every user of the machine. */
 const TOKEN_VARIABLE = "SUPERBRAIN_TOOLS_TOKEN";
 
@@ -52,11 +52,7 @@ function buildAgentLaunch(options: LaunchOptions, agent: AgentSetup): ReturnType
     default_tools_approval_mode: "approve",
     tool_timeout_sec: TOOL_TIMEOUT_S,
   };
-  const args = [
-    ["exec", ...(resume ? [fork ? "fork" : "resume", resume] : [])],
-    // A rule of the user's can let a command out of the sandbox.
-    ["--json", "--skip-git-repo-check", "--ignore-rules", "{options}"],
-    outputSchema ? ["--output-schema", join(dir, "schema.json")] : [],
+  const settings = [
     buildOverrides({
       ...SWITCHED_OFF,
       ...(webSearch && { web_search: "live" }),
@@ -65,14 +61,20 @@ function buildAgentLaunch(options: LaunchOptions, agent: AgentSetup): ReturnType
       developer_instructions: instructions,
     }),
     buildOverrides(served ?? {}, `mcp_servers.${TOOL_SERVER}.`),
-    ["-"],
-  ];
+  ].flat();
+  const execArgs = [
+    ["exec", ...(resume ? [fork ? "fork" : "resume", resume] : [])],
+    // A rule of the user's can let a command out of the sandbox.
+    ["--json", "--skip-git-repo-check", "--ignore-rules", "{options}"],
+    outputSchema ? ["--output-schema", join(dir, "schema.json")] : [],
+  ].flat();
+  const args = agent.onServer ? ["app-server", "{options}", ...settings] : [...execArgs, ...settings, "-"];
   const input = prependInstructions(prompt, instructions, options);
   const files = {
     ...(outputSchema && { "schema.json": JSON.stringify(outputSchema) }),
     ...(systemPrompt && { "system.md": systemPrompt }),
   };
-  return { args: args.flat(), env: { [TOKEN_VARIABLE]: server?.token }, files, input };
+  return { args, env: { [TOKEN_VARIABLE]: server?.token }, files, input };
 }
 
 export const codex: Vendor = {
@@ -90,5 +92,10 @@ export const codex: Vendor = {
     // app-server has no --ignore-rules, and a command that the user's rules allow runs outside the sandbox.
     noWorkspace: true,
   },
-  agent: { load: () => import("./agent.js"), sandboxesCommands: true },
+  agent: {
+    load: () => import("./agent.js"),
+    runOnServer: async (task) => (await import("./agent-server.js")).runOnServer(task),
+    readStoppedCommands: async (run) => (await import("./agent-stopped.js")).readStoppedCommands(run),
+    sandboxesCommands: true,
+  },
 };

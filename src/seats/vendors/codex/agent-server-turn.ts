@@ -1,0 +1,88 @@
+import type { Failed, ProgressEvent, TerminalEvent, Usage } from "../../events.js";
+import type { Parser } from "../../parsing/parser.js";
+import { createAgentParser } from "./agent.js";
+import { type Notification, readNotification, translateForExec } from "./agent-notifications.js";
+import { toUsage } from "./usage.js";
+
+/** Follows an agent's one turn on `codex app-server`. */
+export class AgentServerTurn {
+  /** Set while the server is at work on the turn. */
+  id: string | undefined;
+  /** Resolves when the turn's outcome is known. */
+  readonly ended: Promise<undefined>;
+  private end = (_: undefined): void => {};
+  private onCommandsEnded = (): void => {};
+  private readonly parser: Parser;
+  private readonly commands = new Set<string>();
+  /** Held back until `finish`, since the parser reads nothing after it and commands may still report. */
+  private completion: Notification | undefined;
+  /** Of the whole thread. */
+  private usage: Usage | undefined;
+
+  constructor(
+    private readonly threadId: string,
+    workspace: string,
+    private readonly emit: (event: ProgressEvent) => void,
+  ) {
+    this.parser = createAgentParser(workspace);
+    this.ended = new Promise((resolve) => {
+      this.end = resolve;
+    });
+    this.parse({ type: "thread.started", thread_id: threadId });
+  }
+
+  get hasCommands(): boolean {
+    return this.commands.size > 0;
+  }
+
+  accept(method: string, params: unknown): void {
+    const notification = readNotification(method, params, this.threadId);
+    if (!notification) return;
+    switch (notification.method) {
+      case "turn/started":
+        this.id = notification.params.turn.id;
+        return;
+      case "thread/tokenUsage/updated":
+        // A resumed thread first repeats its earlier count.
+        if (this.id) this.usage = toUsage(notification.params.tokenUsage.total);
+        return;
+      case "item/commandExecution/outputDelta": {
+        const { itemId, delta } = notification.params;
+        if (this.commands.has(itemId)) this.emit({ type: "command_output", call_id: itemId, output: delta });
+        return;
+      }
+      case "turn/completed":
+        this.completion ??= notification;
+        this.id = undefined;
+        this.end(undefined);
+        return;
+      default:
+        this.parse(translateForExec(notification));
+    }
+  }
+
+  commandsEnded(): Promise<void> {
+    return new Promise((resolve) => {
+      this.onCommandsEnded = resolve;
+      if (!this.hasCommands) resolve();
+    });
+  }
+
+  /** `failure` is what cut the turn short, if anything did. An answer that arrived all the same is kept. */
+  finish(failure: Failed | undefined): TerminalEvent {
+    const { completion, usage } = this;
+    if (completion) this.parse({ ...translateForExec(completion), usage });
+    const parsed = this.parser.finish({ code: undefined, stdout: "", stderr: "", stray: [] });
+    return parsed.type === "completed" ? { ...parsed, usage } : { ...parsed, ...failure, usage };
+  }
+
+  private parse(value: object | undefined): void {
+    for (const event of this.parser.accept?.(value) ?? []) {
+      if (event.type === "tool_call" && event.name === "shell") this.commands.add(event.call_id);
+      if (event.type === "command") this.commands.delete(event.call_id);
+      this.emit(event);
+    }
+    if (!this.hasCommands) this.onCommandsEnded();
+    if (this.parser.ending() === "final") this.end(undefined);
+  }
+}

@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { readJsonLines } from "../../../base/json-lines.js";
+import type { ProgressEvent } from "../../events.js";
+import type { StoppedRun } from "../vendor.js";
+import { codexTranscripts } from "./session-transcript.js";
+
+const endedCommandSchema = z.object({
+  payload: z.object({
+    completed_at_ms: z.number(),
+    item: z.object({
+      type: z.literal("CommandExecution"),
+      command: z.array(z.string()),
+      aggregated_output: z.string(),
+    }),
+  }),
+});
+const inputSchema = z.object({ command: z.string() });
+
+/** The transcript has a command's words, and `codex exec` prints them quoted for a shell, under another id. */
+function withoutQuoting(command: string): string {
+  return command.replace(/['"\\\s]/g, "");
+}
+
+/** `codex exec` prints nothing of the commands that a signal ends, but it saves their output in its transcript. */
+export function readStoppedCommands({ host, sessionId, stoppedAt, openCalls }: StoppedRun): ProgressEvent[] {
+  const path = codexTranscripts.listFiles(host).find(({ id }) => id === sessionId)?.path;
+  const ended = (path ? readJsonLines(path).values : [])
+    .flatMap((line) => endedCommandSchema.safeParse(line).data?.payload ?? [])
+    .filter(({ completed_at_ms }) => completed_at_ms >= stoppedAt);
+  return openCalls.flatMap(({ call_id, input }): ProgressEvent[] => {
+    const command = inputSchema.safeParse(input).data?.command ?? "";
+    const saved = ended.find(({ item }) => withoutQuoting(item.command.join("")) === withoutQuoting(command));
+    return saved ? [{ type: "command", call_id, command, output: saved.item.aggregated_output, exit_code: null }] : [];
+  });
+}

@@ -1,0 +1,42 @@
+import { generateKeyPairSync } from "node:crypto";
+import { expect, test } from "vitest";
+import { CommandOutputMasker } from "../../src/agent/command-output.js";
+import { listSteps } from "../../src/inspector/data/steps.js";
+import { createMasker } from "../../src/privacy/secrets.js";
+
+/** Passes each piece on at once, as if a pause followed it. */
+function stream(pieces: [string, string][]) {
+  const events = [];
+  const masker = new CommandOutputMasker(createMasker({}), (event) => events.push(event));
+  for (const [call_id, output] of pieces) {
+    masker.accept({ type: "command_output", call_id, output });
+    masker.flush();
+  }
+  return events;
+}
+const joined = (events) => events.map(({ output }) => output).join("");
+
+test("two commands' pieces stay apart, and the inspector joins each one's", () => {
+  const events = stream([
+    ["a", "one "],
+    ["b", "other\n"],
+    ["a", "line\nsecond\nunfinished"],
+    ["b", "again\n"],
+  ]);
+  expect(listSteps(events).map(({ outputSoFar }) => outputSoFar)).toEqual(["other\nagain\n", "one line\nsecond\n"]);
+});
+
+test("a private key that arrives in small pieces is masked whole", () => {
+  const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+  const text = joined(stream(`before\n${key}after\n`.match(/[\s\S]{1,7}/g).map((piece) => ["a", piece])));
+  expect(text).toMatch(/^before\n.*after\n$/s);
+  expect(text).not.toContain(key.split("\n")[1].slice(-20));
+});
+
+test("a flood is streamed only up to the limit, in whole lines", () => {
+  const line = `${"word ".repeat(199)}last\n`;
+  const text = joined(stream(Array(30).fill(["a", `${line.repeat(10)}x`])));
+  expect(text.length).toBeGreaterThan(198_000);
+  expect(text.length).toBeLessThanOrEqual(200_000);
+  expect(text).toMatch(/last\n$/);
+});
