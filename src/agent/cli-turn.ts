@@ -81,6 +81,7 @@ async function runProgram(
     let reported = await agent.runOnServer?.({
       ...work,
       seat,
+      program,
       env: plain.command.env,
       workspace,
       outputSchema,

@@ -8,6 +8,7 @@ const MAX_STREAMED_CHARS = 200_000;
 interface RunningCommand {
   stream: MaskedStream;
   room: number;
+  hasBegun?: boolean;
 }
 
 /** Passes an agent's events on, with the output of its running commands gathered into whole, masked lines. */
@@ -41,8 +42,11 @@ export class CommandOutputMasker {
   flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    for (const [call_id, { stream }] of this.running) {
-      const output = stream.takeDecided();
+    for (const [call_id, command] of this.running) {
+      const lines = command.stream.takeDecided();
+      // A CLI may miss the start of the output, so the first word may be a secret whose name was never seen.
+      const output = command.hasBegun ? lines : lines.replace(/\S+/, "…");
+      command.hasBegun ||= lines.trim() !== "";
       if (output) this.emit({ type: "command_output", call_id, output });
     }
   }

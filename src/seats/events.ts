@@ -44,7 +44,7 @@ export const progressEventSchema = z.discriminatedUnion("type", [
   event("reasoning", { text: z.string() }),
   event("tool_call", { call_id: z.string(), name: z.string(), input: z.unknown() }),
   event("tool_result", { call_id: z.string(), output: z.string(), is_error: z.boolean() }),
-  /** The next piece from a command that is still running. Its `command` event has the whole output. */
+  /** The next piece from a command that is still running. Its `command` event repeats the output. */
   event("command_output", { call_id: z.string(), output: z.string() }),
   event("command", { call_id: z.string(), command: z.string(), output: z.string(), exit_code: z.number().nullable() }),
   event("file_change", { path: z.string(), kind: z.enum(["add", "update", "delete"]) }),

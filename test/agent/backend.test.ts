@@ -5,6 +5,7 @@ import { planRun } from "../../src/agent/plan.js";
 import { createProfile } from "../../src/agent/profile.js";
 import { describeBackend, eventsOf } from "../support/conformance.js";
 import { startModelService } from "../support/model-service/service.js";
+import { linkCodexAsNpmDoes } from "../support/npm-codex.js";
 import { sandbox } from "../support/sandbox.js";
 import { installFakes } from "../threads/install-fakes.js";
 
@@ -17,8 +18,7 @@ for (const [vendor, format] of Object.entries({ claude: "claude-json", codex: "c
   describeBackend(`a ${vendor} agent`, async ({ answer, rejectKey, hang }) => {
     const box = sandbox();
     const refusal = rejectKey && { stdout: "", stderr: "error: 401 Invalid Authentication\n", exit: 1 };
-    const commands = { mcp: { stdout: "[]" }, "--version": { stdout: "codex-cli 0.100.0" } };
-    box.install(vendor, { format, text: answer, hang, commands, ...refusal });
+    box.install(vendor, { format, text: answer, hang, commands: { mcp: { stdout: "[]" } }, ...refusal });
     return {
       backend: await createBackend(vendor, box),
       prompts: () => box.calls(vendor).map(({ prompt }) => prompt),
@@ -30,6 +30,7 @@ for (const [vendor, format] of Object.entries({ claude: "claude-json", codex: "c
 function withCodexServer(script) {
   const box = sandbox();
   installFakes(box.root, box.bin);
+  linkCodexAsNpmDoes(box);
   box.script("codex", { version: "codex-cli 0.177.3", ...script });
   return box;
 }
@@ -56,10 +57,14 @@ test.each([
   expect([box.calls("codex").length, box.survivors()]).toEqual([1, []]);
 });
 
-test("a Codex whose app-server does not start gets the task through codex exec", async () => {
+test.each([
+  ["is old", "0.176.9", undefined],
+  ["has no app-server that starts", "0.177.3", { exit: 2 }],
+])("a Codex that %s gets the task through codex exec", async (_name, version, server) => {
   const box = sandbox();
-  const commands = { mcp: { stdout: "[]" }, "--version": { stdout: "codex-cli 0.177.3" }, "app-server": { exit: 2 } };
+  const commands = { mcp: { stdout: "[]" }, "--version": { stdout: `codex-cli ${version}` }, "app-server": server };
   box.install("codex", { format: "codex-jsonl", text: "Yes.", commands });
+  linkCodexAsNpmDoes(box);
   const events = await eventsOf((await createBackend("codex", box)).open(), "Question");
   expect(events.at(-1)).toMatchObject({ type: "completed", text: "Yes." });
   expect(box.calls("codex").map(({ args }) => args[0])).toEqual(["exec"]);

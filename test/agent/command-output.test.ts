@@ -23,14 +23,19 @@ test("two commands' pieces stay apart, and the inspector joins each one's", () =
     ["a", "line\nsecond\nunfinished"],
     ["b", "again\n"],
   ]);
-  expect(listSteps(events).map(({ outputSoFar }) => outputSoFar)).toEqual(["other\nagain\n", "one line\nsecond\n"]);
+  expect(listSteps(events).map(({ outputSoFar }) => outputSoFar)).toEqual(["…\nagain\n", "… line\nsecond\n"]);
 });
 
 test("a private key that arrives in small pieces is masked whole", () => {
   const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
   const text = joined(stream(`before\n${key}after\n`.match(/[\s\S]{1,7}/g).map((piece) => ["a", piece])));
-  expect(text).toMatch(/^before\n.*after\n$/s);
+  expect(text).toMatch(/^…\n.*after\n$/s);
   expect(text).not.toContain(key.split("\n")[1].slice(-20));
+});
+
+test("a secret is left out although its name was missed", () => {
+  const pieces = ["\n", "  Tr0ub4", "dor-x9Qz is set\n", "next\n"];
+  expect(joined(stream(pieces.map((piece) => ["a", piece])))).toBe("\n  … is set\nnext\n");
 });
 
 test("a flood is streamed only up to the limit, in whole lines", () => {

@@ -1,5 +1,5 @@
 // A Codex agent runs on the app-server, or on `codex exec` where there are rules to ignore.
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createAgent, readRun } from "../../dist/index.js";
@@ -67,6 +67,37 @@ describe.each([
     expect(routesOf(box)).toEqual([route, route, route]);
   });
 
+  test("two stopped commands with the same text each keep their own output", async () => {
+    const box = await sandbox();
+    setUp(box);
+    const start = (name) =>
+      `tools.exec_command(${JSON.stringify({ cmd: "pwd; touch begun; sleep 600", workdir: join(box.project, name), login: false })})`;
+    for (const name of ["a", "b"]) box.write(join(box.project, name, "file"), "");
+    box.service.respond = () => ({
+      toolCalls: [{ name: "functions.exec", input: `await Promise.all([${start("a")}, ${start("b")}])` }],
+    });
+    const stopper = new AbortController();
+    const run = agentIn(box, { policy: "workspace-write" }).run("Wait.", { signal: stopper.signal });
+    await expect
+      .poll(async () => (await readEvents(box).catch(() => [])).filter(({ type }) => type === "tool_call"))
+      .toHaveLength(2);
+    await expect.poll(() => ["a", "b"].every((name) => existsSync(join(box.project, name, "begun")))).toBe(true);
+    stopper.abort();
+    const outputs = (await eventsOf(run)).filter(({ type }) => type === "command").map(({ output }) => output);
+    expect(outputs.sort()).toEqual([`${box.project}/a\n`, `${box.project}/b\n`]);
+  });
+
+  test("a warning about the user's config is a notice, and Codex's raw output is kept", async () => {
+    const box = await sandbox();
+    setUp(box);
+    box.write(".codex/config.toml", `nonsense_key = 1\n${readConfig(box)}`);
+    const run = agentIn(box).run("Hello.");
+    const notices = (await eventsOf(run)).filter(({ type }) => type === "notice").map(({ message }) => message);
+    expect(notices).toContainEqual(expect.stringContaining("unrecognized configuration"));
+    const raw = readdirSync(join(box.env.SUPERBRAIN_HOME, "runs", (await run).run_id, "raw"));
+    expect(raw).not.toEqual([]);
+  });
+
   test("a rejected key is a failure that says how to log in", async () => {
     const box = await sandbox(() => ({ status: 401 }));
     setUp(box);
@@ -85,12 +116,11 @@ test.each([
     },
   ],
   [
-    "a wrapper's own home's",
+    "another home's",
     (box) => {
       box.write("work/config.toml", readConfig(box));
       box.write("work/rules/default.rules", RULES);
-      const wrapper = `#!/bin/sh\nCODEX_HOME=${box.home}/work exec ${box.tools}/bin/codex "$@"\n`;
-      chmodSync(box.write(join(box.bin, "codex"), wrapper), 0o755);
+      box.env.CODEX_HOME = join(box.home, "work");
     },
   ],
 ])("%s rules let no command out of the sandbox", async (_whose, setUp) => {
@@ -124,10 +154,35 @@ test("both routes give the model the same, and a conversation passes between the
   expect([second.usage, third.usage]).toEqual([first.usage, first.usage]);
 });
 
-test("CODEX_API_KEY is a login", async () => {
-  const box = await sandbox();
-  box.write(".codex/config.toml", readConfig(box).replace('env_key = "MOCK_KEY"', "requires_openai_auth = true"));
-  box.env.CODEX_API_KEY = "dummy-from-the-variable";
-  expect((await agentIn(box).run("Hello.")).ok).toBe(true);
-  expect(box.service.requests[0].headers.authorization).toBe("Bearer dummy-from-the-variable");
+describe("with a key of the user's own in auth.json", () => {
+  async function loggedIn(settings = "") {
+    const box = await sandbox();
+    const config = readConfig(box).replace('env_key = "MOCK_KEY"', "requires_openai_auth = true");
+    box.write(".codex/config.toml", settings + config);
+    box.write(".codex/auth.json", { auth_mode: "apikey", OPENAI_API_KEY: "dummy-personal" });
+    return box;
+  }
+
+  test("CODEX_API_KEY is used in its place", async () => {
+    const box = await loggedIn();
+    expect((await agentIn(box).run("Hello.")).ok).toBe(true);
+    box.env.CODEX_API_KEY = "dummy-work";
+    expect((await agentIn(box).run("Hello.")).ok).toBe(true);
+    const keys = box.service.requests.map(({ headers }) => headers.authorization);
+    expect(keys).toEqual(["Bearer dummy-personal", "Bearer dummy-work"]);
+  });
+
+  test("a wrapper's key and model are used", async () => {
+    const box = await loggedIn();
+    const wrapper = `#!/bin/sh\nCODEX_API_KEY=dummy-work exec ${box.tools}/bin/codex -m gpt-5.5 "$@"\n`;
+    chmodSync(box.write(join(box.bin, "codex"), wrapper), 0o755);
+    expect((await agentIn(box).run("Hello.")).ok).toBe(true);
+    expect(box.service.requests).toMatchObject([{ model: "gpt-5.5", headers: { authorization: "Bearer dummy-work" } }]);
+  });
+
+  test("nothing is sent if the config demands another kind of login", async () => {
+    const box = await loggedIn('forced_login_method = "chatgpt"\n');
+    expect((await agentIn(box).run("Hello.")).error.message).toContain("ChatGPT login is required");
+    expect(box.service.requests).toEqual([]);
+  });
 });

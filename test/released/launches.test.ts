@@ -1,5 +1,6 @@
 // How each vendor's program is launched is what isolates it. Read every change to these snapshots as a change to that.
 import { expect, test } from "vitest";
+import { linkCodexAsNpmDoes } from "../support/npm-codex.js";
 import { matchSnapshot, normalise, readFixture } from "./snapshot.js";
 import { VENDORS, vendorBox } from "./vendors.js";
 
@@ -104,6 +105,7 @@ test("claude and codex as agents", async () => {
     await record.run("resumed", [name], ["agent", "And then?", "--resume", "last"]);
     await record.run("forked", [name], ["agent", "Or else?", "--fork", "last"]);
   }
+  linkCodexAsNpmDoes(box);
   box.behave("codex", { version: "codex-cli 0.177.3" });
   await record.run("on the app-server", ["codex"], ["agent", "Why?", "--seat", "codex", "--policy", "workspace-write"]);
   await record.match("agent");

@@ -1,9 +1,11 @@
 import type { Environment, Host } from "../../base/host.js";
+import type { Program } from "../../process/executable.js";
 import type { ProgressEvent, TerminalEvent, TurnFacts } from "../events.js";
 import type { AgentSetup, LaunchOptions, SeatLaunch } from "../launch/options.js";
 import type { Parser } from "../parsing/parser.js";
 import type { CliSeat } from "../schemas/cli.js";
-import type { Link, SessionDriver } from "../session/driver.js";
+import type { SessionDriver } from "../session/driver.js";
+import type { ProcessLink } from "../session/process-link.js";
 import type { Capabilities, Sandbox } from "../session/thread.js";
 
 /** What code must know about one vendor's CLI. As a one-shot seat, a CLI needs only its preset. */
@@ -24,9 +26,9 @@ export interface Vendor {
 
 export interface AgentTraits {
   load(): Promise<AgentReader>;
-  /** Tried before a plain run. Resolves with nothing, and has then called no model, if the server cannot take the task. */
+  /** Tried first. If the CLI's server cannot take the task, it calls no model and resolves with nothing. */
   runOnServer?(task: ServerTask): Promise<TerminalEvent | undefined>;
-  /** The output of the commands that were running when a plain run was stopped, where the CLI keeps it. */
+  /** The output of the commands that were running when a run outside the server was stopped, where the CLI keeps it. */
   readStoppedCommands?(run: StoppedRun): Promise<ProgressEvent[]>;
   boundToFolder?: boolean;
   sandboxesCommands?: boolean;
@@ -36,15 +38,16 @@ export interface ServerTask
   extends Pick<LaunchOptions, "access" | "resume" | "fork">,
     Pick<AgentSetup, "outputSchema"> {
   seat: CliSeat;
-  /** The program's. */
+  program: Program;
+  /** The variables that the program will get. */
   env: Environment;
   workspace: string;
   signal: AbortSignal;
   emit(event: ProgressEvent): void;
   /** What the program prints for --version. */
   readVersion(): Promise<string>;
-  /** The server is told no model; its protocol chooses one. */
-  startServer(): { link: Link; prompt: string };
+  /** Starts the server with no model chosen, and returns it with the message to send. */
+  startServer(): { link: ProcessLink; prompt: string };
 }
 
 export interface StoppedRun {

@@ -45,6 +45,7 @@ export function translateForExec({ method, params }: Notification): object | und
     case "item/started":
       return { type: "item.started", item: translateItem(params.item) };
     case "item/completed":
+      if (params.item.type === "reasoning" && !params.item.summary?.length) return undefined;
       return { type: "item.completed", item: translateItem(params.item) };
     case "warning":
       return { type: "item.completed", item: { type: "error", message: params.message } };

@@ -1,45 +1,21 @@
-import { dirname, join } from "node:path";
 import * as z from "zod";
 import { readErrorMessage } from "../../../base/errors.js";
 import { VERSION } from "../../../base/version.js";
 import { whenAborted, within } from "../../../process/output.js";
 import { RpcError, RpcPeer } from "../../../process/rpc.js";
 import type { Failed, TerminalEvent } from "../../events.js";
-import { lenient } from "../../parsing/content.js";
 import { failureFrom } from "../../parsing/failure.js";
 import { failed } from "../../seat-error.js";
 import type { Link } from "../../session/driver.js";
-import { listNames } from "../../session/transcript.js";
 import type { ServerTask } from "../vendor.js";
+import { launchSuitsServer, settingsSchema, settingsSuitServer } from "./agent-route.js";
 import { AgentServerTurn } from "./agent-server-turn.js";
 import { SANDBOXES } from "./sandboxes.js";
 
-/** The server's protocol is still changing, and this is the oldest that an agent was tested on. */
-const OLDEST_VERSION = "0.177.0";
 /** How long Codex gets to end its commands and report what they wrote. */
 const STOP_LIMIT_MS = 2000;
 
-const words = lenient(z.string());
-const configSchema = z.object({
-  config: z.object({ model: words, model_provider: words }),
-  layers: z.array(z.object({ name: z.object({ type: z.string(), file: words, dotCodexFolder: words }) })),
-});
 const openedSchema = z.object({ thread: z.object({ id: z.string() }) });
-
-/** Only `codex exec` reads CODEX_API_KEY, and takes the arguments that a user's own seat may have for its model. */
-async function suitsServer({ seat, env, readVersion }: ServerTask): Promise<boolean> {
-  if (env.CODEX_API_KEY || (seat.model && seat.model_args?.join(" ") !== "-m {model}")) return false;
-  const version = /^codex-cli (\d+\.\d+\.\d+)/m.exec(await readVersion())?.[1];
-  return version !== undefined && version.localeCompare(OLDEST_VERSION, "en", { numeric: true }) >= 0;
-}
-
-/** Codex is asked where its settings are, since a wrapper may give it another home. An untrusted project's count too. */
-function hasRules({ layers }: z.infer<typeof configSchema>): boolean {
-  const folders = layers.flatMap(({ name: { type, file, dotCodexFolder } }) =>
-    type === "user" && file ? dirname(file) : (dotCodexFolder ?? []),
-  );
-  return folders.some((folder) => listNames(join(folder, "rules")).length > 0);
-}
 
 /** Resolves with the thread's id, or with nothing if the server must not have the task. */
 async function openThread(peer: RpcPeer, task: ServerTask): Promise<string | undefined> {
@@ -47,9 +23,8 @@ async function openThread(peer: RpcPeer, task: ServerTask): Promise<string | und
   const clientInfo = { name: "superbrain", version: VERSION };
   await peer.request("initialize", { clientInfo, capabilities: { experimentalApi: true } });
   peer.notify("initialized");
-  const settings = configSchema.parse(await peer.request("config/read", { cwd: workspace, includeLayers: true }));
-  // A rule can let a command out of the sandbox, and only `codex exec` can ignore rules.
-  if (hasRules(settings)) return undefined;
+  const settings = settingsSchema.parse(await peer.request("config/read", { cwd: workspace, includeLayers: true }));
+  if (!settingsSuitServer(settings)) return undefined;
   const thread = { model: seat.model, approvalPolicy: "never", sandbox: SANDBOXES[access] };
   // A new thread works in the server's folder. Naming that folder would make Codex trust the project for good.
   if (!resume) return openedSchema.parse(await peer.request("thread/start", thread)).thread.id;
@@ -74,9 +49,10 @@ async function runTask(
   stopped: Promise<Failed>,
 ): Promise<TerminalEvent | undefined> {
   let turn: AgentServerTurn | undefined;
+  const early: [string, unknown][] = [];
   const peer = new RpcPeer(link.send, {
     onRequest: (method) => Promise.reject(new RpcError(`SuperBrain does not answer ${method}.`)),
-    onNotification: (method, params) => turn?.accept(method, params),
+    onNotification: (method, params) => (turn ? turn.accept(method, params) : early.push([method, params])),
   });
   link.listen((message) => peer.accept(message));
   void link.ended.then(({ error }) => peer.lose(new Error(error.message)));
@@ -87,6 +63,7 @@ async function runTask(
 
   const running = new AgentServerTurn(threadId, task.workspace, task.emit);
   turn = running;
+  for (const [method, params] of early) running.accept(method, params);
   const { outputSchema, seat } = task;
   const request = { threadId, input: [{ type: "text", text: prompt }], effort: seat.effort, outputSchema };
   const answered = peer.request("turn/start", request).then(
@@ -107,12 +84,14 @@ async function runTask(
 
 /** `codex app-server`, which unlike `codex exec` reports a command's output as it comes. */
 export async function runOnServer(task: ServerTask): Promise<TerminalEvent | undefined> {
-  if (!(await suitsServer(task))) return undefined;
+  if (!(await launchSuitsServer(task))) return undefined;
   const { link, prompt } = task.startServer();
   const { aborted, release } = whenAborted(task.signal);
   const stopped = aborted.then(() => failed("cancelled", "It was stopped."));
   try {
-    return await runTask(link, prompt, task, stopped);
+    const ending = await runTask(link, prompt, task, stopped);
+    // The protocol's lines are left out: they hold output in pieces, in which no masker would find a secret.
+    return ending && { ...ending, raw: { stdout: "", stderr: link.noise() } };
   } finally {
     release();
     await link.close();

@@ -6,6 +6,7 @@ import { codexTranscripts } from "./session-transcript.js";
 
 const endedCommandSchema = z.object({
   payload: z.object({
+    started_at_ms: z.number(),
     completed_at_ms: z.number(),
     item: z.object({
       type: z.literal("CommandExecution"),
@@ -26,10 +27,13 @@ export function readStoppedCommands({ host, sessionId, stoppedAt, openCalls }: S
   const path = codexTranscripts.listFiles(host).find(({ id }) => id === sessionId)?.path;
   const ended = (path ? readJsonLines(path).values : [])
     .flatMap((line) => endedCommandSchema.safeParse(line).data?.payload ?? [])
-    .filter(({ completed_at_ms }) => completed_at_ms >= stoppedAt);
+    .filter(({ completed_at_ms }) => completed_at_ms >= stoppedAt)
+    .sort((a, b) => a.started_at_ms - b.started_at_ms);
   return openCalls.flatMap(({ call_id, input }): ProgressEvent[] => {
     const command = inputSchema.safeParse(input).data?.command ?? "";
-    const saved = ended.find(({ item }) => withoutQuoting(item.command.join("")) === withoutQuoting(command));
+    // Commands with the same text are paired in the order of their starts.
+    const index = ended.findIndex(({ item }) => withoutQuoting(item.command.join("")) === withoutQuoting(command));
+    const [saved] = index === -1 ? [] : ended.splice(index, 1);
     return saved ? [{ type: "command", call_id, command, output: saved.item.aggregated_output, exit_code: null }] : [];
   });
 }

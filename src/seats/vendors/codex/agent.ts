@@ -20,7 +20,7 @@ const stepSchema = z.object({
 
 function translateStep(value: unknown, workspace: string): ProgressEvent[] {
   const { type, item } = stepSchema.safeParse(value).data ?? {};
-  // A command that is interrupted never completes, so its start is all the record that it leaves.
+  // A command is on record from its start, since Codex may be killed before its end.
   if (type === "item.started" && item?.type === "command_execution")
     return [{ type: "tool_call", call_id: item.id, name: "shell", input: { command: item.command } }];
   if (type !== "item.completed") return [];
