@@ -21,7 +21,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Much of a test is spent waiting for a child, so one worker a core would leave cores idle.
-    maxWorkers: 3,
+    maxWorkers: 4,
     // No test mocks a module or changes a global, so a worker loads the source once for all of its files.
     isolate: false,
     // The built library is plain JavaScript, which Node loads faster by itself.
