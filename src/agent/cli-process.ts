@@ -5,7 +5,7 @@ import type { AgentTurn } from "../seats/loop/agent-turn.js";
 import type { AgentTraits, StoppedRun } from "../seats/vendors/vendor.js";
 
 /** An agent's output holds every file that it reads. */
-const MAX_OUTPUT_BYTES = 100_000_000;
+export const MAX_OUTPUT_BYTES = 100_000_000;
 
 /** Runs an agent's CLI for one task, until its whole tree has ended. */
 export async function runCliProcess(

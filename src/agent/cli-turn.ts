@@ -11,7 +11,7 @@ import { findSeatProgram, prepareLaunch } from "../seats/launch/program.js";
 import type { AgentTurn } from "../seats/loop/agent-turn.js";
 import { failed } from "../seats/seat-error.js";
 import { openProcessLink } from "../seats/session/process-link.js";
-import { runCliProcess } from "./cli-process.js";
+import { MAX_OUTPUT_BYTES, runCliProcess } from "./cli-process.js";
 import type { ConversationKeeper } from "./keeper.js";
 import type { CliRuntime } from "./profile.js";
 import type { ToolServer } from "./tool-server.js";
@@ -84,6 +84,7 @@ async function runProgram(
       program,
       env: plain.command.env,
       workspace,
+      maxOutputBytes: MAX_OUTPUT_BYTES,
       outputSchema,
       signal,
       emit: onEvent,

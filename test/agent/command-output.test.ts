@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { CommandOutputMasker } from "../../src/agent/command-output.js";
 import { listSteps } from "../../src/inspector/data/steps.js";
 import { createMasker } from "../../src/privacy/secrets.js";
+import { AgentServerTurn } from "../../src/seats/vendors/codex/agent-server-turn.js";
 
 /** Passes each piece on at once, as if a pause followed it. */
 function stream(pieces: [string, string][]) {
@@ -44,4 +45,14 @@ test("a flood is streamed only up to the limit, in whole lines", () => {
   expect(text.length).toBeGreaterThan(198_000);
   expect(text.length).toBeLessThanOrEqual(200_000);
   expect(text).toMatch(/last\n$/);
+});
+
+test("a turn on the app-server fails once it has written too much, and keeps its text", async () => {
+  const events = [];
+  const turn = new AgentServerTurn("t", { workspace: "/", maxOutputBytes: 1000, emit: (event) => events.push(event) });
+  for (const text of ["So far.", "x".repeat(1000)])
+    turn.accept("item/completed", { threadId: "t", item: { id: "m", type: "agentMessage", text } });
+  turn.accept("turn/completed", { threadId: "t", turn: { status: "completed" } });
+  expect(turn.finish(await turn.ended)).toMatchObject({ error: { code: "output_limit" }, partial_text: "So far." });
+  expect(events.map(({ type }) => type)).toEqual(["started", "text"]);
 });

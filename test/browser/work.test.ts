@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calling, inTurn, rig } from "../agent/rig.js";
 import { serve } from "../inspector/serve.js";
+import { linkCodexAsNpmDoes } from "../support/npm-codex.js";
 import { threadBox } from "../threads/thread-box.js";
 import { expectText, region, showTab, withBrowser } from "./browser.js";
 
@@ -30,6 +31,20 @@ test("an agent's run shows its tool calls, commands and file changes", async () 
   await expectText(page.locator(".step").last()).toContain("output 42");
   await showTab(page, "request");
   await expectText(region(page, "Metadata")).toContain('"ticket": "<b>SHOP-41</b>"');
+});
+
+test("a Codex agent's command shows its output while it runs", async () => {
+  const box = threadBox();
+  linkCodexAsNpmDoes(box);
+  box.script("codex", { version: "codex-cli 0.177.3", commandOutput: "> vitest\n<b>3</b> passed\n" });
+  const run = box.run(["agent", "HOLD end", "--seat", "codex"]);
+  await box.reached("codex", "HOLD");
+  const page = await open((await serve(box)).url);
+  await expectText(region(page, "Steps")).toContain("npm test running");
+  await page.locator(".step summary").press("Enter");
+  await expectText(page.locator(".step")).toContain("… vitest <b>3</b> passed");
+  box.open("end");
+  expect((await run).exitCode).toBe(0);
 });
 
 test("a thread's turn shows an approval while it waits, and then how it was settled", async () => {

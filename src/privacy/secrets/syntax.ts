@@ -3,7 +3,7 @@
  * - `settings` and `yaml`: the rest of the line.
  * - `shell`: one word.
  * - `code`: a variable or an expression.
- * - `text`: any of these, so each line is judged by its looks.
+ * - `text`: unknown, so each line is judged by its looks.
  */
 export type Syntax = "settings" | "yaml" | "shell" | "code" | "text";
 

@@ -1,10 +1,10 @@
-import { clip, grouped } from "../../base/text.js";
+import { clip } from "../../base/text.js";
 import { type Child, startChild } from "../../process/child.js";
 import { createJsonLines, type JsonLines } from "../../process/json-lines.js";
 import type { Exit, Launch } from "../../process/launch.js";
 import { collectOutput, DRAIN_MS, type Output, whenAborted, within } from "../../process/output.js";
 import type { Failed, ProgressEvent, TerminalEvent } from "../events.js";
-import { classify, describeExit, findReason, withPartial } from "../parsing/failure.js";
+import { classify, describeExit, failedForOutput, findReason, withPartial } from "../parsing/failure.js";
 import type { Parser } from "../parsing/parser.js";
 import type { OutputFormat } from "../schemas/cli.js";
 import { failed } from "../seat-error.js";
@@ -129,7 +129,7 @@ export class SeatProcess {
     if (ending === undefined || (ending === "overflowed" && this.parser.ending() === "probable")) {
       return { ...parsed, warnings: ["It was still running after its answer, so no exit code vouches for that."] };
     }
-    if (ending === "overflowed") return failed("output_limit", `It wrote more than ${grouped(this.maxBytes)} bytes.`);
+    if (ending === "overflowed") return failedForOutput(this.maxBytes);
     return withPartial(
       failed("cancelled", "It was stopped."),
       parsed.type === "completed" ? parsed.text : (parsed.partial_text ?? ""),

@@ -1,6 +1,6 @@
 import { withoutColours } from "../../base/colours.js";
 import type { SeatErrorCode } from "../../base/errors.js";
-import { clip, oneLine } from "../../base/text.js";
+import { clip, grouped, oneLine } from "../../base/text.js";
 import type { Failed, TerminalEvent, TurnFacts } from "../events.js";
 import { failed } from "../seat-error.js";
 import { type Cause, FORBIDDEN, FORBIDDEN_HINT, findCause } from "./causes.js";
@@ -102,6 +102,10 @@ export function answered(text: string, facts: TurnFacts = {}): TerminalEvent {
   const notice = facts.usage?.output_tokens ? undefined : findVendorNotice(visible);
   if (notice) return { ...failureFrom(notice.message, notice.code), ...facts };
   return { type: "completed", text: answer, ...facts };
+}
+
+export function failedForOutput(maxBytes: number): Failed {
+  return failed("output_limit", `It wrote more than ${grouped(maxBytes)} bytes.`);
 }
 
 /** Keeps what a failed call had written. */

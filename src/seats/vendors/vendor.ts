@@ -42,6 +42,7 @@ export interface ServerTask
   /** The variables that the program will get. */
   env: Environment;
   workspace: string;
+  maxOutputBytes: number;
   signal: AbortSignal;
   emit(event: ProgressEvent): void;
   /** What the program prints for --version. */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { createAsker, isSaved, listen, think, send as toStdout } from "./mind.mjs";
+import { createAsker, isSaved, listen, script, think, send as toStdout } from "./mind.mjs";
 
 /** One client's connection: takes what it sends, and answers through `send`. */
 function connection(send) {
@@ -16,6 +16,10 @@ function connection(send) {
     const notify = (method, more) => send({ method, params: { ...place, ...more } });
     notify("turn/started", { turn: { id: turn.id } });
     notify("item/agentMessage/delta", { threadId: "another-thread", itemId: "x", delta: "NOT OURS" });
+    if (script.commandOutput) {
+      notify("item/started", { item: { id: "run", type: "commandExecution", command: "npm test" } });
+      notify("item/commandExecution/outputDelta", { itemId: "run", delta: script.commandOutput });
+    }
     let outcome;
     while (turn.inputs.length > 0 && !turn.interrupted) {
       const itemId = randomUUID();

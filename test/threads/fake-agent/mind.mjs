@@ -9,6 +9,7 @@
 //   ENV NAME     answers with that variable, in two pieces
 //   FAIL reason  fails for that reason
 // Its script applies to every message: { answer, always: "RUN", rejectKey, rejects, forgetful, version, mcpServers }.
+// With commandOutput, Codex starts a command that prints this and never ends.
 import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -1,5 +1,7 @@
-import type { Failed, ProgressEvent, TerminalEvent, Usage } from "../../events.js";
+import type { Failed, TerminalEvent, Usage } from "../../events.js";
+import { failedForOutput } from "../../parsing/failure.js";
 import type { Parser } from "../../parsing/parser.js";
+import type { ServerTask } from "../vendor.js";
 import { createAgentParser } from "./agent.js";
 import { type Notification, readNotification, translateForExec } from "./agent-notifications.js";
 import { toUsage } from "./usage.js";
@@ -8,9 +10,11 @@ import { toUsage } from "./usage.js";
 export class AgentServerTurn {
   /** Set while the server is at work on the turn. */
   id: string | undefined;
-  /** Resolves when the turn's outcome is known. */
-  readonly ended: Promise<undefined>;
-  private end = (_: undefined): void => {};
+  /** Resolves when the turn's outcome is known, or with a failure when it has written too much. */
+  readonly ended: Promise<Failed | undefined>;
+  private end = (_failure?: Failed): void => {};
+  /** Of what the parser has read. Streamed pieces are not counted, since their items repeat them. */
+  private bytes = 0;
   private onCommandsEnded = (): void => {};
   private readonly parser: Parser;
   private readonly commands = new Set<string>();
@@ -21,10 +25,9 @@ export class AgentServerTurn {
 
   constructor(
     private readonly threadId: string,
-    workspace: string,
-    private readonly emit: (event: ProgressEvent) => void,
+    private readonly task: Pick<ServerTask, "workspace" | "emit" | "maxOutputBytes">,
   ) {
-    this.parser = createAgentParser(workspace);
+    this.parser = createAgentParser(task.workspace);
     this.ended = new Promise((resolve) => {
       this.end = resolve;
     });
@@ -48,13 +51,13 @@ export class AgentServerTurn {
         return;
       case "item/commandExecution/outputDelta": {
         const { itemId, delta } = notification.params;
-        if (this.commands.has(itemId)) this.emit({ type: "command_output", call_id: itemId, output: delta });
+        if (this.commands.has(itemId)) this.task.emit({ type: "command_output", call_id: itemId, output: delta });
         return;
       }
       case "turn/completed":
         this.completion ??= notification;
         this.id = undefined;
-        this.end(undefined);
+        this.end();
         return;
       default:
         this.parse(translateForExec(notification));
@@ -77,12 +80,17 @@ export class AgentServerTurn {
   }
 
   private parse(value: object | undefined): void {
+    this.bytes += Buffer.byteLength(JSON.stringify(value) ?? "");
+    if (this.bytes > this.task.maxOutputBytes) {
+      this.end(failedForOutput(this.task.maxOutputBytes));
+      return;
+    }
     for (const event of this.parser.accept?.(value) ?? []) {
       if (event.type === "tool_call" && event.name === "shell") this.commands.add(event.call_id);
       if (event.type === "command") this.commands.delete(event.call_id);
-      this.emit(event);
+      this.task.emit(event);
     }
     if (!this.hasCommands) this.onCommandsEnded();
-    if (this.parser.ending() === "final") this.end(undefined);
+    if (this.parser.ending() === "final") this.end();
   }
 }

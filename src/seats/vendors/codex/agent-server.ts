@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { readErrorMessage } from "../../../base/errors.js";
-import { VERSION } from "../../../base/version.js";
 import { whenAborted, within } from "../../../process/output.js";
 import { RpcError, RpcPeer } from "../../../process/rpc.js";
 import type { Failed, TerminalEvent } from "../../events.js";
@@ -10,6 +9,7 @@ import type { Link } from "../../session/driver.js";
 import type { ServerTask } from "../vendor.js";
 import { launchSuitsServer, settingsSchema, settingsSuitServer } from "./agent-route.js";
 import { AgentServerTurn } from "./agent-server-turn.js";
+import { initialize } from "./handshake.js";
 import { SANDBOXES } from "./sandboxes.js";
 
 /** How long Codex gets to end its commands and report what they wrote. */
@@ -20,9 +20,7 @@ const openedSchema = z.object({ thread: z.object({ id: z.string() }) });
 /** Resolves with the thread's id, or with nothing if the server must not have the task. */
 async function openThread(peer: RpcPeer, task: ServerTask): Promise<string | undefined> {
   const { seat, workspace, access, resume, fork } = task;
-  const clientInfo = { name: "superbrain", version: VERSION };
-  await peer.request("initialize", { clientInfo, capabilities: { experimentalApi: true } });
-  peer.notify("initialized");
+  await initialize(peer);
   const settings = settingsSchema.parse(await peer.request("config/read", { cwd: workspace, includeLayers: true }));
   if (!settingsSuitServer(settings)) return undefined;
   const thread = { model: seat.model, approvalPolicy: "never", sandbox: SANDBOXES[access] };
@@ -61,7 +59,7 @@ async function runTask(
   const threadId = await Promise.race([openThread(peer, task).catch(() => undefined), stopped]);
   if (typeof threadId !== "string") return threadId;
 
-  const running = new AgentServerTurn(threadId, task.workspace, task.emit);
+  const running = new AgentServerTurn(threadId, task);
   turn = running;
   for (const [method, params] of early) running.accept(method, params);
   const { outputSchema, seat } = task;

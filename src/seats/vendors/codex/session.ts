@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { readErrorMessage } from "../../../base/errors.js";
-import { VERSION } from "../../../base/version.js";
 import { RpcPeer } from "../../../process/rpc.js";
 import type { TerminalEvent } from "../../events.js";
 import type { TurnImage } from "../../images.js";
@@ -9,6 +8,7 @@ import { lenient } from "../../parsing/content.js";
 import type { Link, Session, SessionOptions } from "../../session/driver.js";
 import type { Sandbox } from "../../session/thread.js";
 import { isTerminal } from "../../terminal-event.js";
+import { initialize } from "./handshake.js";
 import { buildConfig } from "./session-config.js";
 import { readCodexRequest } from "./session-requests.js";
 import { CodexTurn } from "./session-turn.js";
@@ -70,9 +70,7 @@ class CodexSession implements Session {
 
   async open(): Promise<Session> {
     const { host, settings, resume, fork, name } = this.options;
-    const clientInfo = { name: "superbrain", version: VERSION };
-    await this.peer.request("initialize", { clientInfo, capabilities: { experimentalApi: true } });
-    this.peer.notify("initialized");
+    await initialize(this.peer);
     const thread = {
       cwd: host.cwd,
       sandbox: settings.sandbox,
