@@ -9,12 +9,20 @@ export function heardIn({ messages, toolResults }: ModelRequest): string {
   return [...new Set(said.match(/SAY_\w+/g))].join(" ") || "nothing";
 }
 
+/** A CLI's own request, such as for a title. Most offer no tools, but Qwen's for memories and suggestions do. */
+function isSideRequest({ tools, system, lastUserText }: ModelRequest): boolean {
+  return (
+    tools.length === 0 ||
+    system.startsWith("You are now acting as the managed memory") ||
+    lastUserText.startsWith("[SUGGESTION MODE")
+  );
+}
+
 /** A sandbox whose model repeats the marked words that it has heard, unless `next` has scripted its reply. */
 export async function threadSandbox() {
   const scripted: ((request: ModelRequest) => Reply | Promise<Reply>)[] = [];
-  // A CLI's own side requests, such as for a title, offer no tools.
   const box = await sandbox(
-    (request) => (request.tools.length > 0 ? scripted.shift()?.(request) : undefined) ?? heardIn(request),
+    (request) => (isSideRequest(request) ? undefined : scripted.shift()?.(request)) ?? heardIn(request),
   );
   const thread = async (...args: string[]) => JSON.parse((await box.superbrain(["thread", ...args, "--json"])).stdout);
   onTestFinished(async () => void (await thread("shutdown")));
