@@ -1,6 +1,6 @@
 import { readErrorMessage } from "../base/errors.js";
+import { computeHash } from "../base/hash.js";
 import { clip, oneLine } from "../base/text.js";
-import { sha256Of } from "../material/text-file.js";
 import { maskedCopy } from "../runs/journal-masking.js";
 import { withoutImages } from "../seats/loop/history.js";
 import type { Message } from "../seats/loop/model.js";
@@ -37,7 +37,7 @@ export class ConversationKeeper {
       title: resumed?.title ?? clip(oneLine(mask(task.instruction)), TITLE_CHARS),
       at: new Date().toISOString(),
       forked_from: resumed ? resumed.forked_from : earlier?.conversation,
-      briefing: sha256Of(JSON.stringify([plan.instructions, plan.tools]) + (plan.systemPrompt ?? "")),
+      briefing: computeHash(JSON.stringify([plan.instructions, plan.tools]) + (plan.systemPrompt ?? "")),
       vendor: earlier?.vendor,
       borrowed: resumed ? resumed.borrowed : earlier?.vendor && true,
     };

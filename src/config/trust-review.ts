@@ -1,6 +1,7 @@
 // What the user is shown before they trust a repository's config.
 import { existsSync } from "node:fs";
 import { UsageError } from "../base/errors.js";
+import { computeHash } from "../base/hash.js";
 import type { Host } from "../base/host.js";
 import { clip, listed } from "../base/text.js";
 import { expandGroups } from "../seats/launch/template.js";
@@ -8,7 +9,7 @@ import type { Seat } from "../seats/seat.js";
 import { parseDocument } from "./document.js";
 import { parseConfig } from "./parse.js";
 import { findRepositoryConfig } from "./paths.js";
-import { computeHash, describeConfigFile, readRepositoryConfig } from "./trust.js";
+import { describeConfigFile, readRepositoryConfig } from "./trust.js";
 
 export interface TrustReview {
   path: string;

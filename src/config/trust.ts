@@ -1,9 +1,9 @@
 // A repository's config names programs to run, so it applies only while its bytes are those that the user approved.
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { readErrorMessage, UsageError } from "../base/errors.js";
+import { computeHash } from "../base/hash.js";
 import type { Host } from "../base/host.js";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../base/state-folder.js";
 import { userConfigPath } from "./paths.js";
@@ -16,10 +16,6 @@ const recordSchema = z.object({ version: z.literal(1), path: z.string(), sha256:
 
 export function describeConfigFile(path: string): TextSource {
   return { name: path, role: "config", code: "bad_config", maxBytes: MAX_CONFIG_BYTES };
-}
-
-export function computeHash(content: Buffer | string): string {
-  return createHash("sha256").update(content).digest("hex");
 }
 
 /** Beside the user's config and not in the state folder, which a sandbox may force into the repository. */

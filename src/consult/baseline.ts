@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { UsageError } from "../base/errors.js";
+import { computeHash } from "../base/hash.js";
 import { expandHome } from "../base/home.js";
 import type { Environment, Host } from "../base/host.js";
 import { decodeText, readBytes, type TextSource } from "../config/text-file.js";
@@ -13,10 +13,6 @@ const MAX_BASELINE_BYTES = 1_000_000;
 /** A shorter baseline, such as "SQLite", turns up in a request innocently. */
 const MIN_TELLING_CHARS = 20;
 const WHY = "Take it out: a seat that has read your view no longer answers independently.";
-
-function hashContent(content: Buffer | string): string {
-  return createHash("sha256").update(content).digest("hex");
-}
 
 export function sealBaseline(
   given: { path: string } | { text: string },
@@ -33,7 +29,7 @@ export function sealBaseline(
   const text = decodeText(bytes, source);
   if (!text.trim())
     throw new UsageError("bad_request", `${source.name}: the baseline is empty.`, "Write your own view in it first.");
-  const seal = { sha256: hashContent(bytes), sealed_at: new Date().toISOString() };
+  const seal = { sha256: computeHash(bytes), sealed_at: new Date().toISOString() };
   return { baseline: { text, path }, seal };
 }
 
@@ -74,7 +70,7 @@ export function withoutBaseline(
 ): Environment {
   if (sha256 === undefined) return env;
   const reveals = (value: string): boolean =>
-    [value, `${value}\n`].some((text) => hashContent(text) === sha256) ||
+    [value, `${value}\n`].some((text) => computeHash(text) === sha256) ||
     quotes(value, baseline?.text) ||
     (baseline?.path !== undefined && value.includes(baseline.path));
   return Object.fromEntries(

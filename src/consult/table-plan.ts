@@ -1,6 +1,7 @@
 // What planning a consultation and planning a review have in common.
 
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { computeHash } from "../base/hash.js";
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
 import { stateFolder } from "../base/state-folder.js";
@@ -81,7 +82,7 @@ function attachEvent(
   mask: Masker,
 ): Pick<RunHeader, "attachments" | "masked"> {
   const { text, found } = mask(event);
-  const sha256 = createHash("sha256").update(event).digest("hex");
+  const sha256 = computeHash(event);
   return {
     attachments: [...attachments, { kind: "event", path: "event", text, sha256, bytes: Buffer.byteLength(event) }],
     masked: [...masked, ...found.map((secret) => ({ where: "event", ...secret }))],

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { constants } from "node:fs";
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { decode, isWellEncoded } from "../base/decode.js";
 import { readErrno, readErrorMessage } from "../base/errors.js";
+import { computeHash } from "../base/hash.js";
 import { counted } from "../base/text.js";
 
 export interface TextContent {
@@ -34,10 +34,6 @@ const REASONS: Record<string, string> = {
   ENAMETOOLONG: "has too long a name",
 };
 
-export function sha256Of(data: Buffer | string): string {
-  return createHash("sha256").update(data).digest("hex");
-}
-
 /** Completes a sentence that begins with the file's name. */
 export function whyUnreadable(error: unknown): string {
   return REASONS[readErrno(error) ?? ""] ?? `cannot be read: ${readErrorMessage(error)}`;
@@ -54,7 +50,7 @@ export function readContent(data: Buffer, encoding?: string): Content {
   if (text.includes("\0")) return { kind: "binary", bytes };
   const replacements = countReplacements(text);
   const undecodable = replacements > 0 && !isWellEncoded(data, encoding) ? replacements : 0;
-  return { kind: "text", text, sha256: sha256Of(data), bytes, undecodable };
+  return { kind: "text", text, sha256: computeHash(data), bytes, undecodable };
 }
 
 /** All that the user is told about how a text differs from its file. */

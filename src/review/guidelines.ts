@@ -1,8 +1,8 @@
 import { decode } from "../base/decode.js";
+import { computeHash } from "../base/hash.js";
 import { clip, grouped } from "../base/text.js";
 import type { Git } from "../material/git.js";
 import type { Attachment, Masked, Note } from "../material/material.js";
-import { sha256Of } from "../material/text-file.js";
 import type { Masker } from "../privacy/secrets.js";
 
 /** The first of these that exists holds the team's rules. */
@@ -37,7 +37,7 @@ export function packGuidelines(
       kind: "guidelines",
       path,
       text: clip(text.trim(), MAX_CHARS),
-      sha256: sha256Of(bytes),
+      sha256: computeHash(bytes),
       bytes: bytes.length,
     },
     notes: text.trim().length > MAX_CHARS ? [{ path, note }] : [],

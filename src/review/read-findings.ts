@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { computeHash } from "../base/hash.js";
 import { clip, oneLine } from "../base/text.js";
 import type { Reading } from "../runs/call-recorder.js";
 import type { FindingReport } from "../runs/findings/schema.js";
@@ -36,7 +36,7 @@ function readReport(item: unknown, locate: Locator): FindingReport | undefined {
     fix: fix && clip(fix, TEXT_CHARS),
     severity: readSeverity(field("severity", "priority", "level")),
     ...place,
-    fingerprint: createHash("sha256").update(identity).digest("hex").slice(0, 16),
+    fingerprint: computeHash(identity).slice(0, 16),
   };
 }
 

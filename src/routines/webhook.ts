@@ -1,11 +1,11 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { decode } from "../base/decode.js";
 import { UsageError } from "../base/errors.js";
+import { computeHash } from "../base/hash.js";
 import type { Host } from "../base/host.js";
 import { parseJsonLine } from "../base/json-lines.js";
 import { isTooDeep, MAX_DEPTH } from "../base/nesting.js";
 import { clip, grouped, oneLine } from "../base/text.js";
-import { sha256Of } from "../material/text-file.js";
 import { createMasker } from "../privacy/secrets.js";
 import { findFailedFilter, selectValues } from "./filters.js";
 import { addDelivery, hasDelivery } from "./inbox.js";
@@ -102,7 +102,7 @@ export async function acceptWebhook(name: string, webhook: Webhook, host: Host):
   if (failed !== undefined) return { status: "filtered", message: `Dropped by the filter ${failed}` };
 
   const { deliveryId } = webhook;
-  const key = sha256Of(deliveryId || body).slice(0, 32);
+  const key = computeHash(deliveryId || body).slice(0, 32);
   // In this order, since a sweep records a delivery before it empties the inbox.
   if (hasDelivery(folder, key) || readState(folder).deliveries?.includes(key))
     return { status: "duplicate", message: "Dropped: this delivery has been seen before." };

@@ -1,9 +1,9 @@
 // A run's images lie beside its journal, which holds only their hashes.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { computeHash } from "../base/hash.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 import { type Image, nameImageFile } from "../material/material.js";
-import { sha256Of } from "../material/text-file.js";
 import type { ImageFacts } from "./header.js";
 import { makePrivateFolder } from "./private-file.js";
 
@@ -22,7 +22,7 @@ export function saveImages(folder: string, images: readonly Image[]): void {
 export function loadImage(folder: string, { sent_to, not_sent_to, ...facts }: ImageFacts): Image | undefined {
   try {
     const data = readFileSync(locateImage(folder, facts));
-    return sha256Of(data) === facts.sha256 ? { ...facts, data: data.toString("base64") } : undefined;
+    return computeHash(data) === facts.sha256 ? { ...facts, data: data.toString("base64") } : undefined;
   } catch {
     return undefined;
   }

@@ -11,9 +11,9 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import { computeHash } from "../base/hash.js";
 import { packagePath } from "../base/package.js";
 import { VERSION } from "../base/version.js";
-import { sha256Of } from "../material/text-file.js";
 
 /** `stale` is ours, untouched, from another version or incomplete. `edited` holds something that we did not write. */
 export type CopyState = "missing" | "current" | "stale" | "edited";
@@ -56,7 +56,7 @@ function findEditedFiles(folder: string): string[] {
   const written = readWrittenHashes(folder);
   return skillFiles().flatMap(([name, wanted]) => {
     const found = readText(join(folder, name));
-    return found === undefined || found === wanted || sha256Of(found) === written[name] ? [] : [name];
+    return found === undefined || found === wanted || computeHash(found) === written[name] ? [] : [name];
   });
 }
 
@@ -101,7 +101,7 @@ export function removeCopy(folder: string): string[] {
 export function writeCopy(folder: string): string[] {
   const backups = removeCopy(folder);
   const files = skillFiles();
-  const hashes = Object.fromEntries(files.map(([name, text]) => [name, sha256Of(text)]));
+  const hashes = Object.fromEntries(files.map(([name, text]) => [name, computeHash(text)]));
   files.push([RECEIPT, `${JSON.stringify({ schema_version: 1, version: VERSION, files: hashes }, null, 2)}\n`]);
   for (const [name, text] of files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
+import { computeHash } from "../base/hash.js";
 import { DEFAULT_PEER_WORD } from "../base/peer-labels.js";
 import type { Peers } from "../runs/call.js";
 
 function shuffle(ids: readonly string[], seed: string): string[] {
-  const keyed = ids.map((id) => ({ id, key: createHash("sha256").update(`${seed}\0${id}`).digest("hex") }));
+  const keyed = ids.map((id) => ({ id, key: computeHash(`${seed}\0${id}`) }));
   return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ id }) => id);
 }
 

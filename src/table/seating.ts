@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { UsageError } from "../base/errors.js";
+import { computeHash } from "../base/hash.js";
 import type { Host } from "../base/host.js";
 import { knownSecrets } from "../privacy/secrets/known.js";
 import { createMasker, type Masker } from "../privacy/secrets.js";
@@ -26,10 +26,9 @@ function withSortedKeys(_key: string, value: unknown): unknown {
  * A change to one of our presets does not count. The time limit is left out, because raising it is the usual reason to resume.
  */
 export function seatHash(seat: Seat, runId: string): string {
-  return createHash("sha256")
-    .update(runId)
-    .update(JSON.stringify({ ...(seat[HASHED_FIELDS] ?? seat), timeout_s: undefined }, withSortedKeys))
-    .digest("hex");
+  return computeHash(
+    runId + JSON.stringify({ ...(seat[HASHED_FIELDS] ?? seat), timeout_s: undefined }, withSortedKeys),
+  );
 }
 
 export function recordSeat(seat: Seat, runId: string): RunSeat {

@@ -1,4 +1,4 @@
-import { sha256Of } from "../../material/text-file.js";
+import { computeHash } from "../../base/hash.js";
 import type { Workspace } from "../../material/workspace.js";
 import type { ToolContext } from "../../seats/loop/tool.js";
 
@@ -34,7 +34,7 @@ export async function changeFile(
 ): Promise<string> {
   const path = await workspace.locate(name);
   const { text, sha256 } = await workspace.load(path);
-  const prefix = ["", BOM].find((candidate) => sha256Of(candidate + text) === sha256);
+  const prefix = ["", BOM].find((candidate) => computeHash(candidate + text) === sha256);
   if (prefix === undefined) throw new Error(`${name} is not UTF-8, and editing it would damage it.`);
   return saveFile(workspace, path, text, prefix + change(text), context);
 }

@@ -1,8 +1,8 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { CallToolResultSchema, type ContentBlock } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
+import { computeHash } from "../../base/hash.js";
 import { listed } from "../../base/text.js";
-import { sha256Of } from "../../material/text-file.js";
 import { requestWithin } from "../../process/mcp-request.js";
 import { type Tool, typedTool } from "../../seats/loop/tool.js";
 import { MAX_TOOL_NAME_BYTES } from "../../seats/loop/tool-names.js";
@@ -26,7 +26,7 @@ async function allPages<Page extends { nextCursor?: string | undefined }>(
 function offeredName(server: string, tool: string): string {
   const name = `mcp__${server}__${tool}`;
   if (/^[\w-]+$/.test(name) && name.length <= MAX_TOOL_NAME_BYTES) return name;
-  return `${name.replace(/[^\w-]/g, "_").slice(0, MAX_TOOL_NAME_BYTES - 7)}_${sha256Of(name).slice(0, 6)}`;
+  return `${name.replace(/[^\w-]/g, "_").slice(0, MAX_TOOL_NAME_BYTES - 7)}_${computeHash(name).slice(0, 6)}`;
 }
 
 function textOfResource(resource: { uri: string; text: string } | { uri: string }): string {

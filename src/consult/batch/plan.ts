@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { UsageError } from "../../base/errors.js";
+import { computeHash } from "../../base/hash.js";
 import { expandHome } from "../../base/home.js";
 import type { Host } from "../../base/host.js";
 import { counted } from "../../base/text.js";
@@ -38,7 +38,7 @@ export interface Batch {
 const FAULTS_SHOWN = 10;
 
 export function sha256(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
+  return computeHash(JSON.stringify(value));
 }
 
 /** Time limits and `expected` are left out: changing them is no reason to pay for an answer again. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { computeHash } from "../../base/hash.js";
 import type { Host } from "../../base/host.js";
 import { packagePath } from "../../base/package.js";
 import type { Config } from "../../config/config.js";
@@ -35,7 +35,7 @@ export function planDemo(host: Host, name: "vote" | "open" = "vote"): Promise<Pl
   const file = {
     kind: "file" as const,
     ...FILE,
-    sha256: createHash("sha256").update(FILE.text).digest("hex"),
+    sha256: computeHash(FILE.text),
     bytes: Buffer.byteLength(FILE.text),
   };
   const options = { request: { question: QUESTION, choices: CHOICES }, baseline: { text: BASELINE }, seed: "demo" };

@@ -1,7 +1,7 @@
+import { computeHash } from "../../base/hash.js";
 import { counted } from "../../base/text.js";
 import type { Git } from "../git.js";
 import type { Attachment, Note } from "../material.js";
-import { sha256Of } from "../text-file.js";
 import type { Commit } from "./change.js";
 
 export const COMMITS_PATH = "commit messages";
@@ -38,7 +38,7 @@ export function packCommits(commits: Commit[], maxChars: number): { attachment?:
     kind: "commits",
     path: COMMITS_PATH,
     text,
-    sha256: sha256Of(text),
+    sha256: computeHash(text),
     bytes: Buffer.byteLength(text),
   });
   const messages = commits.map(({ id, message }) => `${id.slice(0, 8)} ${message}`);

@@ -1,12 +1,12 @@
 import { relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { computeHash } from "../../base/hash.js";
 import type { Host } from "../../base/host.js";
 import type { Masker } from "../../privacy/secrets.js";
 import { badMaterial, EmptyChangeError } from "../collection.js";
 import { openGit } from "../git.js";
 import { createPathFilter, type PathPatterns } from "../path-filter.js";
 import { isWithin, resolveRealPath, withSlashes } from "../paths.js";
-import { sha256Of } from "../text-file.js";
 import type { Change, ChangeSource, GitSource } from "./change.js";
 import { ChangeCollector } from "./collector.js";
 import { COMMITS_PATH, readCommits } from "./commits.js";
@@ -72,7 +72,7 @@ export async function gatherChange(source: ChangeSource, options: ChangeOptions,
 }
 
 export function hashChange({ files }: Change): string {
-  return sha256Of(JSON.stringify(files.map(({ path, sha256, textHashes }) => [path, textHashes ?? sha256])));
+  return computeHash(JSON.stringify(files.map(({ path, sha256, textHashes }) => [path, textHashes ?? sha256])));
 }
 
 export function refuseEmptyChange({ files, skipped: [first] }: Change, source: ChangeSource): void {

@@ -1,5 +1,5 @@
+import { computeHash } from "../../base/hash.js";
 import { badMaterial } from "../collection.js";
-import { sha256Of } from "../text-file.js";
 import type { DiffLine, FileStatus } from "./change.js";
 
 /** One file's part of a patch. Each character of its lines is one byte, since files differ in encoding. */
@@ -114,7 +114,7 @@ class PatchParser {
     }
     if (this.#isAtNames()) this.#readNames(patch, hasGitHeader);
     while (HUNK_HEADER.test(this.#peek())) this.#readHunk(patch);
-    patch.sha256 = sha256Of(Buffer.from(this.#lines.slice(start, this.#index).join("\n"), "latin1"));
+    patch.sha256 = computeHash(Buffer.from(this.#lines.slice(start, this.#index).join("\n"), "latin1"));
     this.#patches.push(patch);
   }
 

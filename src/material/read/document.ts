@@ -1,6 +1,7 @@
 import { decode } from "../../base/decode.js";
+import { computeHash } from "../../base/hash.js";
 import { grouped } from "../../base/text.js";
-import { readContent, sha256Of, type TextContent } from "../text-file.js";
+import { readContent, type TextContent } from "../text-file.js";
 import { readWhole, type Source, Unsendable } from "./source.js";
 
 /** A file's text in place of the file, and what the user is told about that. */
@@ -30,7 +31,7 @@ export async function readDocument(source: Source): Promise<TextContent> {
   const converted = isPdf(source)
     ? await (await import("./pdf.js")).convertPdf(data)
     : (await import("./notebook.js")).convertNotebook(decode(data));
-  if (converted) return { kind: "text", ...converted, sha256: sha256Of(data), bytes: data.length, undecodable: 0 };
+  if (converted) return { kind: "text", ...converted, sha256: computeHash(data), bytes: data.length, undecodable: 0 };
   const content = readContent(data);
   if (content.kind !== "text") throw new Unsendable("is binary, not a notebook");
   return { ...content, notes: ["is not a valid notebook, so it was sent as it is"] };

@@ -1,6 +1,6 @@
+import { computeHash } from "../../base/hash.js";
 import { grouped } from "../../base/text.js";
 import type { Image, ImageType } from "../material.js";
-import { sha256Of } from "../text-file.js";
 import { readWhole, type Source, Unsendable } from "./source.js";
 
 export type ImageContent = Omit<Image, "path">;
@@ -57,6 +57,6 @@ export async function readImage(source: Source, { type, isWhole }: ImageFormat):
       `has ${pixels}, and the limit is ${grouped(MAX_SIDE_PIXELS)} a side; crop it or scale it down`,
     );
   }
-  const facts = { sha256: sha256Of(data), bytes: data.length, media_type: type, ...size };
+  const facts = { sha256: computeHash(data), bytes: data.length, media_type: type, ...size };
   return { kind: "image", ...facts, data: data.toString("base64") };
 }

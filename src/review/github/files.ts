@@ -1,9 +1,10 @@
 // Turns a pull request's files into a change with whole files, as git would give it.
+import { computeHash } from "../../base/hash.js";
 import type { DiffLine, FileStatus } from "../../material/change/change.js";
 import type { ChangeCollector } from "../../material/change/collector.js";
 import { joinLines, type Side, selectSide, splitLines } from "../../material/change/lines.js";
 import { createEmptyPatch, type FilePatch } from "../../material/change/patch.js";
-import { readContent, sha256Of } from "../../material/text-file.js";
+import { readContent } from "../../material/text-file.js";
 import type { Api } from "./api.js";
 import { findFile, readBlob, readFile } from "./contents.js";
 import { type PullFile, parseHunks } from "./pull.js";
@@ -19,7 +20,7 @@ const NOTHING = Buffer.alloc(0);
 
 function describeFile({ filename, previous_filename, status, sha, patch }: PullFile): FilePatch {
   const oldPath = status === "renamed" ? previous_filename : undefined;
-  const sha256 = sha256Of(`${sha}\n${patch}`);
+  const sha256 = computeHash(`${sha}\n${patch}`);
   return { ...createEmptyPatch(), path: filename, oldPath, status: STATUSES[status] ?? "modified", sha256 };
 }
 

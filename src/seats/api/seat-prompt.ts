@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { LanguageModelV3CallOptions, LanguageModelV3FilePart, LanguageModelV3TextPart } from "@ai-sdk/provider";
+import { computeHash } from "../../base/hash.js";
 import type { ModelRequest } from "../loop/model.js";
 import type { ApiSeat } from "../schemas/api.js";
 import type { ApiProtocol } from "./protocol.js";
@@ -42,7 +42,7 @@ export function addTurnExtras(
   if (seat.api !== "openai" || sharedEnd === undefined || !takesCacheKey(seat)) return { ...options, prompt };
 
   // Requests with one key go to the same machine, which is where the cache is.
-  const key = createHash("sha256").update(first.text.slice(0, sharedEnd)).digest("hex").slice(0, 32);
+  const key = computeHash(first.text.slice(0, sharedEnd)).slice(0, 32);
   const openai = {
     ...options.providerOptions?.openai,
     [protocol === "responses" ? "promptCacheKey" : "prompt_cache_key"]: key,
