@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-// Runs dist/command.cjs with V8's compiled code from an earlier run. Node's own compile cache needs version 22.
+// Runs the command's bundle with V8's compiled code from an earlier run. Node's own compile cache needs version 22.
 const { mkdirSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 
 const dist = join(__dirname, "..", "dist");
-const bundle = join(dist, "command.cjs");
 const args = process.argv.slice(2);
+const bundle = join(dist, args[0] === "consult" ? "consult.cjs" : "command.cjs");
 
 /** The build saves the help as commander prints it, 80 columns wide. */
 function findReadyAnswer() {

@@ -56,14 +56,14 @@ function buildModules() {
   });
 }
 
-/** The command: one CommonJS file, since V8's compiled code can be cached for that on Node 20. */
-async function buildCommand() {
+/** One CommonJS file, since V8's compiled code can be cached for that on Node 20. */
+async function buildCommand(entry, name) {
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const packages = Object.keys({ ...dependencies, ...optionalDependencies });
-  const outfile = join(dist, "command.cjs");
+  const outfile = join(dist, name);
   const result = await build({
     ...forNode,
-    entryPoints: ["src/cli/main.ts"],
+    entryPoints: [entry],
     outfile,
     format: "cjs",
     external: packages.filter((name) => !BUNDLED.includes(name)),
@@ -106,7 +106,12 @@ async function buildPage() {
 }
 
 rmSync(dist, { recursive: true, force: true });
-const builds = await Promise.all([buildModules(), buildCommand(), buildPage()]);
+const builds = await Promise.all([
+  buildModules(),
+  buildCommand("src/cli/main.ts", "command.cjs"),
+  buildCommand("src/cli/consult-main.ts", "consult.cjs"),
+  buildPage(),
+]);
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 emitDeclarations(join(dist, "types"));
 writeFileSync(join(dist, "help.txt"), execFileSync(process.execPath, [join(root, "bin/superbrain.js"), "-h"]));

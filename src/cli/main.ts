@@ -1,3 +1,4 @@
+import { buildProgram } from "./program.js";
 import { runCommand } from "./run-command.js";
 
 const args = process.argv.slice(2);
@@ -5,4 +6,4 @@ const args = process.argv.slice(2);
 if (args[0] === "internal-run") void import("./background-run.js").then(({ runDetachedPlan }) => runDetachedPlan());
 else if (args[0] === "internal-thread-owner")
   void import("./thread-owner.js").then(({ serveThreads }) => serveThreads());
-else void runCommand(args);
+else void runCommand(buildProgram(args[0]), args);

@@ -2,7 +2,6 @@ import { type Command, CommanderError } from "commander";
 import { readErrorMessage, UsageError } from "../base/errors.js";
 import { EXIT } from "./exit-codes.js";
 import { exit, printJson, tell } from "./print.js";
-import { buildProgram } from "./program.js";
 import { tellProse } from "./prose.js";
 import { explainMistake } from "./usage-mistakes.js";
 
@@ -28,9 +27,8 @@ function hideBaselineText(args: string[]): void {
 }
 
 /** Runs one command line and exits. An action that does not succeed sets `process.exitCode`, or throws. */
-export async function runCommand(args: string[]): Promise<never> {
+export async function runCommand(program: Command, args: string[]): Promise<never> {
   hideBaselineText(args);
-  const program = buildProgram(args[0]);
   const fail = async (error: unknown): Promise<never> => {
     if (error instanceof CommanderError && error.exitCode === 0) return exit(EXIT.ok);
     const complaint = complaintAbout(error, program, args);

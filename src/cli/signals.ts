@@ -1,3 +1,4 @@
+import { readClock } from "../base/clock.js";
 import { StopRequest } from "../runs/stop.js";
 import { exitCodeAfter, STOP_SIGNALS } from "./exit-codes.js";
 
@@ -17,8 +18,8 @@ export function stopOnSignals(): Interruption {
   let first: { code: number; at: number } | undefined;
   for (const name of STOP_SIGNALS) {
     process.on(name, () => {
-      if (first && performance.now() - first.at > ECHO_MS) process.exit(first.code);
-      first ??= { code: exitCodeAfter(name), at: performance.now() };
+      if (first && readClock() - first.at > ECHO_MS) process.exit(first.code);
+      first ??= { code: exitCodeAfter(name), at: readClock() };
       stopper.abort(new StopRequest({ reason: "signal", message: `It was interrupted by ${name}.` }));
     });
   }

@@ -64,7 +64,7 @@ export function extend(base: SeatFields, changes: SeatFields): SeatFields {
 
 /** As the schema trims them, so that the hash is the one that 0.1.0 made. */
 export function trimNames(fields: SeatFields): SeatFields {
-  return { ...fields, ...namesSchema.safeParse(fields).data };
+  return { ...fields, ...namesSchema.safeParse(fields, { jitless: true }).data };
 }
 
 /** What a name stands for: the first of these seats with that id, or else a preset. */

@@ -30,7 +30,7 @@ export function numberSeat(seat: Seat, nth: number): Seat {
 /** Seats run in an empty folder, so a path must be made absolute while its meaning is still known. */
 function resolvePaths(fields: SeatFields, configFolder: string, host: Host): SeatFields {
   const home = (text: string): string => (/^~[\\/]/.test(text) ? expandHome(text, host) : text);
-  const { executable, args, arg_groups, env } = pathsSchema.safeParse(fields).data ?? {};
+  const { executable, args, arg_groups, env } = pathsSchema.safeParse(fields, { jitless: true }).data ?? {};
   const mapValues = <Value>(record: Record<string, Value>, change: (value: Value) => Value) =>
     Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
   return {

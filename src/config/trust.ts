@@ -12,7 +12,7 @@ import { readBytes, type TextSource } from "./text-file.js";
 const MAX_CONFIG_BYTES = 1_000_000;
 
 /** `sha256` is null once trust has been revoked. */
-const recordSchema = z.object({ version: z.literal(1), path: z.string(), sha256: z.string().nullable() });
+const recordSchema = z.lazy(() => z.object({ version: z.literal(1), path: z.string(), sha256: z.string().nullable() }));
 
 export function describeConfigFile(path: string): TextSource {
   return { name: path, role: "config", code: "bad_config", maxBytes: MAX_CONFIG_BYTES };

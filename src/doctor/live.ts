@@ -1,3 +1,4 @@
+import { readClock } from "../base/clock.js";
 import { setDeadline } from "../base/deadline.js";
 import type { Host } from "../base/host.js";
 import { duration } from "../base/text.js";
@@ -17,7 +18,7 @@ async function call(seat: Seat, prompt: string, events: TurnEvent[], limits: Lim
   const conversation = (await createBackend(seat, { host, maxOutputBytes: limits.max_output_bytes })).open();
   const timeUp = new AbortController();
   const cancelDeadline = setDeadline(() => timeUp.abort(), seconds * 1000);
-  const startedAt = performance.now();
+  const startedAt = readClock();
   try {
     for await (const event of conversation.turn(prompt, timeUp.signal)) {
       events.push(event);
@@ -26,7 +27,7 @@ async function call(seat: Seat, prompt: string, events: TurnEvent[], limits: Lim
         return {
           name: "live call",
           status: "ok",
-          message: `${event.model ?? "it"} answered in ${duration(performance.now() - startedAt)}`,
+          message: `${event.model ?? "it"} answered in ${duration(readClock() - startedAt)}`,
         };
       }
       const { code, message, hint } = event.error;

@@ -2,6 +2,7 @@ import { ChildProcess } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { execa } from "execa";
+import { readClock } from "../base/clock.js";
 import { readErrno } from "../base/errors.js";
 import type { Exit, Launch } from "./launch.js";
 import { endTree, TREE_VARIABLE } from "./tree.js";
@@ -82,7 +83,7 @@ function spawn({ command, args, cwd, env }: Launch): Spawned {
 /** Starts a program whose whole tree ends with `stop`, or soon after we die. Never throws. */
 export function startChild(launch: Launch): Child {
   const mark = `${markPrefix}-${++started}`;
-  const startedAt = performance.now();
+  const startedAt = readClock();
   // If we die before the process id is known, the watchdog finds the tree by its mark.
   const releaseMark = guard({ tree: { mark } });
   const spawned = spawn({ ...launch, env: { ...launch.env, PWD: launch.cwd, [TREE_VARIABLE]: mark } });
@@ -93,7 +94,7 @@ export function startChild(launch: Launch): Child {
   for (const stream of streams) stream.on("error", () => {});
   let stopping: Promise<void> | undefined;
   const stop = async (): Promise<void> => {
-    await endTree(tree, { young: performance.now() - startedAt < YOUNG_MS }).catch(() => {});
+    await endTree(tree, { young: readClock() - startedAt < YOUNG_MS }).catch(() => {});
     for (const stream of streams) stream.destroy();
     release();
   };

@@ -15,7 +15,7 @@ export interface ProcessStat {
 /** Undefined where there is no /proc, or no such process. */
 export function readProcessStat(pid: number): ProcessStat | undefined {
   try {
-    const line = readFileSync(`/proc/${pid}/stat`, "latin1");
+    const line = readFileSync(`/proc/${pid}/stat`, "utf8");
     // The program's name, in brackets, may itself hold spaces and brackets.
     const fields = line.slice(line.lastIndexOf(")") + 2).split(" ");
     return {
@@ -63,7 +63,7 @@ export function pidScope(): string {
 /** Whether a process was started with this `NAME=VALUE`. Only Linux tells. */
 export function startedWith(pid: number, assignment: string): boolean {
   try {
-    return `\0${readFileSync(`/proc/${pid}/environ`, "latin1")}`.includes(`\0${assignment}\0`);
+    return `\0${readFileSync(`/proc/${pid}/environ`, "utf8")}`.includes(`\0${assignment}\0`);
   } catch {
     return false;
   }

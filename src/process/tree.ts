@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readClock } from "../base/clock.js";
 import { isAlive, readProcessStat, startedWith } from "./identity.js";
 
 /** Set in every child's environment, so that a descendant that left the group and lost its parent is still found. */
@@ -26,7 +27,7 @@ interface ProcessRow {
 
 function readOrEmpty(path: string): string {
   try {
-    return readFileSync(path, "latin1");
+    return readFileSync(path, "utf8");
   } catch {
     return "";
   }
@@ -94,9 +95,8 @@ function signal(pids: number[], name: NodeJS.Signals): void {
 }
 
 async function waitUntilGone(pids: number[], limitMs: number): Promise<void> {
-  const deadline = performance.now() + limitMs;
-  for (let pause = 2; pids.some(isAlive) && performance.now() < deadline; pause = Math.min(pause * 2, 50))
-    await sleep(pause);
+  const deadline = readClock() + limitMs;
+  for (let pause = 2; pids.some(isAlive) && readClock() < deadline; pause = Math.min(pause * 2, 50)) await sleep(pause);
 }
 
 export function buildWindowsKillCommand(pid: number, systemRoot = "C:\\Windows"): [string, string[]] {

@@ -1,3 +1,4 @@
+import { readClock } from "../base/clock.js";
 import type { Masker } from "../privacy/secrets.js";
 import type { ProgressEvent, TerminalEvent } from "../seats/events.js";
 import type { CallInput, CallResult } from "./call.js";
@@ -18,7 +19,7 @@ export type Reading = Partial<Omit<CallResult, "ok" | "duration_ms">>;
 
 /** Records one call from start to finish, with secrets masked. Tables, agents and threads all use it. */
 export class CallRecorder {
-  private readonly startedAt = performance.now();
+  private readonly startedAt = readClock();
   private readonly progress: ProgressMasker;
 
   /** The input has been masked, since it is what the seat is sent. */
@@ -38,7 +39,7 @@ export class CallRecorder {
 
   finish(ending: TerminalEvent, read?: (text: string) => Reading): CallResult {
     this.progress.end();
-    const duration_ms = Math.round(performance.now() - this.startedAt);
+    const duration_ms = Math.round(readClock() - this.startedAt);
     const { type, raw, stop_reason, ...facts } = maskedCopy({ ...ending, raw: undefined }, this.mask);
     let result: CallResult = { ok: type === "completed", ...facts, duration_ms };
     if (result.text !== undefined && read) result = applyReading(result, read(result.text));

@@ -1,5 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { readClock } from "../base/clock.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 import { makePrivateFolder } from "./private-file.js";
 
@@ -20,7 +21,7 @@ export function hintAtChange(run: string): void {
   const folder = hintsFolder(dirname(run));
   try {
     makePrivateFolder(folder);
-    writeFileSync(join(folder, `${basename(run)}.${process.pid}-${performance.now()}`), "", { mode: PRIVATE_FILE });
+    writeFileSync(join(folder, `${basename(run)}.${process.pid}-${readClock()}`), "", { mode: PRIVATE_FILE });
   } catch {
     // The index then sees the change when it next checks every run.
   }

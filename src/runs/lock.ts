@@ -8,15 +8,17 @@ import { isAlive, pidScope, readProcessStat } from "../process/identity.js";
 // Each holder of a folder creates the next of owner.1, owner.2, ... and no recent one is deleted. Only one process can
 // create a given name, so two that both find the last holder dead cannot both take its place.
 
-const ownerSchema = z.union([
-  z.object({
-    version: z.number(),
-    pid: z.number().int().positive(),
-    scope: z.string(),
-    started: z.string().optional(),
-  }),
-  z.object({ released: z.literal(true), fault: z.string().optional() }),
-]);
+const ownerSchema = z.lazy(() =>
+  z.union([
+    z.object({
+      version: z.number(),
+      pid: z.number().int().positive(),
+      scope: z.string(),
+      started: z.string().optional(),
+    }),
+    z.object({ released: z.literal(true), fault: z.string().optional() }),
+  ]),
+);
 
 const HEARTBEAT_MS = 2000;
 /** For a holder whose process we cannot see, or whose file is still being written. */

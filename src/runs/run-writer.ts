@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readClock } from "../base/clock.js";
 import { readErrorMessage } from "../base/errors.js";
 import { PRIVATE_FILE } from "../base/state-folder.js";
 import { JOURNAL_VERSION } from "../base/version.js";
@@ -47,7 +48,7 @@ export class RunWriter {
   ) {
     this.journal = [...(earlier?.entries ?? [])];
     this.written = this.journal.length;
-    this.lastStamp = { time: Date.parse(this.journal.at(-1)?.at ?? "") || 0, uptime: performance.now() };
+    this.lastStamp = { time: Date.parse(this.journal.at(-1)?.at ?? "") || 0, uptime: readClock() };
     this.releaseGuard = guard({ run: folder });
     this.storing(() => {
       makePrivateFolder(folder);
@@ -147,7 +148,7 @@ export class RunWriter {
 
   /** The time now. If the clock is set back, stamps go on from the last one, so that no duration is negative. */
   private stamp(): string {
-    const uptime = performance.now();
+    const uptime = readClock();
     const time = Math.max(Date.now(), this.lastStamp.time + uptime - this.lastStamp.uptime);
     this.lastStamp = { time, uptime };
     return new Date(time).toISOString();

@@ -1,6 +1,7 @@
 import { connect, type Socket } from "node:net";
 import { parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readClock } from "../base/clock.js";
 import { readErrorMessage, UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
@@ -98,11 +99,11 @@ async function startOwner(host: Host): Promise<void> {
 
 /** The owner, if one is running. One that is just starting or leaving is waited for. */
 export async function findOwner(host: Host): Promise<OwnerConnection | undefined> {
-  for (const deadline = performance.now() + REPLY_LIMIT_MS; ownerIsRunning(host); await sleep(POLL_MS)) {
+  for (const deadline = readClock() + REPLY_LIMIT_MS; ownerIsRunning(host); await sleep(POLL_MS)) {
     const card = readCard(host);
     const connection = await greet(card);
     if (connection) return connection;
-    if (performance.now() > deadline) throw unreachable(card?.pid, "its socket cannot be reached");
+    if (readClock() > deadline) throw unreachable(card?.pid, "its socket cannot be reached");
   }
   return undefined;
 }

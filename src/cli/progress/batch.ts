@@ -1,3 +1,4 @@
+import { readClock } from "../../base/clock.js";
 import { clip, duration, oneLine } from "../../base/text.js";
 import type { LineResult } from "../../consult/batch/run.js";
 import { classifyEnding, type Scoreboard } from "../../consult/batch/scoreboard.js";
@@ -47,11 +48,11 @@ export function createBatchProgress(board: Scoreboard): BatchProgress {
 
   const update = (line: string): boolean => stream.write(ERASE_LINE + line);
   const paint = painter(stream);
-  const began = performance.now();
+  const began = readClock();
   const draw = (): void => {
     const cells = Math.floor((BAR_CELLS * done()) / board.total);
     const bar = paint("cyan", "█".repeat(cells)) + paint("dim", "░".repeat(BAR_CELLS - cells));
-    update(`${bar}  ${done()}/${board.total}  ${paint("dim", duration(performance.now() - began))}`);
+    update(`${bar}  ${done()}/${board.total}  ${paint("dim", duration(readClock() - began))}`);
   };
   const timer = setInterval(draw, FRAME_MS).unref();
   draw();

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import * as z from "zod";
+import { readClock } from "../../base/clock.js";
 import type { Host } from "../../base/host.js";
 import { readHints } from "../../runs/index-hints.js";
 import { isLocked } from "../../runs/lock.js";
@@ -61,10 +62,10 @@ function findAddedOrRemovedRuns(db: Database, host: Host): string[] {
 async function indexRuns(db: Database, oldestFirst: string[], deadline: number): Promise<boolean> {
   const waiting = [...oldestFirst];
   while (waiting.length > 0) {
-    if (performance.now() > deadline) return false;
+    if (readClock() > deadline) return false;
     const readings: RunSnapshot[] = [];
-    const sliceEnd = performance.now() + SLICE_MS;
-    for (let folder = waiting.pop(); folder; folder = performance.now() < sliceEnd ? waiting.pop() : undefined) {
+    const sliceEnd = readClock() + SLICE_MS;
+    for (let folder = waiting.pop(); folder; folder = readClock() < sliceEnd ? waiting.pop() : undefined) {
       readings.push(readForIndex(folder));
     }
     db.transaction(() => {
@@ -89,7 +90,7 @@ export async function catchUp(db: Database, host: Host, options: CatchUpOptions)
   ]);
   options.onBacklog?.(ids.size);
   const folders = [...ids].sort().map((id) => join(runs, id));
-  if (!(await indexRuns(db, folders, performance.now() + budgetMs)) || !db.stored) return;
+  if (!(await indexRuns(db, folders, readClock() + budgetMs)) || !db.stored) return;
   if (stamp !== undefined && stamp !== db.stampOf("runs")) db.setStamp("runs", stamp);
   for (const hint of hints) hint.clear();
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { readClock } from "../../base/clock.js";
 import type { Host } from "../../base/host.js";
 import { renderDigest } from "../../report/digest.js";
 import { type Audit, statusSchema } from "../../runs/audit.js";
@@ -97,9 +98,9 @@ export async function awaitRun(
   call: McpCall,
   host: Host,
 ): Promise<RunResult> {
-  const began = performance.now();
+  const began = readClock();
   const id = await start();
-  const timeoutS = Math.max(0, waitS - (performance.now() - began) / 1000);
+  const timeoutS = Math.max(0, waitS - (readClock() - began) / 1000);
   let review: ReviewFacts | undefined;
   const onEntry = (entry: JournalEntry): void => {
     if (entry.type === "run_started") review = entry.run.review;

@@ -5,7 +5,7 @@ import type { LaunchOptions } from "../launch/options.js";
 import type { CliSeat } from "../schemas/cli.js";
 import { probe } from "./probe.js";
 
-const catalogSchema = z.looseObject({ models: z.array(z.looseObject({})).min(1) });
+const catalogSchema = z.lazy(() => z.looseObject({ models: z.array(z.looseObject({})).min(1) }));
 
 /**
  * Codex offers most tools because its catalog says that the model has them, and no option overrides that. It does take

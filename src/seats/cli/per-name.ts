@@ -9,10 +9,12 @@ import { failed } from "../seat-error.js";
 import { probe } from "./probe.js";
 import { explainShim } from "./shim.js";
 
-const namesSchema = z.union([
-  z.array(z.object({ name: z.string() })).transform((list) => list.map(({ name }) => name)),
-  z.object({ mcpServers: z.record(z.string(), z.unknown()) }).transform(({ mcpServers }) => Object.keys(mcpServers)),
-]);
+const namesSchema = z.lazy(() =>
+  z.union([
+    z.array(z.object({ name: z.string() })).transform((list) => list.map(({ name }) => name)),
+    z.object({ mcpServers: z.record(z.string(), z.unknown()) }).transform(({ mcpServers }) => Object.keys(mcpServers)),
+  ]),
+);
 /** A banner may come first. */
 const JSON_START = /^(?:\[(?=\s*[{\]])|\{(?=\s*"mcpServers"))/m;
 

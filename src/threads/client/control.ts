@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readClock } from "../../base/clock.js";
 import { UsageError } from "../../base/errors.js";
 import { STEPS, wordHint } from "../../base/hint.js";
 import type { Host } from "../../base/host.js";
@@ -44,8 +45,8 @@ export async function waitForThread(
   { timeoutS = Number.POSITIVE_INFINITY, signal }: ThreadWaitOptions,
   host: Host,
 ): Promise<{ thread: ThreadView; timed_out: boolean }> {
-  const deadline = performance.now() + timeoutS * 1000;
-  const isOver = (): boolean => performance.now() >= deadline || signal?.aborted === true;
+  const deadline = readClock() + timeoutS * 1000;
+  const isOver = (): boolean => readClock() >= deadline || signal?.aborted === true;
   const { id } = await resumeThread(reference, host);
   for (;;) {
     const listSize = readFileSize(threadJournalPath(host));

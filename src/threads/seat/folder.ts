@@ -3,6 +3,7 @@ import { existsSync, lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readClock } from "../../base/clock.js";
 import type { Environment } from "../../base/host.js";
 import { PRIVATE_FOLDER } from "../../base/state-folder.js";
 import { removeTempFolder } from "../../process/temp-folder.js";
@@ -23,8 +24,7 @@ export function newSeatFolderPath(env: Environment): string {
 /** Returns what removes it again. */
 export async function makeSeatFolder(path: string): Promise<() => void> {
   // A killed owner's watchdog is about to remove it, and would take the files that keep the seat tool-less.
-  for (const deadline = performance.now() + REAPING_MS; existsSync(path) && performance.now() < deadline; )
-    await sleep(50);
+  for (const deadline = readClock() + REAPING_MS; existsSync(path) && readClock() < deadline; ) await sleep(50);
   mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
   const stats = lstatSync(path);
   // Anyone could have seen the name, and taken it while the folder was away.

@@ -19,10 +19,12 @@ export const RESERVED_OPTIONS = [
   ["-r", "--resume", "-c", "--continue", "--session-id", "--fork-session", "--no-session-persistence"],
 ].flat();
 
-const ownSettingsSchema = z.object({
-  env: z.looseObject({}).catch({}),
-  permissions: z.looseObject({ ask: z.array(z.string()).catch([]) }).catch({ ask: [] }),
-});
+const ownSettingsSchema = z.lazy(() =>
+  z.object({
+    env: z.looseObject({}).catch({}),
+    permissions: z.looseObject({ ask: z.array(z.string()).catch([]) }).catch({ ask: [] }),
+  }),
+);
 
 interface ThreadPolicy {
   mode: string;

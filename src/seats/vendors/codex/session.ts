@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
+import { readClock } from "../../../base/clock.js";
 import { readErrorMessage } from "../../../base/errors.js";
 import { RpcPeer } from "../../../process/rpc.js";
 import type { TerminalEvent } from "../../events.js";
@@ -135,14 +136,14 @@ class CodexSession implements Session {
 
   /** After a crash, the server that held the thread takes a moment to go. */
   private async resume(params: object): Promise<unknown> {
-    for (const deadline = performance.now() + HANDOVER_LIMIT_MS; ; await sleep(POLL_MS)) {
+    for (const deadline = readClock() + HANDOVER_LIMIT_MS; ; await sleep(POLL_MS)) {
       try {
         return await this.peer.request(this.options.fork ? "thread/fork" : "thread/resume", {
           ...params,
           excludeTurns: true,
         });
       } catch (error) {
-        if (!/active writer/.test(readErrorMessage(error)) || performance.now() > deadline) throw error;
+        if (!/active writer/.test(readErrorMessage(error)) || readClock() > deadline) throw error;
       }
     }
   }
