@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { readErrno } from "./errors.js";
+import { parseJson } from "./json.js";
 
 export interface SplitLine {
   /** Trimmed, which also removes a byte order mark and the CR of a CRLF. Empty if the line was too long. */
@@ -78,15 +79,6 @@ export function splitLines(bytes: Buffer): SplitLine[] {
   return lines;
 }
 
-/** Undefined if the text is not JSON. */
-export function parseJsonLine(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function formatJsonLine(value: unknown): string {
   return `${JSON.stringify(value)}\n`;
 }
@@ -111,7 +103,7 @@ function readBytes(path: string, offset: number): Buffer {
 export function readJsonLines(path: string, offset = 0): JsonLinesFile {
   const file: JsonLinesFile = { values: [], offset, isCutShort: false };
   for (const { text, isTerminated, end } of splitLines(readBytes(path, offset))) {
-    const value = text ? parseJsonLine(text) : undefined;
+    const value = text ? parseJson(text) : undefined;
     if (value === undefined && !isTerminated) return { ...file, isCutShort: text !== "" };
     if (text) file.values.push(value);
     file.offset = offset + end;

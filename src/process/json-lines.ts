@@ -1,5 +1,6 @@
 import { withoutColours } from "../base/colours.js";
-import { createLineSplitter, type LineSplitter, parseJsonLine } from "../base/json-lines.js";
+import { parseJson } from "../base/json.js";
+import { createLineSplitter, type LineSplitter } from "../base/json-lines.js";
 
 export type JsonLines = LineSplitter;
 
@@ -18,7 +19,7 @@ function looksLikeRecord(line: string): boolean {
 /** Picks the JSON records out of a program's output, which may mix them with colours, banners and prompts. */
 export function createJsonLines({ onValue, onStray, maxLineBytes = 64_000_000 }: JsonLinesOptions): JsonLines {
   const deliver = (text: string): void => {
-    const value = parseJsonLine(text);
+    const value = parseJson(text);
     if (value !== undefined) onValue(value);
   };
   return createLineSplitter(({ text, isTooLong }) => {

@@ -5,17 +5,13 @@ import type { Place } from "../runs/findings/schema.js";
 import type { RunHeader } from "../runs/header.js";
 import { enclose } from "../table/enclosure.js";
 import { describeFindings, describePlace, type Redactor } from "../table/findings-text.js";
-import { renderAttachments } from "../table/request-text.js";
+import { renderAttachments, section } from "../table/request-text.js";
 
 /** Placeholders that a model may echo, and that must not be read as its own. */
 export const EXAMPLE_TITLE = "one sentence";
 export const EXAMPLE_VERDICT = "confirm|minor|reject|unsure";
 
 const MAX_NAMED_PATHS = 300;
-
-function section(title: string, body: string | undefined | false): string[] {
-  return body ? [`## ${title}\n${body}`] : [];
-}
 
 function listPaths(paths: readonly string[]): string {
   const more = paths.length - MAX_NAMED_PATHS;
@@ -54,7 +50,7 @@ function buildOpening(header: RunHeader, part: number): string[] {
         `Apply what bears on reviewing code.\n${enclose([{ title: oneLine(guidelines.path), text: guidelines.text }]).text}`,
     ),
     ...section("The change", renderAttachments(change)),
-    ...section("What started this review", events.length > 0 && renderAttachments(events)),
+    ...section("What started this review", events.length > 0 ? renderAttachments(events) : undefined),
     ...section("Not shown", describeUnseen(header, part)),
     ...section("What to look at most closely", review?.focus),
   ];

@@ -3,7 +3,7 @@ import { decode } from "../base/decode.js";
 import { UsageError } from "../base/errors.js";
 import { computeHash } from "../base/hash.js";
 import type { Host } from "../base/host.js";
-import { parseJsonLine } from "../base/json-lines.js";
+import { parseJson } from "../base/json.js";
 import { isTooDeep, MAX_DEPTH } from "../base/nesting.js";
 import { clip, grouped, oneLine } from "../base/text.js";
 import { createMasker } from "../privacy/secrets.js";
@@ -67,7 +67,7 @@ function checkSignature(
 }
 
 function parsePayload(text: string): unknown {
-  const payload = parseJsonLine(text) ?? { body: text };
+  const payload = parseJson(text) ?? { body: text };
   if (!isTooDeep(payload)) return payload;
   throw new UsageError("bad_request", `The body is nested more than ${MAX_DEPTH} deep.`, "Send a flatter one.");
 }

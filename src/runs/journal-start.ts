@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { readErrno } from "../base/errors.js";
-import { createLineSplitter, parseJsonLine, type SplitLine } from "../base/json-lines.js";
+import { parseJson } from "../base/json.js";
+import { createLineSplitter, type SplitLine } from "../base/json-lines.js";
 import { journalPath } from "./paths.js";
 
 const CHUNK_BYTES = 32_768;
@@ -28,7 +29,7 @@ export function readFirstLine(folder: string): string | undefined {
   }
   splitter.end();
   const [first] = lines;
-  return first && (first.isTerminated || parseJsonLine(first.text) !== undefined) ? first.text : undefined;
+  return first && (first.isTerminated || parseJson(first.text) !== undefined) ? first.text : undefined;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { UsageError } from "../base/errors.js";
 import type { Hint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
-import { parseJsonLine } from "../base/json-lines.js";
+import { parseJson } from "../base/json.js";
 import { findRepository } from "../base/repository.js";
 import type { RunHeader } from "./header.js";
 import { journalEntrySchema } from "./journal.js";
@@ -31,7 +31,7 @@ export interface ChosenRun {
 function readHeader(folder: string): RunHeader | undefined {
   const line = readFirstLine(folder);
   if (line === undefined) return undefined;
-  const entry = journalEntrySchema.safeParse(parseJsonLine(line)).data;
+  const entry = journalEntrySchema.safeParse(parseJson(line)).data;
   // A damaged or newer run may be the one meant, so it is not passed over: reading all of it reports the fault.
   return entry?.type === "run_started" ? entry.run : readRun(folder).header;
 }

@@ -35,7 +35,8 @@ function listGenerated({ skipped = [] }: RunHeader): string[] {
   return names.length > 0 ? [`These generated files changed too, and are not shown: ${names.join(", ")}`] : [];
 }
 
-function section(title: string, body: string | undefined): string[] {
+/** A part of a prompt, or none if it would be empty. */
+export function section(title: string, body: string | undefined): string[] {
   return body?.trim() ? [`## ${title}\n${body}`] : [];
 }
 

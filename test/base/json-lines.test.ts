@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createLineSplitter, formatJsonLine, parseJsonLine, readJsonLines } from "../../src/base/json-lines.js";
+import { parseJson } from "../../src/base/json.js";
+import { createLineSplitter, formatJsonLine, readJsonLines } from "../../src/base/json-lines.js";
 import { sandbox } from "../support/sandbox.js";
 
 test("what is written is read back, wherever the chunks are cut", () => {
@@ -9,7 +10,7 @@ test("what is written is read back, wherever the chunks are cut", () => {
   const property = fc.property(values, fc.integer({ min: 1, max: 9 }), (written, size) => {
     const bytes = Buffer.from(written.map(formatJsonLine).join(""));
     const read = [];
-    const lines = createLineSplitter(({ text }) => read.push(parseJsonLine(text)));
+    const lines = createLineSplitter(({ text }) => read.push(parseJson(text)));
     for (let start = 0; start < bytes.length; start += size) lines.write(bytes.subarray(start, start + size));
     lines.end();
     expect(read).toEqual(written);

@@ -165,8 +165,10 @@ describe("processes", () => {
       `superbrain-seat-${gone.pid}-elsewhere-aaaaaa`,
       "superbrain-notes",
     ];
-    for (const name of [...kept, `superbrain-seat-${gone.pid}-${pidScope()}-aaaaaa`])
-      mkdirSync(join(box.tmp, name, "inner"), { recursive: true });
+    const dead = ["aaaaaa", `${gone.pid}-aaaaaaaaaaaa`].map(
+      (end) => `superbrain-seat-${gone.pid}-${pidScope()}-${end}`,
+    );
+    for (const name of [...kept, ...dead]) mkdirSync(join(box.tmp, name, "inner"), { recursive: true });
     await box.run(["consult", "Q"]);
     expect(readdirSync(box.tmp).sort()).toEqual(kept.sort());
   });

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { UsageError } from "../../base/errors.js";
 import { expandHome } from "../../base/home.js";
 import type { Host } from "../../base/host.js";
-import { parseJsonLine } from "../../base/json-lines.js";
+import { parseJson } from "../../base/json.js";
 import { parseDocument } from "../../config/document.js";
 import { decodeText, readBytes } from "../../config/text-file.js";
 import { sandboxSchema, type ThreadSettings } from "../../seats/session/thread.js";
@@ -40,12 +40,12 @@ function parseBackend(name: string): string {
 }
 
 function parseExtraModels(json: string): Record<string, string> {
-  const lists = Object.entries(parseValue(extraModelsSchema, parseJsonLine(json), 'JSON such as {"codex": ["name"]}'));
+  const lists = Object.entries(parseValue(extraModelsSchema, parseJson(json), 'JSON such as {"codex": ["name"]}'));
   return Object.fromEntries(lists.flatMap(([name, models]) => models.map((model) => [model, parseBackend(name)])));
 }
 
 function parseExtraArgs(json: string): string[] {
-  const options = parseValue(extraArgsSchema, parseJsonLine(json), 'JSON such as {"chrome": null, "add-dir": "/data"}');
+  const options = parseValue(extraArgsSchema, parseJson(json), 'JSON such as {"chrome": null, "add-dir": "/data"}');
   return Object.entries(options).flatMap(([name, value]) => [`--${name}`, ...(value === null ? [] : [String(value)])]);
 }
 

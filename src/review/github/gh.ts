@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { UsageError, type UsageErrorCode } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
+import { parseJson } from "../../base/json.js";
 import { clip, oneLine } from "../../base/text.js";
 import { type Captured, capture } from "../../process/capture.js";
 import { findProgram } from "../../process/executable.js";
@@ -36,14 +37,6 @@ const HINTS: Record<number, string> = {
 };
 
 const refusalSchema = z.object({ errors: z.array(z.union([z.string(), z.object({ message: z.string() })])) });
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 function explainFailure({ ending, stdout, stderr }: Captured, doing: string): GitHubError {
   const fail = (reason: string, hint: string, status?: number): GitHubError =>

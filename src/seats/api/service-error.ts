@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJsonLine } from "../../base/json-lines.js";
+import { parseJson } from "../../base/json.js";
 import { lenient } from "../parsing/content.js";
 
 const words = lenient(z.string());
@@ -20,7 +20,7 @@ const MAX_DEPTH = 6;
 
 /** The words of a service's error, from any of the forms that services give it. */
 export function describeError(error: unknown, depth = 0): string {
-  const parsed = typeof error === "string" ? (parseJsonLine(error) ?? error) : error;
+  const parsed = typeof error === "string" ? (parseJson(error) ?? error) : error;
   // Google sends a list of one.
   const body = errorSchema.safeParse(Array.isArray(parsed) ? parsed[0] : parsed).data;
   const verbatim = typeof error === "string" ? error : (JSON.stringify(error) ?? "");

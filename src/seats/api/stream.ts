@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { parseJsonLine } from "../../base/json-lines.js";
+import { parseJson } from "../../base/json.js";
 import type { Dialect } from "./dialects.js";
 import { normaliseError } from "./service-error.js";
 
@@ -36,15 +36,15 @@ export function inStrictForm(response: Response, dialect: Dialect): Response {
           return;
         }
         // What is no JSON goes on for the provider to refuse, since it may have been part of the answer.
-        send(dialect.repair(normaliseError(parseJsonLine(data) ?? data, event)), output);
+        send(dialect.repair(normaliseError(parseJson(data) ?? data, event)), output);
       }
     },
     flush(output): void {
       parser.feed("\n\n");
       // A last event that is no JSON was cut short, and that shows as a reply without an end.
       const events = document
-        ? dialect.toEvents(normaliseError(parseJsonLine(document)))
-        : arrived.flatMap(({ event, data }) => normaliseError(parseJsonLine(data), event) ?? []);
+        ? dialect.toEvents(normaliseError(parseJson(document)))
+        : arrived.flatMap(({ event, data }) => normaliseError(parseJson(data), event) ?? []);
       send(events.flatMap(dialect.repair), output);
       send(dialect.closing(arrived.some(({ data }) => data === END_MARK)), output);
     },

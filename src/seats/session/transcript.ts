@@ -1,7 +1,8 @@
 // The files in which a CLI keeps the conversations that its user has had with it.
 import { closeSync, existsSync, openSync, readdirSync, readSync } from "node:fs";
 import type { Host } from "../../base/host.js";
-import { createLineSplitter, parseJsonLine } from "../../base/json-lines.js";
+import { parseJson } from "../../base/json.js";
+import { createLineSplitter } from "../../base/json-lines.js";
 
 /** What one line of a transcript tells. */
 export interface TranscriptEntry {
@@ -55,7 +56,7 @@ export function listNames(folder: string, { recursive = false } = {}): string[] 
 export function* readEntries(format: TranscriptFormat, path: string, offset = 0): Generator<TranscriptEntry> {
   const entries: TranscriptEntry[] = [];
   const lines = createLineSplitter(({ text }) => {
-    const entry = format.readEntry(parseJsonLine(text));
+    const entry = format.readEntry(parseJson(text));
     if (entry) entries.push(entry);
   }, MAX_LINE_BYTES);
   const file = openSync(path, "r");

@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import * as z from "zod";
 import { readErrorMessage } from "../../base/errors.js";
-import { parseJsonLine } from "../../base/json-lines.js";
+import { parseJson } from "../../base/json.js";
 import { clip, oneLine } from "../../base/text.js";
 import { VERSION } from "../../base/version.js";
 import type { Launch } from "../../process/launch.js";
@@ -24,7 +24,7 @@ const resultSchema = z.object({
 
 /** The server words its own errors as JSON; its MCP library rejects bad arguments in plain text. */
 function parseRefusal(text: string): Failed {
-  const reason = z.object({ error: z.string() }).safeParse(parseJsonLine(text)).data?.error ?? text;
+  const reason = z.object({ error: z.string() }).safeParse(parseJson(text)).data?.error ?? text;
   const [unreachable] = /^Codex app-server is not running.*?(?=\. |$)/.exec(reason) ?? [];
   return unreachable ? failed("network", `${unreachable}.`, APP_SERVER_HINT) : failureFrom(reason, "provider_error");
 }
@@ -60,7 +60,7 @@ export class Server {
     const result = resultSchema.safeParse(sent).data;
     const text = result?.content[0].text ?? "";
     if (result?.isError) throw new SessionError(parseRefusal(text));
-    const reply = replySchema.safeParse(parseJsonLine(text));
+    const reply = replySchema.safeParse(parseJson(text));
     if (reply.success) return reply.data;
     const message = `${name} gave an unexpected reply: ${clip(oneLine(text), 200)}`;
     throw new SessionError(
