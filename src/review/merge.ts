@@ -1,5 +1,7 @@
+import { isDismissed } from "../runs/findings/dismissed.js";
 import { createGroup, mustBeListed, type SourcedReport } from "../runs/findings/reports.js";
 import type { FindingGroup, FindingReport } from "../runs/findings/schema.js";
+import { compareSeverity } from "../runs/findings/severity.js";
 import { cosine, vectorize } from "./similarity.js";
 
 interface Cluster {
@@ -13,10 +15,13 @@ type Likeness = (one: SourcedReport, other: SourcedReport) => number;
 
 const CLOSE = 0.2;
 const APART = 0.35;
+const OTHER_SEVERITY = 0.5;
 const NEAR_LINES = 15;
 
-/** A false merge hides a bug, so reports about different places must be much more alike. */
+/** A false merge hides a bug, so reports that differ in place, or widely in severity, must be much more alike. */
 function chooseThreshold(one: FindingReport, other: FindingReport): number {
+  if (one.severity && other.severity && Math.abs(compareSeverity(one.severity, other.severity)) > 1)
+    return OTHER_SEVERITY;
   if (one.path === undefined && other.path === undefined) return one.why || other.why ? APART : CLOSE;
   return one.path === other.path && one.line !== undefined && one.line === other.line ? CLOSE : APART;
 }
@@ -31,8 +36,10 @@ function isLocated({ line, quote, quote_missing }: FindingReport): boolean {
  */
 function isAwayFromEarlier(one: SourcedReport, other: SourcedReport): boolean {
   const [a, b] = [one.report, other.report];
-  if (!(one.earlier ?? other.earlier) || !isLocated(a) || !isLocated(b)) return false;
-  const isNear = Math.abs((a.line ?? 0) - (b.line ?? 0)) <= NEAR_LINES;
+  const earlier = one.earlier ?? other.earlier;
+  if (!earlier) return false;
+  if (!isLocated(a) || !isLocated(b)) return isDismissed(earlier) && a.path !== b.path;
+  const isNear = Math.abs((a.line ?? 0) - (b.line ?? 0)) <= (isDismissed(earlier) ? 0 : NEAR_LINES);
   return a.path !== b.path || !(isNear || a.fingerprint === b.fingerprint);
 }
 
@@ -75,9 +82,9 @@ function joinClusters(
   return [...clusters];
 }
 
-/** A seat that wrote two findings meant two. The earlier review counts as one more seat. */
-function haveOtherAuthors(one: Cluster, other: Cluster): boolean {
-  return one.members.every((a) => other.members.every((b) => a.seat !== b.seat));
+/** Two findings in one reply are meant as two. The earlier review counts as one more reply. */
+function areFromOtherReplies(one: Cluster, other: Cluster): boolean {
+  return one.members.every((a) => other.members.every((b) => a.seat !== b.seat || a.reply !== b.reply));
 }
 
 /** By place, so that an id says nothing of who found it or how many did. */
@@ -102,13 +109,13 @@ export function mergeReports(sources: readonly SourcedReport[], groups: readonly
   const raised = joinClusters(
     [...existing, ...loose.filter(({ seat }) => seat).map(alone)],
     likeness,
-    (one, other) => one.members[0]?.part === other.members[0]?.part && haveOtherAuthors(one, other),
+    (one, other) => one.members[0]?.part === other.members[0]?.part && areFromOtherReplies(one, other),
   );
   // Matched afterwards, so that the earlier review has no say in what today's findings are.
   const all = joinClusters(
     [...raised, ...loose.filter(({ earlier }) => earlier).map(alone)],
     likeness,
-    (one, other) => isEarlier(one) !== isEarlier(other) && haveOtherAuthors(one, other),
+    (one, other) => isEarlier(one) !== isEarlier(other) && areFromOtherReplies(one, other),
   ).filter(({ members }) => members.some(mustBeListed));
 
   const kept = groups.map(({ id }) => createGroup(id, all.find((cluster) => cluster.id === id)?.members ?? []));

@@ -40,19 +40,23 @@ function readReport(item: unknown, locate: Locator): FindingReport | undefined {
   };
 }
 
-/** A reply with no readable list is a failed call, never "no findings". */
+/** A reply without a whole list is a failed call, never "no findings". */
 export function readFindings(reply: string, locate: Locator): Reading {
   const { items = [], isIncomplete = true } = extractLists(reply, "findings") ?? {};
   const reports = items.slice(0, MAX_FINDINGS).flatMap((item) => readReport(item, locate) ?? []);
+  const hint = "Resume the run to ask again. Show the run in full to read the reply.";
   if (reports.length === 0 && (isIncomplete || items.length > 0)) {
-    const hint = "Resume the run to ask again. Show the run in full to read the reply.";
     return { error: seatError("unparseable", "The reply has no readable list of findings.", hint) };
   }
   // A model that corrects its own list repeats most of it.
   const findings = [
     ...new Map(reports.map((report) => [`${report.fingerprint} ${report.line} ${report.title}`, report])).values(),
   ];
-  if (!isIncomplete && reports.length === items.length) return { findings };
+  if (isIncomplete) {
+    const message = "Its list of findings is cut off or damaged. Those that could be read are kept.";
+    return { findings, error: seatError("unparseable", message, hint) };
+  }
+  if (reports.length === items.length) return { findings };
   return {
     findings,
     warnings: ["Only part of its list of findings could be read. Show the run in full to read the reply."],

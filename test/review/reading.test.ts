@@ -56,8 +56,7 @@ describe("findings", () => {
   test("a list that was cut anywhere never passes for a whole one", () => {
     const reply = readReply("review-ignores/s2-1");
     const property = fc.property(fc.nat(reply.lastIndexOf("]") - 1), (length) => {
-      const { error, warnings } = readFindings(reply.slice(0, length), asClaimed);
-      expect(error ?? warnings).toBeDefined();
+      expect(readFindings(reply.slice(0, length), asClaimed).error).toBeDefined();
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
@@ -200,7 +199,17 @@ describe("merging", () => {
         { key: "new", part: 1, seat: "ann", report },
         { key: "old", part: 1, report: dismissed, earlier: dismissed },
       ]).length;
-    expect([at("a.js", 11), at("a.js", 80), at("b.js", 8)].map(countFindings)).toEqual([1, 2, 2]);
+    const unquoted = { ...at("b.js", 8), quote: undefined };
+    expect([at("a.js", 8), at("a.js", 11), at("b.js", 8), unquoted].map(countFindings)).toEqual([1, 2, 2, 2]);
+  });
+
+  test("a nit and a critical bug on one line stay apart, although they share words", () => {
+    const at = (severity, title) => [{ title, severity, path: "db.js", line: 8 }];
+    const bug = "The user query is built by string concatenation, which allows SQL injection.";
+    const nit = "The user query is built by a long string that is hard to read.";
+    expect(merge([at("critical", bug), at("high", nit)])).toEqual(["1.1 2.1"]);
+    expect(merge([at("critical", bug), at("low", nit)])).toEqual([]);
+    expect(merge([at("critical", bug), at("low", bug)])).toEqual(["1.1 2.1"]);
   });
 
   test("claims become one when most of the seats that judged them say so, whichever twin each names", () => {

@@ -1,4 +1,4 @@
-import type { Audit } from "../audit.js";
+import type { Audit, Round } from "../audit.js";
 import type { RunHeader } from "../header.js";
 import type { EarlierFinding, FindingGroup, FindingReport } from "./schema.js";
 
@@ -8,15 +8,21 @@ export interface SourcedReport {
   part: number | undefined;
   report: FindingReport;
   seat?: string;
+  /** Above 0 when the call was made again after a reply that was cut off. */
+  reply?: number;
   earlier?: EarlierFinding;
 }
 
+/** A reply that was cut off keeps its reports and their keys, since round 2 may have judged them. */
+function listCallReports(seat: string, call: Round): SourcedReport[] {
+  const reports = [...(call.attempts ?? []), call]
+    .filter(({ findings }) => findings)
+    .flatMap(({ findings = [] }, reply) => findings.map((report) => ({ report, reply })));
+  return reports.map((source, index) => ({ key: `${call.id}#${index + 1}`, part: call.part, seat, ...source }));
+}
+
 export function listReports(record: Pick<Audit, "seats">, header: RunHeader): SourcedReport[] {
-  const raised = record.seats.flatMap(({ id: seat, rounds }) =>
-    rounds.flatMap(({ id, part, findings = [] }) =>
-      findings.map((report, index) => ({ key: `${id}#${index + 1}`, part, report, seat })),
-    ),
-  );
+  const raised = record.seats.flatMap(({ id, rounds }) => rounds.flatMap((call) => listCallReports(id, call)));
   const earlier = (header.earlier_findings ?? []).map((finding) => ({
     key: `earlier#${finding.id}`,
     part: finding.part,
