@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { lstat } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { join, posix, relative } from "node:path";
 import { UsageError } from "../../base/errors.js";
 import type { Host } from "../../base/host.js";
 import { grouped } from "../../base/text.js";
@@ -33,6 +33,7 @@ export interface Repository {
 
 /** Git sets these for its hooks, and they would point a submodule's commands at the outer repository. */
 const REPOSITORY_VARIABLES = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/;
+const ATTRIBUTES_FILE = ".gitattributes";
 const ATTRIBUTE_VALUES: Record<string, boolean> = { set: true, true: true, unset: false, false: false };
 const EMPTY = { kind: "text", text: "", sha256: "", bytes: 0, undecodable: 0 } as const;
 
@@ -77,6 +78,7 @@ export class RepositoryReader {
       ...wantedEntries.map(({ path }) => path),
       ...wantedUntracked,
     ]);
+    this.#distrustNewAttributes(entries, untracked);
     await this.#addTracked(wantedEntries);
     for (const path of wantedUntracked) await this.#addUntracked(path);
 
@@ -86,6 +88,18 @@ export class RepositoryReader {
         await this.#addSubmodule(path, { from: oldId, to: isWorking ? "working" : { commit: newId } }, true);
     }
     for (const [path, from] of submodules) await this.#addSubmodule(path, { from, to: "working" }, false);
+  }
+
+  /** An edit must not hide behind an attribute that the same change may have given its file. */
+  #distrustNewAttributes(entries: readonly DiffEntry[], untracked: readonly string[]): void {
+    const folders = [...entries.map(({ path }) => path), ...untracked]
+      .filter((path) => posix.basename(path) === ATTRIBUTES_FILE)
+      .map((path) => path.slice(0, -ATTRIBUTES_FILE.length));
+    for (const { path, oldId } of entries) {
+      const isEdit = /[^0]/.test(oldId);
+      if (isEdit && this.#generated.get(path) && folders.some((folder) => path.startsWith(folder)))
+        this.#generated.delete(path);
+    }
   }
 
   async #listFiles(...options: string[]): Promise<string[]> {

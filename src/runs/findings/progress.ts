@@ -48,11 +48,10 @@ export function measureCoverage(record: Audit): Coverage {
     const reason = `was reviewed by ${reviewers} of ${record.seats.length} seats, and the quorum is ${record.quorum}`;
     for (const path of paths) missed.set(path, reason);
   }
+  // A binary file is in a part by its name alone, and is among the skipped.
+  for (const { path, reason } of record.skipped ?? []) missed.set(path, reason);
   return {
     reviewed: [...new Set(parts.flat())].filter((path) => !missed.has(path)),
-    not_reviewed: [
-      ...Array.from(missed, ([path, reason]) => ({ path, reason })),
-      ...(record.skipped ?? []).map(({ path, reason }) => ({ path, reason })),
-    ],
+    not_reviewed: Array.from(missed, ([path, reason]) => ({ path, reason })),
   };
 }
