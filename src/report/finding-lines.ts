@@ -115,7 +115,9 @@ class FindingWriter {
     const reason = isDismissed(finding) && finding.user?.reason;
     // A fix is expected to remove the code that a finding quotes.
     const isFixed = this.report.run.fixed?.includes(finding);
-    const flag = finding.quote_missing && !isFixed && line` (It quotes code that is not there.)`;
+    const flag = isFixed
+      ? finding.quote && !finding.quote_missing && line` (The code that it quotes is still there.)`
+      : finding.quote_missing && line` (It quotes code that is not there.)`;
     return [
       line`${this.describeHeadline(finding)}${flag}`,
       ...(reason ? [line`You dismissed it: ${shorten(reason, 200)}`] : []),
@@ -129,7 +131,7 @@ export function composeFindings(
   limit = Number.POSITIVE_INFINITY,
   most = Number.POSITIVE_INFINITY,
 ): Block[] {
-  const { id, findings = [], fixed = [], coverage, skipped = [] } = report.run;
+  const { id, findings = [], fixed = [], coverage, skipped = [], gate } = report.run;
   const writer = new FindingWriter(report, limit);
   const shown = findings.toSorted((a, b) => Number(isDismissed(a)) - Number(isDismissed(b))).slice(0, most);
   const pick = (wanted: string): Finding[] =>
@@ -151,13 +153,13 @@ export function composeFindings(
   const missed = [...withoutQuorum, ...(limit === Number.POSITIVE_INFINITY ? skipped : sumUpFiltered(skipped))].map(
     ({ path, reason }) => line`${shorten(path, 200)} ${shorten(reason, 200)}`,
   );
-  // With no verdict to rank them by, the unchecked findings are the result.
-  const hasVerdicts = findings.some(({ status }) => status !== "unchecked");
+  // Unchecked findings need their reasons when they can close a gate, or are all that there is.
+  const uncheckedDecide = gate !== undefined || findings.every(({ status }) => status === "unchecked");
   return [
     ...section("Not reviewed", list(limit === Number.POSITIVE_INFINITY ? missed : limitLines(missed, MOST_PATHS))),
     ...inDetail("Confirmed", pick("confirmed")),
     ...inDetail("Disputed", pick("disputed")),
-    ...(hasVerdicts ? briefly : inDetail)("Unchecked", pick("unchecked")),
+    ...(uncheckedDecide ? inDetail : briefly)("Unchecked", pick("unchecked")),
     ...briefly("Minor", pick("minor")),
     ...briefly("Rejected", pick("rejected")),
     ...briefly("Dismissed", shown.filter(isDismissed)),

@@ -26,8 +26,9 @@ export function describeAttendance(
   const reasons = [...failed]
     .map(([code, ids]) => `${[...new Set(ids)].join(", ")}: ${code.replaceAll("_", " ")}`)
     .join("; ");
-  const when =
-    run.planned_rounds > 1 && (run.status === "running" || run.status === "failed") && line` in round ${round}`;
+  const isUnfinished = run.status === "running" || run.status === "failed";
+  const isPartlyExamined = run.kind === "review" && run.status === "partial" && round > 1;
+  const when = run.planned_rounds > 1 && (isUnfinished || isPartlyExamined) && line` in round ${round}`;
   return line`${answered} of ${counted(seats, "seat")} answered${when}${reasons && line` (${reasons})`}`;
 }
 

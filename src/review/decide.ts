@@ -1,12 +1,13 @@
 import { UsageError } from "../base/errors.js";
 import { STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
+import { findRepository } from "../base/repository.js";
 import { listed } from "../base/text.js";
 import { createMasker } from "../privacy/secrets.js";
 import { amendRun } from "../runs/amend-run.js";
 import type { Audit } from "../runs/audit.js";
 import type { Decision, Finding } from "../runs/findings/schema.js";
-import type { RunTarget } from "../runs/last-run.js";
+import { findLastRun, type RunTarget } from "../runs/last-run.js";
 import { findRun } from "../runs/stored-run.js";
 import { requireReview } from "./again.js";
 
@@ -15,6 +16,21 @@ export const REVIEW_TARGET: RunTarget = {
   hint: wordHint`Start one with: ${STEPS.review}`,
   kinds: ["review"],
 };
+
+/** Every review has an F1, so a decision on the wrong review would succeed, and open its gate. */
+export function refuseUnclearLast(host: Host): void {
+  const repository = findRepository(host.cwd);
+  const last = findLastRun(host, REVIEW_TARGET);
+  const elsewhere = last?.header.repository;
+  if (!last || elsewhere === undefined || elsewhere === repository) return;
+  const own = findLastRun(host, { ...REVIEW_TARGET, appliesTo: (header) => header.repository === repository });
+  if (!own) return;
+  throw new UsageError(
+    "bad_usage",
+    `The last review, ${last.id}, is from ${elsewhere}. The last one here is ${own.id}.`,
+    "Give the id of the one that you mean.",
+  );
+}
 
 /** By its id, or by the id of a duplicate of it. "f3" and "3" mean F3. */
 function findFinding({ id: runId, findings = [], fixed = [] }: Audit, name: string): Finding {

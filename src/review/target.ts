@@ -43,7 +43,8 @@ async function chooseSource(
   if (staged) return { source: { kind: "staged" }, name: "the staged changes" };
   if (target !== undefined && isRange(target)) {
     // A hook passes whole commit ids, and two of those fill a row.
-    return { source: { kind: "range", range: target }, name: target.replace(/\b([\da-f]{12})[\da-f]{28,}\b/g, "$1") };
+    const name = target.replace(/\b([\da-f]{12})[\da-f]{28,}\b/g, "$1").replaceAll("refs/heads/", "");
+    return { source: { kind: "range", range: target }, name };
   }
   const against = target ?? (await findDefaultBranch(git, branch));
   if (against !== undefined && against !== "HEAD") {
@@ -71,6 +72,13 @@ async function listChangedBetween(git: Git, from: string, to: string | undefined
   return (await git.run(["diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", commit, to])).split("\0");
 }
 
+/** A range belongs to the branch at its end, which a push may name while another is checked out. */
+async function findRangeBranch(git: Git, range: string): Promise<string | undefined> {
+  const end = /(?:^|\.\.\.?)((?:(?!\.\.).)+?)(?:\^!)?$/.exec(range)?.[1];
+  const name = end && (await git.ask(["rev-parse", "--quiet", "--verify", "--abbrev-ref", "--end-of-options", end]));
+  return name && name !== "HEAD" ? name : undefined;
+}
+
 async function gatherFromGit(options: TargetOptions, gathering: ChangeOptions, host: Host): Promise<Target> {
   const { root } = gathering;
   const git = await openGit(host.cwd, host, root !== undefined);
@@ -83,7 +91,7 @@ async function gatherFromGit(options: TargetOptions, gathering: ChangeOptions, h
   return {
     name,
     change,
-    branch,
+    branch: (source.kind === "range" && (await findRangeBranch(git, source.range))) || branch,
     selection: selectAgain(source, change.base),
     listChangedBelow: (commit) => listChangedBetween(git, commit, change.base),
     guidelines: change.base && mayReadTop ? await readGuidelines(git, change.base) : undefined,

@@ -25,8 +25,11 @@ test("the pre-push hook reviews what a push adds, and blocks it while a finding 
   expect(box.audit().coverage.reviewed).toEqual(["src/pay.js"]);
 
   box.git("dismiss", "last", "F1");
+  // The dismissal belongs to the branch that is pushed, whichever is checked out.
+  box.git("checkout", "-q", "main");
   box.git("push", "origin", "payments");
   expect(listBranches()).toEqual(["main", "payments"]);
+  box.git("checkout", "-q", "payments");
 
   box.commit("Add a draft", {});
   box.git("push", "origin", "payments");

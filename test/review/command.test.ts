@@ -145,7 +145,7 @@ test("findings that nobody examined say so, trip the gate, and survive a kill", 
 
   box.script("alpha", { findings: [SUM] });
   const halfExamined = await box.run(["review", "--fail-on", "high"]);
-  expect([halfExamined.exitCode, halfExamined.stderr]).toEqual([0, expect.stringContaining("Only one seat judged F1")]);
+  expect([halfExamined.exitCode, halfExamined.stderr]).toEqual([0, expect.stringContaining("One seat confirmed F1")]);
 
   box.script("bravo", { hang: true });
   const running = box.run(["review"]);
@@ -243,4 +243,72 @@ test("consult --expect is a gate for a vote", async () => {
   expect([await ask("ship"), await ask("Block"), await ask("Ship", "--rounds", "1"), await ask("Maybe")]).toEqual([
     0, 5, 5, 2,
   ]);
+  box.script("bravo", { text: "ANSWER: It depends on the backup." });
+  expect(await ask("Ship")).toBe(5);
+});
+
+test("a list that is cut off fails its call, keeps what it held, and is asked for again", async () => {
+  const box = createRepository();
+  const cut = JSON.stringify({ findings: [LEAK, SUM] }).replace(/"quote":"order.*/, "");
+  box.table({ alpha: { findings: [] }, bravo: { findings: [] }, carol: { text: cut } });
+  const first = await box.json(["review", "--strict"]);
+  expect([first.exitCode, first.json.status, brief(first.json.findings)]).toEqual([3, "partial", ["5 confirmed"]]);
+  expect((await box.run(["show", "last", "--format", "markdown"])).stdout).toContain("This review is partial");
+
+  box.script("carol", { findings: [SUM, LEAK] });
+  const { json } = await box.json(["resume", "last"]);
+  expect([json.status, json.findings.map(({ id, title, found_by }) => [id, title, found_by])]).toEqual([
+    "complete",
+    [
+      ["F1", LEAK.title, ["carol"]],
+      ["F2", SUM.title, ["carol"]],
+    ],
+  ]);
+});
+
+test("a change cannot mark its own edit as generated, and a binary file does not count as reviewed", async () => {
+  const box = createRepository({ "a.js": "one();\n", "b.js": "one();\n" });
+  box.table({ alpha: { findings: [] }, bravo: { findings: [] } });
+  const attributes = "a.js linguist-generated\nb.js -diff\nnew.js linguist-generated\n";
+  box.commit("Hide", { ".gitattributes": attributes, "a.js": "two();\n", "b.js": "two();\n", "new.js": "made();\n" });
+  const { coverage } = (await box.json(["review"])).json;
+  expect(coverage.reviewed.toSorted()).toEqual([".gitattributes", "a.js", "src/pay.js"]);
+  expect(coverage.not_reviewed.map(({ path }) => path)).toEqual(["b.js", "new.js"]);
+});
+
+test("a cancelled run does not pass its gate, and a finding that closes one is shown with its reason", async () => {
+  const box = createRepository();
+  const stalling = { findings: [], rounds: [{}, { hang: true }] };
+  box.table({ alpha: { findings: [SUM, SILENT] }, bravo: stalling });
+  await box.run(["review", "--detach", "--fail-on", "high"]);
+  await expect.poll(() => box.journal().filter(({ type }) => type === "call_finished")).toHaveLength(3);
+  await box.run(["cancel", "last"]);
+  expect(await box.run(["wait", "last"])).toMatchObject({
+    exitCode: 5,
+    stdout: expect.stringContaining("1 of 2 seats answered in round 2"),
+    stderr: expect.stringContaining("interrupted"),
+  });
+
+  const judge = { "initial value": "unsure" };
+  box.script("alpha", { findings: [SUM, SILENT], judge });
+  box.script("bravo", { findings: [], judge });
+  expect(await box.run(["review", "--fail-on", "high"])).toMatchObject({
+    exitCode: 5,
+    stdout: expect.stringContaining(SUM.why),
+  });
+});
+
+test("a decision that may land on the wrong finding is refused", async () => {
+  const box = createRepository();
+  box.table({ alpha: { findings: [SUM, LEAK] }, bravo: { findings: [] } });
+  const here = (await box.json(["review"])).json.id;
+  expect((await box.run(["dismiss", "last", "F1", "F2"])).stderr).toContain("takes one finding");
+  const other = join(box.root, "other");
+  box.git("worktree", "add", "-q", "--detach", other);
+  await box.run(["review"], { cwd: other });
+  expect(await box.run(["dismiss", "last", "F1"])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(here),
+  });
+  expect(box.stored()).not.toContain("finding_decided");
 });
