@@ -24,9 +24,15 @@ function hasQuorum(record: Audit, round: number): boolean {
   return listAnsweredSeats(record, round).length >= record.quorum;
 }
 
-function readAnswer({ header, check }: Consultation, seat: TableSeat, text: string, { peers }: CallInput): Reading {
+function readAnswer(
+  { header, check }: Consultation,
+  seat: TableSeat,
+  text: string,
+  { peers }: CallInput,
+  earlierAnswer?: string,
+): Reading {
   const { choices, short_answer: shortAnswer } = header.request ?? {};
-  const stance = readStance(text, { choices, shortAnswer, peers });
+  const stance = readStance(text, { choices, shortAnswer, peers, earlierAnswer });
   // A blind reviewer ranks its own answer without knowing it.
   const ranking = stance.ranking?.filter((id) => id !== seat.id);
   return { ...stance, ranking, warnings: checkClosingLines(text), ...check(text) };
@@ -84,7 +90,8 @@ function reviseStage(consultation: Consultation): Stage {
         },
         read(text, input) {
           const verdicts = readPointVerdicts(text, pointIds);
-          const reading = readAnswer(consultation, seat, text, input);
+          const first = record.seats.find(({ id }) => id === seat.id)?.rounds[0];
+          const reading = readAnswer(consultation, seat, text, input, first?.answer);
           return verdicts.length > 0 ? { ...reading, point_verdicts: verdicts } : reading;
         },
       }));

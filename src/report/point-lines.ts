@@ -11,7 +11,8 @@ const SIDES = [
   ["unsure", "Unsure"],
 ] as const;
 
-const RESERVATION = /^(?:(?:but|though|although|provided|if|only|unless|except|as long as|assuming)\b|但|不过|前提)/i;
+const RESERVATION =
+  /\b(?:but|though|although|however|provided|if|only|unless|except|as long as|assuming|caveats?|condition|subject to|in principle)\b|但|不过|前提|如果|只要|除非/i;
 
 interface Wording {
   nameSeats(ids: readonly string[]): string;
@@ -56,6 +57,8 @@ export function composePoints(report: Report, conclusions: Conclusions, limit: n
   const nameSeats = (ids: readonly string[]): string =>
     listed(ids.map((id) => positions.find(({ seat }) => seat.id === id)?.seat.label ?? id));
   const state = ({ id, text }: Point): Line => line`${strong(id)} ${shorten(text, limit)}`;
+  const describeReservation = (seat: string, reason: string): Line =>
+    line`${nameSeats([seat])} agrees${reason.search(RESERVATION) === 0 ? "," : ":"} ${shorten(reason, limit)}`;
   const stateAgreed = (point: Point): Line[] => {
     const { raised_by, verdicts } = point;
     const details = joinDetails(
@@ -67,7 +70,7 @@ export function composePoints(report: Report, conclusions: Conclusions, limit: n
     );
     // "Agree, but only if..." is not plain agreement.
     const remarks = verdicts.flatMap(({ seat, reason }) =>
-      reason && RESERVATION.test(reason) ? [line`${nameSeats([seat])} agrees, ${shorten(reason, limit)}`] : [],
+      reason && RESERVATION.test(reason) ? [describeReservation(seat, reason)] : [],
     );
     return [line`${state(point)}${details && line` (${details})`}`, ...remarks];
   };

@@ -2,6 +2,7 @@ import { ANY_PEER_LABEL } from "../base/peer-labels.js";
 import { replaceSpans } from "../privacy/spans.js";
 import { findVerdictLines } from "./points.js";
 import { findOwnLines } from "./stance/lines.js";
+import { findWrappedEnd } from "./stance/wrapping.js";
 import { withoutStanceLines } from "./stance.js";
 
 const FLAW = new RegExp(String.raw`^\W{0,8}FLAW\b.{0,12}${ANY_PEER_LABEL}`, "i");
@@ -30,9 +31,10 @@ export function extractRevisedAnswer(reply: string, judged?: readonly { id: stri
   const cuts: { start: number; end: number; replacement: string }[] = [];
   let leadIns: number[] = [];
   for (const { line, start } of findOwnLines(text)) {
+    if (start < (cuts.at(-1)?.end ?? 0)) continue;
     const isTableLine = line.startsWith("|");
     if (verdictStarts.has(start) || FLAW.test(line)) {
-      const end = start + line.length;
+      const end = findWrappedEnd(text, start, start + line.length);
       const breaks = /^[\r\n]*/.exec(text.slice(end, end + 8))?.[0] ?? "";
       const from = leadIns.find((above) => isTableLine || !text.slice(above, start).includes("|"));
       const isAdjacent = from !== undefined && !text.slice(from, start).includes("```");

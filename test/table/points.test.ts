@@ -43,6 +43,11 @@ describe("verdicts", () => {
     ['P1: "disagree", it is slow', { verdict: "disagree", reason: "it is slow" }],
     ["P1: mostly disagree", { verdict: "disagree", reason: "mostly disagree" }],
     ["P1: unsure, a load test", { verdict: "unsure", reason: "a load test" }],
+    ["P1: I don't agree that it is first", { verdict: "disagree", reason: "I don't agree that it is first" }],
+    ["P1: agree on why, but not on how", { verdict: "unsure", reason: "agree on why, but not on how" }],
+    ["P1：基本同意", { verdict: "agree" }],
+    ["P1：不完全同意", { verdict: "unsure", reason: "不完全同意" }],
+    ["P1：无法同意，太慢", { verdict: "disagree", reason: "太慢" }],
     ["P1: same as P2", { verdict: "same", same_as: "P2" }],
     ["P1: agree (same as P2)", { verdict: "agree", same_as: "P2" }],
     ["P1: agree, but not the same as P2", { verdict: "agree", reason: "but not the same as P2" }],
@@ -55,6 +60,7 @@ describe("verdicts", () => {
 
   test.each([
     ["P1: agree; P2, P3: disagree, slow", "agree disagree disagree"],
+    ["P1–P3: agree", "agree agree agree"],
     ["P1: agree, P2: same as P1, P3: unsure", "agree same unsure"],
   ])("%j holds three verdicts", (line, expected) => {
     expect(read(line).map(({ verdict }) => verdict)).toEqual(expected.split(" "));
@@ -63,6 +69,7 @@ describe("verdicts", () => {
   test.each([
     "P1: fix the outage first",
     "P9: agree",
+    "P1: agree? No.",
     "P1: same as P9",
     "> P1: agree",
     "```\nP1: agree\n```",
@@ -88,4 +95,15 @@ test("the revised answer is what is left without the flaws, the verdicts and the
     "**FLAW in Peer A:** Slow.\n\nFLAW in Peer B: Dear.\n\n## Points\n\nP1: agree\nP2: same as P1\n\nPOSITION: Go.";
   expect(extractRevisedAnswer(`${answer}\n\n### Flaws\n${rest}`, JUDGED)).toBe(answer);
   expect(extractRevisedAnswer(`Peer A is slow.\n\n## Final answer\n\n${answer}\nCHANGED: no`)).toBe(answer);
+});
+
+test("a sentence that a CLI has wrapped is read whole, and an unfinished one takes no other line", () => {
+  const long = "Move the nightly export to a replica before the next release, and do";
+  const wrapped = `${long}\n  not touch the primary.`;
+  const whole = `${long} not touch the primary.`;
+  const reply = `Use it.\n\nFLAW in Peer A: ${wrapped}\nP1: disagree, ${wrapped}\nP2: unsure, ${long}\nPOSITION: ${wrapped}`;
+  expect(readPointVerdicts(reply, ["P1", "P2"]).map(({ reason }) => reason)).toEqual([whole, long]);
+  expect(readStance(reply).position).toBe(whole);
+  expect(extractRevisedAnswer(reply, JUDGED)).toBe("Use it.");
+  expect(readPoints(`POINT: ${wrapped}\nPOINT: ${long}\nPOINT: Short\nThanks!`)).toEqual([whole, long, "Short"]);
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { tallyVotes } from "../../src/runs/tally.js";
 import { matchChoice, readStance, withoutStanceLines } from "../../src/table/stance.js";
 
 const choices = ["SQLite", "Postgres", "Postgres with Redis"];
@@ -186,9 +187,30 @@ describe("the lines that were asked for", () => {
   });
 });
 
+it.each([
+  ["CHANGED: no", "SQLite"],
+  ["CHANGED: yes, of locks", undefined],
+  ["ANSWER: It depends.\nCHANGED: no", undefined],
+  ["ANSWER: Postgres\nCHANGED: no", "Postgres"],
+])("after a vote for SQLite, %j is a vote for %s", (reply, answer) => {
+  expect(readStance(reply, { choices, earlierAnswer: "SQLite" }).answer).toBe(answer);
+});
+
+it("a number is one answer with or without its separators", () => {
+  const votes = ["1,000", "1000", "1,0"].map((answer, seat) => ({ seat: `s${seat}`, answer }));
+  expect(tallyVotes(1, votes).counts).toEqual({ "1,000": 2, "1,0": 1 });
+});
+
+it("a ranking with a tie is not counted", () => {
+  expect(readStance("RANKING: Peer A = Peer B", { peers })).toEqual({});
+});
+
 describe("matchChoice", () => {
   it.each([
     ["postgres with redis.", choices, "Postgres with Redis"],
+    ["Postgres + Redis", choices, "Postgres with Redis"],
+    ["Use Postgres and Redis, for the cache", choices, "Postgres with Redis"],
+    ["Postgres and SQLite", choices, undefined],
     ["Postgres, not SQLite", choices, "Postgres"],
     ["I'd go with Postgres with Redis", choices, "Postgres with Redis"],
     ["SQLite or Postgres", choices, undefined],

@@ -40,6 +40,13 @@ const CLAUSES: [SeatErrorCode, string[]][] = [
       "您?(?:尚?未登录|请先登录)|(?:您的)?(?:登录|订阅|会员)已?(?:过期|失效|到期|停用)",
     ],
   ],
+  [
+    "network",
+    [
+      "(?<=error:? *)(?:(?:connect|read|getaddrinfo) E[A-Z_]{5,12}(?: [\\w.:-]+)?|fetch failed|socket hang up)",
+      "(?<=error:? *)(?:connection|request) (?:error|failed|refused|reset|timed out)",
+    ],
+  ],
   ["provider_error", ["api error"]],
 ];
 

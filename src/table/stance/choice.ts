@@ -1,4 +1,4 @@
-import { answerKey } from "../../runs/tally.js";
+import { oneLine } from "../../base/text.js";
 import { tidyAnswer } from "./tidy.js";
 
 /** An answer that names several choices, or a letter with another choice's text. */
@@ -11,11 +11,12 @@ const LETTER =
 const ANOTHER_LETTER = /^[.)]?\s?(?:,|,? ?(?:and|or)|[/&、和或与])\s?(?:\([A-Za-z]\)|[A-Z](?![\w'’]| (?!and|or)[a-z]))/;
 const ENDS_CHOICE = /^(?:$|\s?(?:[,.](?!\d)|[;:!(。—–])|\s-\s|\s(?:because|since|as|over|not|rather|for|with|is)\b)/;
 const ALTERNATIVE = /^,?\s?(?:and\b|or\b|[/&、和或与])/;
+const JOINER = / (?:with|and|plus|[&+]) /g;
 const DOUBT =
   /\b(?:not|no|none|neither|nor|never|avoid|against|without|except|but|either|unsure|depends|only|unless|until|if)\b|n['’]t\b|[不没非别]/;
 
 function normalise(text: string): string {
-  return answerKey(tidyAnswer(text))
+  return oneLine(tidyAnswer(text).normalize("NFKC"))
     .toLowerCase()
     .replace(/`|\*\*/g, "")
     .replace(/^["'](.+)["']$/, "$1");
@@ -44,7 +45,7 @@ export class Choices {
 
   /** The choice with which a phrase begins. */
   readLeading(phrase: string): ChoiceReading {
-    const key = normalise(phrase);
+    const key = this.toKey(phrase);
     const exact = this.choices.find((choice) => choice === phrase.trim() || choice === tidyAnswer(phrase));
     const named = this.keyed.find((entry) => indexOfWords(key, entry.key) === 0);
     if (exact !== undefined || named?.key === key) return exact ?? named?.choice;
@@ -59,7 +60,7 @@ export class Choices {
   /** As `readLeading`, or else the one choice that the answer mentions ("go with SQLite") or is part of. */
   read(answer: string): ChoiceReading {
     const leading = this.readLeading(answer);
-    const key = normalise(answer);
+    const key = this.toKey(answer);
     if (leading !== undefined || DOUBT.test(key)) return leading;
     const mentioned = this.findMentioned(key).filter((entry) => entry.key.length > 1);
     const wider = this.keyed.filter(
@@ -80,6 +81,18 @@ export class Choices {
     const restKey = normalise(rest.replace(/^[\s.):,、—–-]{1,5}/, "").replace(/^\((.*)\)$/, "$1"));
     if (indexOfWords(restKey, normalise(choice)) === 0) return choice;
     return ANOTHER_LETTER.test(rest) || this.keyed.some(({ key }) => key === restKey) ? CONFLICT : choice;
+  }
+
+  /** The answer's key, in which "Postgres + Redis" is spelt as the choice "Postgres with Redis" spells it. */
+  private toKey(answer: string): string {
+    const key = normalise(answer);
+    const joined = key.replace(JOINER, " with ");
+    const combined = this.keyed
+      .map((entry) => ({ ...entry, joined: entry.key.replace(JOINER, " with ") }))
+      .filter((entry) => entry.joined.includes(" with ") && indexOfWords(joined, entry.joined) >= 0);
+    const [first] = combined;
+    if (!first || combined.some((entry) => indexOfWords(key, entry.key) >= 0)) return key;
+    return joined.replace(first.joined, () => first.key);
   }
 
   private findMentioned(key: string): { choice: string; key: string }[] {

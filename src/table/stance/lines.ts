@@ -2,6 +2,7 @@ import { ANY_PEER_LABEL } from "../../base/peer-labels.js";
 import { fencedBlocks, inlineCode } from "../../privacy/markdown-code.js";
 import { type Span, spanAt } from "../../privacy/spans.js";
 import { isPlainValue } from "./values.js";
+import { findWrappedEnd } from "./wrapping.js";
 
 export type StanceLabel = "POINT" | "POSITION" | "ANSWER" | "CONFIDENCE" | "CHANGED" | "RANKING";
 
@@ -33,6 +34,7 @@ const DECORATION = /^\s*(?:[-*+•]|\d+[.)]|#+)\s|[(（].*[)）]|[*_`【[\]]|^[\
 const QUALIFIER = /^(?:my )?(?:final |revised |updated |overall |peer |最终|最終|我的)?/;
 const INNER_LABEL = /(?<=[\s|;,.!。！，；])[*_]{0,2}(POINT|POSITION|ANSWER|CONFIDENCE|CHANGED|RANKING)[*_]{0,2}[:：]/g;
 const POINT_NUMBER = /(?<=^point|[点點]) ?#?\d$/;
+const SENTENCE_LABELS: readonly StanceLabel[] = ["POINT", "POSITION", "CHANGED"];
 const LIST_ITEM = /^\s{0,8}(?:[-*+•]|\d[.)]) +/;
 const RANKED_PEER = new RegExp(String.raw`^\s{0,8}(?:\d[.)]|[-*]) [*_]{0,2}${ANY_PEER_LABEL}\b`);
 const INTRODUCES_QUOTATION = new RegExp(String.raw`^\W*${ANY_PEER_LABEL}\b.{0,40}[:：][*_\s]*$`);
@@ -94,6 +96,7 @@ function findBlocks(text: string): StanceLine[][] {
   const opensLine = new Set(lines.map(({ line }) => parseLine(line, 0)).flatMap((it) => (it?.asAsked ? it.label : [])));
   const blocks: { lines: StanceLine[]; quoted: boolean }[] = [];
   let previous = "";
+  let previousStart = 0;
   for (const { line, start } of lines) {
     const found = parseLabels(line, start, opensLine);
     const block = blocks.at(-1);
@@ -101,7 +104,12 @@ function findBlocks(text: string): StanceLine[][] {
     const gap = last && start - last.end < 20 ? text.slice(last.end, start) : undefined;
     const joins = block && last && gap !== undefined && GAP.test(gap) && !(block.quoted && /\n\s*\n/.test(gap));
     const listsPoints = last?.label === "POINT" && (last.value === "" || last.isListed) && LIST_ITEM.test(line);
-    if (joins && found.length === 0 && listsPoints)
+    const isWrapped =
+      joins && SENTENCE_LABELS.includes(last.label) && findWrappedEnd(text, previousStart, last.end) > start;
+    if (isWrapped && found.length === 0) {
+      last.value += ` ${line.trim()}`;
+      last.end = start + line.length;
+    } else if (joins && found.length === 0 && listsPoints)
       block.lines.push({
         ...last,
         value: line.replace(LIST_ITEM, ""),
@@ -113,6 +121,7 @@ function findBlocks(text: string): StanceLine[][] {
     else if (joins) for (const entry of found) block.lines.push(entry);
     else if (found.length > 0) blocks.push({ lines: found, quoted: INTRODUCES_QUOTATION.test(previous) });
     previous = line;
+    previousStart = start;
   }
   return blocks.filter((block) => !block.quoted || closesReply(block.lines, text)).map((block) => block.lines);
 }

@@ -34,6 +34,8 @@ export function readChange(value: string): Pick<Stance, "changed" | "change_reas
 export function readRanking(value: string, peers: Peers): string[] {
   // Remarks in brackets may name peers out of order.
   const order = value.replace(/[(（][^)）]{4,}[)）]/g, " ");
+  // A ranking is a strict order, so one with a tie is left out rather than made up.
+  if (/\b[A-D][*_]* ?[=≈~＝]/.test(order)) return [];
   const placed = peers.flatMap(({ label, seat }) => {
     const letter = label.at(-1);
     const inFull = order.search(new RegExp(`(?<![a-z])${label.replace(" ", "[ _-]?")}(?![a-z])`, "i"));

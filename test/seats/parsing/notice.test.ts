@@ -50,12 +50,15 @@ test.each([
   ["Your subscription has been switched off. Contact support.", "not_logged_in"],
   ["This organization has been disabled.", "not_logged_in"],
   ["请先登录", "not_logged_in"],
+  ["Error: connect ETIMEDOUT 192.0.2.1:443", "network"],
+  ["error: fetch failed", "network"],
   ["[API Error: 500 Internal server error]", "provider_error"],
 ])("%s is a failure, despite exit code 0", async (output, code) => {
   expect((await outcomeOf(output)).error.code).toBe(code);
 });
 
 test.each([
+  "Connection refused",
   "Rate limit exceeded errors should be retried with backoff.",
   "When you see 'usage limit reached', wait and try again.",
   "Return 429 Too Many Requests with a Retry-After header.",

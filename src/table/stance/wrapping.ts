@@ -1,0 +1,21 @@
+/** Some CLIs wrap their output at a fixed width. A shorter line ended because its author ended it. */
+const MIN_WRAPPED_CHARS = 60;
+const SENTENCE_END = /[.!?。！？|][*_`"”')）]*\s*$/;
+/** A list item, a heading, a quotation, a table, a fence, a rule, or a line with a label or an id of its own. */
+const OWN_START =
+  /^\s*(?:[-*+•] |\d+[.)] |[#>|]|```|[-*_]{3}|\W{0,4}(?:P\d+|FLAW)\b|[^\s:：]{1,20}(?: \S{1,12})?[:：])/;
+/** Bounds the work on a reply that is one endless sentence. */
+const MAX_CHARS = 1200;
+
+/** Where the line from `start` to `end` really ends, if its sentence runs on in the lines below. */
+export function findWrappedEnd(text: string, start: number, end: number): number {
+  let line = text.slice(start, end);
+  let wrappedEnd = end;
+  while (wrappedEnd - start < MAX_CHARS && line.length >= MIN_WRAPPED_CHARS && !SENTENCE_END.test(line)) {
+    const [whole, next = ""] = /^\r?\n([^\r\n]+)/.exec(text.slice(wrappedEnd, wrappedEnd + MAX_CHARS)) ?? [];
+    if (!whole || !next.trim() || OWN_START.test(next)) break;
+    wrappedEnd += whole.length;
+    line = next;
+  }
+  return wrappedEnd;
+}
