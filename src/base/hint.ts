@@ -18,6 +18,23 @@ function pair(command: string, tool: string, input?: Record<string, string | boo
   return { shell: `superbrain ${command}`, mcp: input ? `${tool} ${JSON.stringify(input)}` : tool };
 }
 
+/** The options that hints name, as a flag and as a tool's argument. */
+export const OPTIONS = {
+  again: { shell: "--again", mcp: "again" },
+  diff: { shell: "--diff", mcp: "diff" },
+  exclude: { shell: "--exclude", mcp: "exclude" },
+  files: { shell: "-f", mcp: "files" },
+  maxCost: { shell: "--max-cost", mcp: "max_cost_usd" },
+  maxParts: { shell: "--max-parts", mcp: "max_parts" },
+  partChars: { shell: "--part-chars", mcp: "part_chars" },
+  paths: { shell: "--path", mcp: "paths" },
+  pr: { shell: "--pr", mcp: "pr" },
+  staged: { shell: "--staged", mcp: "staged" },
+  table: { shell: "--table", mcp: "table" },
+} satisfies Record<string, Hint>;
+
+export const FILE_FILTERS = wordHint`${OPTIONS.paths} and ${OPTIONS.exclude}`;
+
 /** The commands that have a tool which does the same. */
 export const STEPS = {
   consult: pair('consult "your question"', "superbrain_consult"),

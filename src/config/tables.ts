@@ -1,5 +1,7 @@
 // Who sits at the table for one run: a config's table, under the caller's choices.
+
 import { UsageError } from "../base/errors.js";
+import { OPTIONS, wordHint } from "../base/hint.js";
 import { suggestion } from "../base/nearest.js";
 import { clip, listed } from "../base/text.js";
 import type { Effort } from "../seats/schemas/common.js";
@@ -58,7 +60,11 @@ function numberRepeats(seats: Seat[]): Seat[] {
 function findSeat(spec: string, known: Seat[], table: ConfiguredTable, config: Config): Seat {
   const [name = ""] = spec.split(":");
   if (config.tables?.has(name) && !findBase(name, known))
-    throw new UsageError("bad_usage", `"${name}" is a table, not a seat.`, `Choose it with: --table ${name}`);
+    throw new UsageError(
+      "bad_usage",
+      `"${name}" is a table, not a seat.`,
+      wordHint`Choose it with: ${OPTIONS.table} ${name}`,
+    );
   try {
     return fillEffort(seatFromSpec(spec, known), table.effort);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { OPTIONS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { grouped } from "../base/text.js";
 import type { Request } from "../config/request-schema.js";
@@ -43,7 +44,7 @@ export async function planMaterial(
   const usedChars = countRequestChars(request);
   if (files.length === 0 && given.diff === undefined && !staged) {
     if (paths?.length) {
-      const hint = "Add --diff, --staged or -f. To send a file or a folder, name it with -f.";
+      const hint = wordHint`Add ${OPTIONS.diff}, ${OPTIONS.staged} or ${OPTIONS.files}. To send a file or a folder, name it with ${OPTIONS.files}.`;
       throw new UsageError(
         "bad_usage",
         "--path chooses among the files of a diff or a folder, and there is none.",

@@ -1,4 +1,5 @@
 import { UsageError } from "../base/errors.js";
+import { OPTIONS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { dollars, listed } from "../base/text.js";
 import { isCliSeat } from "../seats/seat.js";
@@ -14,7 +15,7 @@ export function checkEstimate({ limits, seats, chair }: Plan, estimate: Estimate
     throw new UsageError(
       "refused",
       `The input alone would cost about ${dollars(input)}, and the limit is $${limit}, so nothing was sent.`,
-      `Send less, choose cheaper seats, or raise --max-cost. With the replies, expect about ${dollars(estimate.cost_usd ?? 0)}.`,
+      wordHint`Send less, choose cheaper seats, or raise ${OPTIONS.maxCost}. With the replies, expect about ${dollars(estimate.cost_usd ?? 0)}.`,
     );
   }
   const reportsCost = (id: string): boolean =>

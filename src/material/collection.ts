@@ -1,5 +1,5 @@
 import { UsageError } from "../base/errors.js";
-import { type Hint, STEPS, wordHint } from "../base/hint.js";
+import { FILE_FILTERS, type Hint, STEPS, wordHint } from "../base/hint.js";
 import { counted, grouped } from "../base/text.js";
 import type { Masker } from "../privacy/secrets.js";
 import {
@@ -35,7 +35,9 @@ type Gathered = Omit<Material, "warnings" | "folder" | "changeSha256">;
 /** A mistake when a user asked for the change, but only a quiet day for a routine. */
 export class EmptyChangeError extends UsageError {}
 
-export function badMaterial(message: string, hint: string): UsageError {
+export const SMALLER_DIFF_HINT = wordHint`Compare with a nearer revision, or choose files with ${FILE_FILTERS}.`;
+
+export function badMaterial(message: string, hint: Hint | string): UsageError {
   return new UsageError("bad_material", message, hint);
 }
 

@@ -2,7 +2,7 @@ import type { Host } from "../base/host.js";
 import { clip, grouped, oneLine } from "../base/text.js";
 import { type Captured, capture } from "../process/capture.js";
 import { findProgram } from "../process/executable.js";
-import { badMaterial } from "./collection.js";
+import { badMaterial, SMALLER_DIFF_HINT } from "./collection.js";
 import { resolveRealPath } from "./paths.js";
 
 export interface Git {
@@ -27,7 +27,7 @@ function requireOutput({ ok, ending, stdout, stderr }: Captured): string {
   if (ok) return stdout;
   if (ending === "output_limit") {
     const message = `The diff is more than ${grouped(MAX_OUTPUT_BYTES)} bytes.`;
-    throw badMaterial(message, "Compare with a nearer revision, or choose files with --path and --exclude.");
+    throw badMaterial(message, SMALLER_DIFF_HINT);
   }
   if (/^fatal: not a git repository/m.test(stderr)) {
     const hint = "Run this in a repository. Outside one, review takes a patch, and consult takes files.";

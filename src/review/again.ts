@@ -1,5 +1,5 @@
 import { UsageError } from "../base/errors.js";
-import { STEPS, wordHint } from "../base/hint.js";
+import { OPTIONS, STEPS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import { findRepository } from "../base/repository.js";
 import type { Attachment } from "../material/material.js";
@@ -27,7 +27,7 @@ function findNamedRun(id: string, host: Host): StoredRun {
     throw new UsageError(
       error.code,
       error.message,
-      `--again takes a review's id. To name a target, put it before --again.`,
+      wordHint`${OPTIONS.again} takes a review's id. To name a target, ${{ shell: "put it before --again", mcp: "use target" }}.`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import { decode } from "../base/decode.js";
 import { UsageError } from "../base/errors.js";
+import { OPTIONS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import type { Change, GitSource } from "../material/change/change.js";
 import { type ChangeOptions, gatherChange, refuseEmptyChange } from "../material/change/gather.js";
@@ -114,7 +115,7 @@ export async function gatherTarget(options: TargetOptions, gathering: ChangeOpti
     throw new UsageError(
       "bad_usage",
       "A review has one target.",
-      "Give only one of a revision, a patch, --staged and --pr.",
+      wordHint`Give only one of ${{ shell: "a revision, a patch", mcp: "target" }}, ${OPTIONS.staged} and ${OPTIONS.pr}.`,
     );
   }
   if (pr !== undefined) {

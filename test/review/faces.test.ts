@@ -28,6 +28,17 @@ test("superbrain_review returns the digest, and continues its last review", asyn
   expect(data).toMatchObject({ status: "complete", digest: expect.stringContaining(SUM.title) });
   const again = await call("review", { again: true, wait_s: 100 });
   expect(box.audit(again.data.id)).toMatchObject({ review: { continues: data.id }, findings: [{ since: "open" }] });
+
+  for (const input of [
+    { staged: true },
+    { target: "mian" },
+    { target: "main", pr: 1 },
+    { part_chars: 10 },
+    { again: "main" },
+  ]) {
+    const refusal = await call("review", input);
+    expect([refusal.isError, refusal.text]).toEqual([true, expect.not.stringContaining("--")]);
+  }
 });
 
 test("a follow-up gets the findings and the change, and no names", async () => {

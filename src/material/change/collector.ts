@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { counted, grouped } from "../../base/text.js";
 import type { Masker } from "../../privacy/secrets.js";
-import { badMaterial, MAX_FILES } from "../collection.js";
+import { badMaterial, MAX_FILES, SMALLER_DIFF_HINT } from "../collection.js";
 import type { Skipped } from "../material.js";
 import type { PathFilter } from "../path-filter.js";
 import { isWithin } from "../paths.js";
@@ -75,8 +75,7 @@ export class ChangeCollector {
     if (objection) this.skip(file.path, objection, "filtered");
     else if (isForbidden) this.skip(file.path, WITHHELD);
     else if (++this.#admitted > MAX_FILES) {
-      const hint = "Compare with a nearer revision, or choose files with --path and --exclude.";
-      throw badMaterial(`The change is more than ${counted(MAX_FILES, "file")}.`, hint);
+      throw badMaterial(`The change is more than ${counted(MAX_FILES, "file")}.`, SMALLER_DIFF_HINT);
     }
     return !objection && !isForbidden;
   }

@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { computeHash } from "../../base/hash.js";
+import { FILE_FILTERS, type Hint, OPTIONS, wordHint } from "../../base/hint.js";
 import type { Host } from "../../base/host.js";
 import type { Masker } from "../../privacy/secrets.js";
 import { badMaterial, EmptyChangeError } from "../collection.js";
@@ -82,9 +83,9 @@ export function refuseEmptyChange({ files, skipped: [first] }: Change, source: C
   if (source.kind === "working") where = `since ${source.against ?? "HEAD"}`;
   if (source.kind === "staged") where = `in the index since ${source.against ?? "HEAD"}`;
   const what = first ? `that can be sent has changed ${where} (${first.path} ${first.reason})` : `has changed ${where}`;
-  let hint = "For committed work give a revision or a range, such as HEAD~1 or main...HEAD.";
-  if (source.kind === "staged") hint = "Stage your changes with git add, or leave out --staged.";
+  let hint: Hint | string = "For committed work give a revision or a range, such as HEAD~1 or main...HEAD.";
+  if (source.kind === "staged") hint = wordHint`Stage your changes with git add, or leave out ${OPTIONS.staged}.`;
   if (source.kind === "patch") hint = "Check the command that makes the patch.";
-  if (first?.code === "filtered") hint = "Check the patterns of --path and --exclude.";
+  if (first?.code === "filtered") hint = wordHint`Check the patterns of ${FILE_FILTERS}.`;
   throw new EmptyChangeError("bad_material", `The diff is empty: nothing ${what}.`, hint);
 }

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { grouped } from "../../base/text.js";
-import { badMaterial } from "../collection.js";
+import { badMaterial, SMALLER_DIFF_HINT } from "../collection.js";
 import type { Git } from "../git.js";
 import { type FilePatch, parsePatch } from "./patch.js";
 import type { Comparison } from "./revisions.js";
@@ -129,7 +129,7 @@ export async function* readPatches(
   });
   if (sized.reduce((sum, { isWhole, bytes }) => sum + (isWhole ? bytes : 0), 0) > MAX_TOTAL_BYTES) {
     const message = `The changed files, old and new, come to more than ${grouped(MAX_TOTAL_BYTES)} bytes.`;
-    throw badMaterial(message, "Compare with a nearer revision, or choose files with --path and --exclude.");
+    throw badMaterial(message, SMALLER_DIFF_HINT);
   }
   for (const isWhole of [true, false]) {
     const batches = groupWithin(

@@ -1,3 +1,4 @@
+import { FILE_FILTERS, OPTIONS, wordHint } from "../../base/hint.js";
 import { counted, grouped } from "../../base/text.js";
 import { badMaterial } from "../collection.js";
 import type { Attachment, Note } from "../material.js";
@@ -144,15 +145,15 @@ class Layout {
 function refuseTooLarge(layout: Layout, { partChars, maxParts }: PartLimits): never {
   const needed = layout.arrange(partChars)?.length;
   const fits = (chars: number): boolean => (layout.arrange(chars)?.length ?? Number.POSITIVE_INFINITY) <= maxParts;
-  const largerParts = `--part-chars ${findLeast(partChars, layout.totalSize, fits)}`;
-  const orLess = "or choose files with --path and --exclude.";
+  const largerParts = wordHint`${OPTIONS.partChars} ${String(findLeast(partChars, layout.totalSize, fits))}`;
+  const orLess = wordHint`or choose files with ${FILE_FILTERS}.`;
   if (needed === undefined) {
     const message = `One line of the change does not fit in a part of ${counted(partChars, "character")}.`;
-    throw badMaterial(message, `Add ${largerParts}, ${orLess}`);
+    throw badMaterial(message, wordHint`Add ${largerParts}, ${orLess}`);
   }
   throw badMaterial(
     `The change needs ${grouped(needed)} parts of ${counted(partChars, "character")}, and the limit is ${grouped(maxParts)}.`,
-    `Add --max-parts ${needed} or ${largerParts}, ${orLess}`,
+    wordHint`Add ${OPTIONS.maxParts} ${String(needed)} or ${largerParts}, ${orLess}`,
   );
 }
 

@@ -1,4 +1,5 @@
 import type { UsageError } from "../../base/errors.js";
+import { type Hint, OPTIONS, wordHint } from "../../base/hint.js";
 import { nearest } from "../../base/nearest.js";
 import { counted } from "../../base/text.js";
 import { badMaterial } from "../collection.js";
@@ -18,8 +19,7 @@ export interface ResolvedSource {
   warning?: string | undefined;
 }
 
-const REVISION_HINT =
-  "Give a commit, branch or tag (main, HEAD~3), or a range (main..HEAD, main...HEAD). Choose files with --path.";
+const REVISION_HINT = wordHint`Give a commit, branch or tag (main, HEAD~3), or a range (main..HEAD, main...HEAD). Choose files with ${OPTIONS.paths}.`;
 const DEEPEN_HINT =
   "Fetch the history with: git fetch --unshallow (in GitHub Actions, give actions/checkout fetch-depth: 0).";
 const RANGE = /^(.*?)(\.{2,3})(.*)$/s;
@@ -39,10 +39,10 @@ function shallowError(missing: string, hint = DEEPEN_HINT): UsageError {
   return badMaterial(`This clone is shallow, and does not have ${missing}.`, hint);
 }
 
-async function suggestRevision(git: Git, name: string): Promise<string> {
+async function suggestRevision(git: Git, name: string): Promise<Hint> {
   const refs = await git.ask(["for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes", "refs/tags"]);
   const match = refs && nearest(name, refs.split("\n"));
-  return match ? `Did you mean "${match}"? ${REVISION_HINT}` : REVISION_HINT;
+  return match ? wordHint`Did you mean "${match}"? ${REVISION_HINT}` : REVISION_HINT;
 }
 
 async function requireCommit(git: Git, name: string): Promise<string> {

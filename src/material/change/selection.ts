@@ -1,4 +1,5 @@
 import { UsageError } from "../../base/errors.js";
+import { OPTIONS, wordHint } from "../../base/hint.js";
 import type { GitSource } from "./change.js";
 
 /** A change as a request asks for it. */
@@ -19,7 +20,7 @@ export function chooseChangeSource({ diff, staged }: ChangeSelection): GitSource
     throw new UsageError(
       "bad_usage",
       `A range such as ${against} has nothing staged.`,
-      "Leave out --staged, or the range.",
+      wordHint`Leave out ${OPTIONS.staged}, or the range.`,
     );
   }
   if (staged) return { kind: "staged", against };

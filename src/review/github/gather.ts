@@ -1,8 +1,10 @@
 // Reads a pull request through GitHub's API alone, so it needs no clone and changes none.
+
 import { join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { UsageError } from "../../base/errors.js";
+import { FILE_FILTERS, type Hint, STEPS, wordHint } from "../../base/hint.js";
 import type { Host } from "../../base/host.js";
 import { findRepository } from "../../base/repository.js";
 import { clip, counted, grouped } from "../../base/text.js";
@@ -34,10 +36,13 @@ const commitSchema = commitIdSchema.extend({
 });
 const comparisonSchema = z.object({ merge_base_commit: commitIdSchema });
 
-function refuseSize(count: number, limit: number, number: number, otherwise = ""): void {
+function refuseSize(count: number, limit: number, number: number, otherwise: Hint | string = ""): void {
   if (count <= limit) return;
   const message = `Pull request ${number} has ${counted(count, "file")} to read, and the limit is ${grouped(limit)}.`;
-  throw badMaterial(message, `Review it in a clone: gh pr checkout ${number}, then superbrain review.${otherwise}`);
+  throw badMaterial(
+    message,
+    wordHint`Review it in a clone: gh pr checkout ${String(number)}, then ${STEPS.review}.${otherwise}`,
+  );
 }
 
 async function readGuidelines(api: Api, commit: string): Promise<Guidelines | undefined> {
@@ -78,7 +83,7 @@ function refuseEmptyPull({ files, skipped: [first] }: Change, url: string): void
   if (files.length > 0) return;
   if (!first) throw badMaterial(`${url} changes no file.`, "Check the number.");
   const message = `Nothing in ${url} can be sent (${first.path} ${first.reason}).`;
-  throw badMaterial(message, "Check the number, and any patterns of --path and --exclude.");
+  throw badMaterial(message, wordHint`Check the number, and any patterns of ${FILE_FILTERS}.`);
 }
 
 export async function gatherPullRequest(
@@ -108,7 +113,7 @@ export async function gatherPullRequest(
   const collector = createCollector(top, options, host);
   const wanted = admitFiles(files, collector, root);
   const downloads = wanted.filter((file) => needsDownload(file, options.encoding)).length;
-  refuseSize(downloads, MAX_DOWNLOADS, number, " Or choose files with --path and --exclude.");
+  refuseSize(downloads, MAX_DOWNLOADS, number, wordHint` Or choose files with ${FILE_FILTERS}.`);
   const reading = { api, collector, mergeBase: comparison.merge_base_commit.sha };
   const limit = pLimit(CONCURRENT_DOWNLOADS);
   await limit.map(wanted, (file) => addFile(file, reading)).finally(limit.clearQueue);
