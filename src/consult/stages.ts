@@ -24,15 +24,9 @@ function hasQuorum(record: Audit, round: number): boolean {
   return listAnsweredSeats(record, round).length >= record.quorum;
 }
 
-function readAnswer(
-  { header, check }: Consultation,
-  seat: TableSeat,
-  text: string,
-  { peers }: CallInput,
-  earlierAnswer?: string,
-): Reading {
+function readAnswer({ header, check }: Consultation, seat: TableSeat, text: string, { peers }: CallInput): Reading {
   const { choices, short_answer: shortAnswer } = header.request ?? {};
-  const stance = readStance(text, { choices, shortAnswer, peers, earlierAnswer });
+  const stance = readStance(text, { choices, shortAnswer, peers });
   // A blind reviewer ranks its own answer without knowing it.
   const ranking = stance.ranking?.filter((id) => id !== seat.id);
   return { ...stance, ranking, warnings: checkClosingLines(text), ...check(text) };
@@ -90,8 +84,7 @@ function reviseStage(consultation: Consultation): Stage {
         },
         read(text, input) {
           const verdicts = readPointVerdicts(text, pointIds);
-          const first = record.seats.find(({ id }) => id === seat.id)?.rounds[0];
-          const reading = readAnswer(consultation, seat, text, input, first?.answer);
+          const reading = readAnswer(consultation, seat, text, input);
           return verdicts.length > 0 ? { ...reading, point_verdicts: verdicts } : reading;
         },
       }));

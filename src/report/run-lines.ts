@@ -27,7 +27,8 @@ export function describeAttendance(
     .map(([code, ids]) => `${[...new Set(ids)].join(", ")}: ${code.replaceAll("_", " ")}`)
     .join("; ");
   const isUnfinished = run.status === "running" || run.status === "failed";
-  const isPartlyExamined = run.kind === "review" && run.status === "partial" && round > 1;
+  const isPartlyExamined =
+    run.kind === "review" && calls.some(({ attempt, isLatest }) => isLatest && attempt.round === 2 && attempt.error);
   const when = run.planned_rounds > 1 && (isUnfinished || isPartlyExamined) && line` in round ${round}`;
   return line`${answered} of ${counted(seats, "seat")} answered${when}${reasons && line` (${reasons})`}`;
 }

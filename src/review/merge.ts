@@ -38,8 +38,9 @@ function isAwayFromEarlier(one: SourcedReport, other: SourcedReport): boolean {
   const [a, b] = [one.report, other.report];
   const earlier = one.earlier ?? other.earlier;
   if (!earlier) return false;
-  if (!isLocated(a) || !isLocated(b)) return isDismissed(earlier) && a.path !== b.path;
-  const isNear = Math.abs((a.line ?? 0) - (b.line ?? 0)) <= (isDismissed(earlier) ? 0 : NEAR_LINES);
+  const isStrict = isDismissed(earlier);
+  if (!isStrict && !(isLocated(a) && isLocated(b))) return false;
+  const isNear = Math.abs((a.line ?? 0) - (b.line ?? 0)) <= (isStrict ? 0 : NEAR_LINES);
   return a.path !== b.path || !(isNear || a.fingerprint === b.fingerprint);
 }
 

@@ -43,7 +43,10 @@ function readReport(item: unknown, locate: Locator): FindingReport | undefined {
 /** A reply without a whole list is a failed call, never "no findings". */
 export function readFindings(reply: string, locate: Locator): Reading {
   const { items = [], isIncomplete = true } = extractLists(reply, "findings") ?? {};
-  const reports = items.slice(0, MAX_FINDINGS).flatMap((item) => readReport(item, locate) ?? []);
+  const read = items.slice(0, MAX_FINDINGS).map((item) => readReport(item, locate));
+  // The item at a cut may be half a title. One that got as far as its reason says enough.
+  if (isIncomplete && !read.at(-1)?.why) read.pop();
+  const reports = read.flatMap((report) => report ?? []);
   const hint = "Resume the run to ask again. Show the run in full to read the reply.";
   if (reports.length === 0 && (isIncomplete || items.length > 0)) {
     return { error: seatError("unparseable", "The reply has no readable list of findings.", hint) };

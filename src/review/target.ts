@@ -76,8 +76,9 @@ async function listChangedBetween(git: Git, from: string, to: string | undefined
 /** A range belongs to the branch at its end, which a push may name while another is checked out. */
 async function findRangeBranch(git: Git, range: string): Promise<string | undefined> {
   const end = /(?:^|\.\.\.?)((?:(?!\.\.).)+?)(?:\^!)?$/.exec(range)?.[1];
-  const name = end && (await git.ask(["rev-parse", "--quiet", "--verify", "--abbrev-ref", "--end-of-options", end]));
-  return name && name !== "HEAD" ? name : undefined;
+  const ref =
+    end && (await git.ask(["rev-parse", "--quiet", "--verify", "--symbolic-full-name", "--end-of-options", end]));
+  return /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1];
 }
 
 async function gatherFromGit(options: TargetOptions, gathering: ChangeOptions, host: Host): Promise<Target> {

@@ -12,35 +12,28 @@ export interface StanceOptions {
   choices?: readonly string[];
   shortAnswer?: boolean;
   peers?: Peers;
-  /** The seat's vote in round 1. It stands if the reply says "CHANGED: no" and gives no other. */
-  earlierAnswer?: string | undefined;
 }
 
 const MAX_SENTENCE = 400;
 
 /** Reads what a seat's closing lines say. A field that is missing or unclear is left out. */
-export function readStance(
-  text: string,
-  { choices, shortAnswer, peers = [], earlierAnswer }: StanceOptions = {},
-): Stance {
+export function readStance(text: string, { choices, shortAnswer, peers = [] }: StanceOptions = {}): Stance {
   const lines = findStanceLines(text);
   const findLine = (label: StanceLabel): StanceLine | undefined =>
     lines.findLast((line) => line.label === label && line.asAsked) ?? lines.findLast((line) => line.label === label);
   const readValue = (label: StanceLabel): string => clip(oneLine(findLine(label)?.value ?? ""), MAX_SENTENCE);
 
   const position = readValue("POSITION").replace(/^\*\*(\p{L}[^*]*[^*/])\*\*$/u, "$1");
-  const given = choices?.length
+  const answer = choices?.length
     ? readChoice(text, findLine("ANSWER"), choices)
     : shortAnswer && readShortAnswer(text, findLine("ANSWER"));
-  const change = readChange(readValue("CHANGED"));
-  const answer = given ?? (change.changed === false && !findLine("ANSWER") ? earlierAnswer : undefined);
   const confidence = readConfidence(readValue("CONFIDENCE"));
   const ranking = readRanking(readValue("RANKING"), peers);
   return {
     ...(position && { position }),
     ...(typeof answer === "string" && { answer }),
     ...(confidence && { confidence }),
-    ...change,
+    ...readChange(readValue("CHANGED")),
     ...(ranking.length > 0 && { ranking }),
   };
 }

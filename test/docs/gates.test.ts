@@ -25,6 +25,8 @@ test("the pre-push hook reviews what a push adds, and blocks it while a finding 
   expect(box.audit().coverage.reviewed).toEqual(["src/pay.js"]);
 
   box.git("dismiss", "last", "F1");
+  box.git("tag", "v1");
+  box.git("push", "--dry-run", "origin", "v1");
   // The dismissal belongs to the branch that is pushed, whichever is checked out.
   box.git("checkout", "-q", "main");
   box.git("push", "origin", "payments");
@@ -40,5 +42,5 @@ test("the pre-push hook reviews what a push adds, and blocks it while a finding 
   box.git("commit", "--allow-empty", "-m", "Run CI again");
   box.git("push", "origin", "payments", ":copy");
   expect(listBranches()).toEqual(["main", "payments"]);
-  expect(box.runIds()).toHaveLength(3);
+  expect(box.runIds()).toHaveLength(4);
 });

@@ -249,7 +249,7 @@ test("consult --expect is a gate for a vote", async () => {
 
 test("a list that is cut off fails its call, keeps what it held, and is asked for again", async () => {
   const box = createRepository();
-  const cut = JSON.stringify({ findings: [LEAK, SUM] }).replace(/"quote":"order.*/, "");
+  const cut = JSON.stringify({ findings: [LEAK, SUM] }).replace(/has no initial.*/, "");
   box.table({ alpha: { findings: [] }, bravo: { findings: [] }, carol: { text: cut } });
   const first = await box.json(["review", "--strict"]);
   expect([first.exitCode, first.json.status, brief(first.json.findings)]).toEqual([3, "partial", ["5 confirmed"]]);

@@ -199,7 +199,7 @@ describe("merging", () => {
         { key: "new", part: 1, seat: "ann", report },
         { key: "old", part: 1, report: dismissed, earlier: dismissed },
       ]).length;
-    const unquoted = { ...at("b.js", 8), quote: undefined };
+    const unquoted = { ...at("a.js", 11), quote: undefined };
     expect([at("a.js", 8), at("a.js", 11), at("b.js", 8), unquoted].map(countFindings)).toEqual([1, 2, 2, 2]);
   });
 
