@@ -12,7 +12,7 @@ const SIDES = [
 ] as const;
 
 const RESERVATION =
-  /\b(?:but|though|although|however|provided|if|only|unless|except|as long as|assuming|caveats?|condition|subject to|in principle)\b|但|不过|前提|如果|只要|除非/i;
+  /^only\b|\b(?:but|though|although|however|provided|if|only when|unless|except|as long as|assuming|caveats?|condition|subject to|in principle)\b|但|不过|前提|如果|只要|除非/i;
 
 interface Wording {
   nameSeats(ids: readonly string[]): string;

@@ -17,15 +17,12 @@ export function readPoints(text: string): string[] {
 /** Tried in order, so that "partly agree" and "do not agree" are not read as "agree". */
 const VERDICT_WORDS: readonly (readonly [PointVerdict["verdict"], RegExp])[] = [
   ["unsure", /^(?=(?:partly|partially|mostly|somewhat) agree|agreed? (?:only )?in part|部分|不完全同意)/i],
-  [
-    "unsure",
-    /^(?=(?:I )?agreed? (?:with|on|about|that) [^.]{1,200}?[,;] (?:but )?(?:I )?(?:disagree|not (?:with|on|about))\b)/i,
-  ],
+  ["unsure", /^(?=(?:I )?agreed? (?:with|on|about) [^.]{1,200}? (?:disagree|but not (?:with|on|about))\b)/i],
   ["unsure", /^(?:(?:unsure|uncertain|not sure)\b|不确定|不確定|存疑)/i],
   ["disagree", /^(?=(?:partly|partially|mostly|somewhat) disagree)/i],
   [
     "disagree",
-    /^(?:(?:I )?(?:strongly )?(?:disagreed?|(?:do not|don['’]t) agree)\b|(?:不|不太|不能|无法)(?:同意|赞同)|反对|反對)/i,
+    /^(?:(?:I )?(?:strongly )?(?:disagreed?|(?:do not|don['’]t) agree)\b|(?:不|不太|不能|无法)(?:同意|赞同)(?!更多)|反对|反對)/i,
   ],
   ["agree", /^(?:(?:I )?(?:strongly |fully )?agreed?\b(?!\?)|(?:基本|完全)?(?:同意|赞同|贊同))/i],
 ];
@@ -85,10 +82,13 @@ export function findVerdictLines(
 
 /** The last word on each of the points that were shown. A line that cannot be read is not counted. */
 export function readPointVerdicts(text: string, shown: readonly string[]): PointVerdict[] {
+  const coversRange = ({ start, end }: Span): number => Number(/^\W*P\d+[–-]P/.test(text.slice(start, end)));
   const verdicts = findVerdictLines(
     text,
     shown.map((id) => ({ id })),
   )
+    // A line about one point outweighs a range that holds it.
+    .sort((a, b) => coversRange(b) - coversRange(a))
     .flatMap((line) => line.verdicts)
     .filter(({ same_as }) => same_as === undefined || shown.includes(same_as));
   return [...new Map(verdicts.map((verdict) => [verdict.id, verdict])).values()];

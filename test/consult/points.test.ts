@@ -150,7 +150,7 @@ test("an agreement shows its reservation wherever that stands, and no other rema
   const box = sandbox();
   box.table({
     ann: { rounds: [first("Add a replica."), second("Ann", "P1: agree, with the caveat that it lags\nP2: agree")] },
-    bob: { rounds: [first("Add an index."), second("Bob", "P1: agree, it is cheap\nP2: agree")] },
+    bob: { rounds: [first("Add an index."), second("Bob", "P1: agree, it is the only cheap way\nP2: agree")] },
   });
   const { stdout } = await box.run(["consult", "What now?"]);
   expect(stdout.match(/\w+ agrees.*/g)).toEqual(["Ann agrees: with the caveat that it lags"]);

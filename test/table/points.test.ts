@@ -45,6 +45,11 @@ describe("verdicts", () => {
     ["P1: unsure, a load test", { verdict: "unsure", reason: "a load test" }],
     ["P1: I don't agree that it is first", { verdict: "disagree", reason: "I don't agree that it is first" }],
     ["P1: agree on why, but not on how", { verdict: "unsure", reason: "agree on why, but not on how" }],
+    ["P1: agree on why but not on how", { verdict: "unsure", reason: "agree on why but not on how" }],
+    [
+      "P1: agree that it is on rows, not on tables",
+      { verdict: "agree", reason: "agree that it is on rows, not on tables" },
+    ],
     ["P1：基本同意", { verdict: "agree" }],
     ["P1：不完全同意", { verdict: "unsure", reason: "不完全同意" }],
     ["P1：无法同意，太慢", { verdict: "disagree", reason: "太慢" }],
@@ -60,7 +65,7 @@ describe("verdicts", () => {
 
   test.each([
     ["P1: agree; P2, P3: disagree, slow", "agree disagree disagree"],
-    ["P1–P3: agree", "agree agree agree"],
+    ["P2: disagree\nP1–P3: agree otherwise", "agree disagree agree"],
     ["P1: agree, P2: same as P1, P3: unsure", "agree same unsure"],
   ])("%j holds three verdicts", (line, expected) => {
     expect(read(line).map(({ verdict }) => verdict)).toEqual(expected.split(" "));
@@ -69,6 +74,7 @@ describe("verdicts", () => {
   test.each([
     "P1: fix the outage first",
     "P9: agree",
+    "P1: 不能同意更多",
     "P1: agree? No.",
     "P1: same as P9",
     "> P1: agree",
@@ -105,5 +111,8 @@ test("a sentence that a CLI has wrapped is read whole, and an unfinished one tak
   expect(readPointVerdicts(reply, ["P1", "P2"]).map(({ reason }) => reason)).toEqual([whole, long]);
   expect(readStance(reply).position).toBe(whole);
   expect(extractRevisedAnswer(reply, JUDGED)).toBe("Use it.");
+  expect(extractRevisedAnswer(`POSITION: ${long}\nUse it.\n\nFLAW in Peer A: ${long}\n就这样。`)).toBe(
+    "Use it.\n\n就这样。",
+  );
   expect(readPoints(`POINT: ${wrapped}\nPOINT: ${long}\nPOINT: Short\nThanks!`)).toEqual([whole, long, "Short"]);
 });

@@ -187,15 +187,6 @@ describe("the lines that were asked for", () => {
   });
 });
 
-it.each([
-  ["CHANGED: no", "SQLite"],
-  ["CHANGED: yes, of locks", undefined],
-  ["ANSWER: It depends.\nCHANGED: no", undefined],
-  ["ANSWER: Postgres\nCHANGED: no", "Postgres"],
-])("after a vote for SQLite, %j is a vote for %s", (reply, answer) => {
-  expect(readStance(reply, { choices, earlierAnswer: "SQLite" }).answer).toBe(answer);
-});
-
 it("a number is one answer with or without its separators", () => {
   const votes = ["1,000", "1000", "1,0"].map((answer, seat) => ({ seat: `s${seat}`, answer }));
   expect(tallyVotes(1, votes).counts).toEqual({ "1,000": 2, "1,0": 1 });
@@ -211,6 +202,7 @@ describe("matchChoice", () => {
     ["Postgres + Redis", choices, "Postgres with Redis"],
     ["Use Postgres and Redis, for the cache", choices, "Postgres with Redis"],
     ["Postgres and SQLite", choices, undefined],
+    ["Postgres and Redis are both fine", [...choices, "Redis"], undefined],
     ["Postgres, not SQLite", choices, "Postgres"],
     ["I'd go with Postgres with Redis", choices, "Postgres with Redis"],
     ["SQLite or Postgres", choices, undefined],

@@ -92,7 +92,8 @@ export class Choices {
       .filter((entry) => entry.joined.includes(" with ") && indexOfWords(joined, entry.joined) >= 0);
     const [first] = combined;
     if (!first || combined.some((entry) => indexOfWords(key, entry.key) >= 0)) return key;
-    return joined.replace(first.joined, () => first.key);
+    const rest = joined.slice(indexOfWords(joined, first.joined) + first.joined.length);
+    return ENDS_CHOICE.test(rest) ? joined.replace(first.joined, () => first.key) : key;
   }
 
   private findMentioned(key: string): { choice: string; key: string }[] {
