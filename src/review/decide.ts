@@ -7,29 +7,24 @@ import { createMasker } from "../privacy/secrets.js";
 import { amendRun } from "../runs/amend-run.js";
 import type { Audit } from "../runs/audit.js";
 import type { Decision, Finding } from "../runs/findings/schema.js";
-import { findLastRun, type RunTarget } from "../runs/last-run.js";
+import { type ChosenRun, chooseRun, findLastRun, type RunTarget } from "../runs/last-run.js";
 import { findRun } from "../runs/stored-run.js";
 import { requireReview } from "./again.js";
 
-export const REVIEW_TARGET: RunTarget = {
+const REVIEW_TARGET: RunTarget = {
   noun: "review",
   hint: wordHint`Start one with: ${STEPS.review}`,
   kinds: ["review"],
 };
 
-/** Every review has an F1, so a decision on the wrong review would succeed, and open its gate. */
-export function refuseUnclearLast(host: Host): void {
-  const repository = findRepository(host.cwd);
-  const last = findLastRun(host, REVIEW_TARGET);
-  const elsewhere = last?.header.repository;
-  if (!last || elsewhere === undefined || elsewhere === repository) return;
-  const own = findLastRun(host, { ...REVIEW_TARGET, appliesTo: (header) => header.repository === repository });
-  if (!own) return;
-  throw new UsageError(
-    "bad_usage",
-    `The last review, ${last.id}, is from ${elsewhere}. The last one here is ${own.id}.`,
-    "Give the id of the one that you mean.",
-  );
+/** Every review has an F1, so a decision on another repository's review would succeed, and open its gate. */
+export function chooseReview(reference: string, host: Host): ChosenRun {
+  const chosen = chooseRun(reference, REVIEW_TARGET, host);
+  if (!chosen.notice) return chosen;
+  const here = findRepository(host.cwd);
+  const own = findLastRun(host, { ...REVIEW_TARGET, appliesTo: ({ repository }) => repository === here });
+  if (!own) return chosen;
+  throw new UsageError("bad_usage", chosen.notice, `Give an id. The last review of this repository is ${own.id}.`);
 }
 
 /** By its id, or by the id of a duplicate of it. "f3" and "3" mean F3. */

@@ -4,7 +4,7 @@ import { OPTIONS, wordHint } from "../base/hint.js";
 import type { Host } from "../base/host.js";
 import type { Change, GitSource } from "../material/change/change.js";
 import { type ChangeOptions, gatherChange, refuseEmptyChange } from "../material/change/gather.js";
-import { findCommit } from "../material/change/revisions.js";
+import { findCommit, nameRangeEnd } from "../material/change/revisions.js";
 import { type ChangeSelection, isRange } from "../material/change/selection.js";
 import { type Git, openGit } from "../material/git.js";
 import { isWithin, resolveRealPath } from "../material/paths.js";
@@ -75,9 +75,7 @@ async function listChangedBetween(git: Git, from: string, to: string | undefined
 
 /** A range belongs to the branch at its end, which a push may name while another is checked out. */
 async function findRangeBranch(git: Git, range: string): Promise<string | undefined> {
-  const end = /(?:^|\.\.\.?)((?:(?!\.\.).)+?)(?:\^!)?$/.exec(range)?.[1];
-  const ref =
-    end && (await git.ask(["rev-parse", "--quiet", "--verify", "--symbolic-full-name", "--end-of-options", end]));
+  const ref = await git.ask(["rev-parse", "--quiet", "--verify", "--symbolic-full-name", nameRangeEnd(range)]);
   return /^refs\/heads\/(.+)/.exec(ref ?? "")?.[1];
 }
 

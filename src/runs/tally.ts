@@ -5,7 +5,10 @@ export interface Vote {
   answer: string | undefined;
 }
 
-/** Answers that differ only in spacing, width or thousands separators are one answer. So are words that differ in case, but not code or data. */
+/**
+ * Answers that differ only in spacing, width or thousands separators are one answer. So are words that differ in case,
+ * but not code or data.
+ */
 export function answerKey(answer: string): string {
   const plain = answer.normalize("NFKC").replace(/\s+/g, " ").trim();
   if (/^-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/.test(plain)) return plain.replaceAll(",", "");

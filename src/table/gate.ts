@@ -6,8 +6,8 @@ import { compareSeverity, type Severity } from "../runs/findings/severity.js";
 import type { Stop } from "../runs/header.js";
 import { answerKey } from "../runs/tally.js";
 
-/** The other reasons to stop are limits that the user chose, which leave an ordinary partial run. */
-const INTERRUPTIONS: readonly Stop["reason"][] = ["signal", "cancelled", "owner_died"];
+/** A limit that the user chose leaves an ordinary partial run. Any other stop is an interruption. */
+const LIMITS: readonly Stop["reason"][] = ["total_timeout", "max_cost"];
 
 function standsAtSeverity(finding: Finding, failOn: Severity): boolean {
   return !isDismissed(finding) && compareSeverity(finding.severity, failOn) <= 0;
@@ -51,7 +51,7 @@ function explainLostVote({ tally }: Audit, expected: string): string | undefined
 }
 
 function explainInterruption({ id, status, stopped }: Audit): string | undefined {
-  if (status !== "partial" || !stopped || !INTERRUPTIONS.includes(stopped.reason)) return undefined;
+  if (status !== "partial" || !stopped || LIMITS.includes(stopped.reason)) return undefined;
   return `the run was interrupted. Finish it with: superbrain resume ${id}`;
 }
 

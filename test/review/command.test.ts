@@ -220,6 +220,17 @@ test("--again calls a finding fixed when its file is deleted, but not when the f
   expect((await box.json(["review", "--again"])).json).toMatchObject({ findings: [], fixed: [{ title: LEAK.title }] });
 });
 
+test("a finding that is called fixed says so if its code is still there", async () => {
+  const box = createRepository();
+  box.table({ alpha: { findings: [SUM, LEAK] }, bravo: { findings: [] } });
+  await box.run(["review"]);
+  box.write("src/pay.js", PAY.replace(", card.number", ""));
+  for (const id of ["alpha", "bravo"]) box.script(id, { findings: [], judge: { "": "reject" } });
+  const { stdout } = await box.run(["review", "--again"]);
+  expect(stdout).toContain("2 fixed");
+  expect(stdout.match(/.*still there.*/g)).toEqual([expect.stringContaining(SUM.title)]);
+});
+
 test("a review runs in the background with a chair, masks secrets and withholds the baseline", async () => {
   const box = createRepository();
   const key = `ghp_${"a1B2".repeat(9)}`;

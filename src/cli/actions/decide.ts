@@ -1,11 +1,10 @@
 import { UsageError } from "../../base/errors.js";
 import { currentHost } from "../../base/host.js";
 import { printableLine } from "../../base/text.js";
-import { REVIEW_TARGET, recordDecision, refuseUnclearLast } from "../../review/decide.js";
+import { chooseReview, recordDecision } from "../../review/decide.js";
 import type { Decision } from "../../runs/findings/schema.js";
-import { printJson } from "../print.js";
+import { printJson, tell } from "../print.js";
 import { printProse } from "../prose.js";
-import { chooseRunId } from "./choose-run.js";
 import type { ResultFlags } from "./flags.js";
 
 const FINDING_IDS = /^F\d{1,4}(?:[, ]+F\d{1,4})*$/i;
@@ -27,8 +26,9 @@ export async function decide(
     throw new UsageError("not_found", `${reference} is a finding's id, not a review's.`, hint);
   }
   const host = currentHost();
-  if (reference === "last") refuseUnclearLast(host);
-  const { audit, finding } = await recordDecision(chooseRunId(reference, REVIEW_TARGET, host), name, decision, host);
+  const { id, notice } = chooseReview(reference, host);
+  if (notice) tell(notice);
+  const { audit, finding } = await recordDecision(id, name, decision, host);
   if (json) return printJson(audit);
   const verb = decision.decision === "dismissed" ? "Dismissed" : "Accepted";
   await printProse(`${verb} ${finding.id} of ${audit.id}: ${printableLine(finding.title)}\n`);

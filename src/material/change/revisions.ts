@@ -84,14 +84,19 @@ async function warnIfAhead(
   return `${baseName} has ${ahead} that ${headName} lacks, and the diff shows that work as undone. ${suggest(mergeBase)}`;
 }
 
+/** The revision at which a range ends. */
+export function nameRangeEnd(range: string): string {
+  return range.endsWith("^!") ? range.slice(0, -2) : RANGE.exec(range)?.[3] || "HEAD";
+}
+
 async function resolveRange(git: Git, range: string): Promise<Omit<ResolvedSource, "comparison">> {
+  const end = nameRangeEnd(range);
   if (range.endsWith("^!")) {
-    const name = range.slice(0, -2);
-    const head = await requireCommit(git, name);
-    return { base: await findParent(git, head, name), head };
+    const head = await requireCommit(git, end);
+    return { base: await findParent(git, head, end), head };
   }
-  const [, left, dots, right] = RANGE.exec(range) ?? [];
-  const names: [string, string] = [left || "HEAD", right || "HEAD"];
+  const [, left, dots] = RANGE.exec(range) ?? [];
+  const names: [string, string] = [left || "HEAD", end];
   const ids: [string, string] = [await requireCommit(git, names[0]), await requireCommit(git, names[1])];
   const [base, head] = ids;
   if (dots === "...") return { base: await requireMergeBase(git, ids, names.join(" and "), "Use two dots."), head };
