@@ -43,7 +43,10 @@ async function addFiles({ files, stdin }: MaterialInput, scope: Scope): Promise<
   }
   if (problems.length === 0) return;
   const images = scope.takesImages ? "images (PNG, JPEG, GIF or WebP), " : "";
-  throw badMaterial(problems.join("\n"), `Name text files, ${images}folders or globs; paths start at ${scope.base}.`);
+  throw badMaterial(
+    problems.join("\n"),
+    `Name text files, ${images}folders, globs or FILE:FROM-TO; paths start at ${scope.base}.`,
+  );
 }
 
 function renameEarlier<Piece extends Attachment | Image>(pieces: Piece[], folder: string, host: Host): Piece[] {

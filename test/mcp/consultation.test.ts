@@ -109,6 +109,7 @@ test("history finds the CLI's runs, by page and by word", async () => {
   expect(await call("history")).toMatchObject({ data: { runs: [] }, text: "No run matches." });
   for (const asked of ["Which queue?", "Which cache?"]) await box.run(["consult", asked, "--rounds", "1"]);
   const first = await call("history", { limit: 1 });
+  expect(first.data.runs).toMatchObject([{ kind: "consultation" }]);
   const second = await call("history", { before: first.data.next });
   expect([...first.data.runs, ...second.data.runs].map(({ id }) => id)).toEqual(box.runIds().reverse());
   expect((await call("history", { words: "queue" })).text).toMatch(/^\S+ complete: Which queue\?$/);

@@ -4,7 +4,7 @@ import type { Host } from "../../base/host.js";
 import { findRepository } from "../../base/repository.js";
 import { listRuns } from "../../history/list-runs.js";
 import { runQuerySchema } from "../../history/run-query.js";
-import { statusSchema } from "../../runs/audit.js";
+import { auditSchema, statusSchema } from "../../runs/audit.js";
 import { defineTool, LOCAL_READ, type McpTool } from "../tool.js";
 
 /** Keeps a page within what a host accepts. */
@@ -14,6 +14,7 @@ const historySchema = z.object({
   runs: z.array(
     z.object({
       id: z.string(),
+      kind: auditSchema.shape.kind,
       status: statusSchema,
       started_at: z.string(),
       question: z.string().describe("Its first 300 characters."),
